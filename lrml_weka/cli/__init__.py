@@ -1,0 +1,1 @@
+"""The `lrml` command: arguments and exit codes."""

@@ -1,0 +1,23 @@
+"""Errors whose message is all that a user needs to see."""
+
+from os import PathLike
+
+
+class LrmlError(Exception):
+    """Base of every error that this package raises on purpose."""
+
+
+class InputError(LrmlError, ValueError):
+    """A file, array or setting cannot be used. The command exits with 2."""
+
+    @classmethod
+    def at(cls, path: str | PathLike[str], line: int | None, cause: str) -> "InputError":
+        return cls(f"{path}: {cause}" if line is None else f"{path}, line {line}: {cause}")
+
+
+class RunError(LrmlError, RuntimeError):
+    """Training or prediction failed. The command exits with 1."""
+
+
+class HeapError(RunError):
+    """The Java heap ran out."""

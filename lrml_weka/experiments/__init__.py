@@ -1,0 +1,1 @@
+"""Folds, runs, the result store and executors."""

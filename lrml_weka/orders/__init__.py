@@ -1,0 +1,1 @@
+"""Preference relations in pure numpy: encoding, decoding and measures."""

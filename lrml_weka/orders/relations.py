@@ -1,0 +1,77 @@
+"""Preference relations: conversion from and to positions, closure and truncation."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lrml_weka.orders.types import Bools, Floats, Positions, Relations
+
+Matrices = TypeVar("Matrices", bound=NDArray[Any])
+
+
+def transposed(matrices: Matrices) -> Matrices:
+    return matrices.swapaxes(-1, -2)  # type: ignore[return-value]
+
+
+def from_positions(positions: Positions) -> Relations:
+    """Ties and unranked labels give no preference."""
+    return positions[:, :, None] < positions[:, None, :]
+
+
+def ranked_labels(relations: Relations) -> Bools:
+    """Which labels take part in at least one preference."""
+    return np.asarray(relations.any(axis=1) | relations.any(axis=2))
+
+
+def to_positions(relations: Relations) -> Positions:
+    """Rank labels by wins minus losses; equal balances tie and labels in no preference are NaN.
+
+    This inverts `from_positions` wherever positions can express the relation: see `fits_positions`.
+    """
+    balance = (relations.sum(axis=2) - relations.sum(axis=1)).astype(np.float64)
+    balance[~ranked_labels(relations)] = np.nan
+    ahead = (balance[:, None, :] > balance[:, :, None]).sum(axis=2)
+    return np.where(np.isnan(balance), np.nan, ahead + 1.0)
+
+
+def fits_positions(relations: Relations) -> Bools:
+    """Which rows are a ranking, with or without ties, of some of the labels."""
+    return np.asarray((from_positions(to_positions(relations)) == relations).all(axis=(1, 2)))
+
+
+def rank_by_score(scores: Floats) -> Positions:
+    """A complete ranking: the highest score first, ties to the lower index."""
+    order = np.argsort(-scores, axis=1, kind="stable")
+    return np.argsort(order, axis=1) + 1.0
+
+
+def closure(matrices: Matrices) -> Matrices:
+    """Floyd-Warshall: the transitive closure of booleans, the max-min closure of numbers.
+
+    A label on a cycle reaches itself, so the diagonal shows cycles.
+    """
+    closed = matrices.copy()
+    for via in range(closed.shape[1]):
+        np.maximum(closed, np.minimum(closed[:, :, via, None], closed[:, None, via, :]), out=closed)
+    return closed
+
+
+def has_cycle(relations: Relations) -> Bools:
+    return np.asarray(closure(relations).diagonal(axis1=1, axis2=2).any(axis=1))
+
+
+def drop_conflicts(relations: Relations) -> Relations:
+    """Abstain on every pair that is claimed in both directions."""
+    return relations & ~transposed(relations)
+
+
+def cover(relations: Relations) -> Relations:
+    """The preferences that no two others imply: the edges of a partial order's Hasse diagram."""
+    return relations & ~(relations @ relations)
+
+
+def keep_top(relations: Relations, k: int) -> Relations:
+    """Keep a pair if either of its labels has fewer than k labels above it."""
+    on_top = relations.sum(axis=1) < k
+    return np.asarray(relations & (on_top[:, :, None] | on_top[:, None, :]))

@@ -1,0 +1,1 @@
+"""The published tables, the runs behind them, and the comparison of the two."""
