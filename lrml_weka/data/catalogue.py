@@ -1,0 +1,143 @@
+"""The thesis's 16 data sets: what they are, where they lie and how they are downloaded."""
+
+import hashlib
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.errors import InputError
+from lrml_weka.files import cache_dir, replacing, sha256_of
+
+SOURCE = (
+    "https://raw.githubusercontent.com/alfaro96/scikit-lr/46702a8d7c48ca09987e912421458853e722b160"
+    "/sklr/datasets/data/label_ranking/ranks"
+)
+BUNDLED = ("iris", "wine")
+BUNDLED_FOLDER = Path(__file__).parent.parent / "_arff"
+TIMEOUT_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    rows: int
+    features: int
+    labels: int
+    #: "A" was made from a classification task, "B" from a regression task.
+    kind: str
+    file: str
+    sha256: str
+
+
+# Name, kind, rows, features, labels, file, SHA-256.
+_TABLE = """\
+authorship A   841 70  4 authorship.csv 11f0585d63eec9f4dbcf7770633fb21b5cdb1fa766c8cb03783fdd383599e5e4
+bodyfat    B   252  7  7 bodyfat.csv    46cbe82a100da0d3754828e96cbf0319ff7e5c155194f2890a6735bb29a30dbb
+calhousing B 20640  4  4 calhousing.csv ba573850a507c87007f8b0f449570fc5948eb3332c19cfc399ca57030eb8998a
+cpu-small  B  8192  6  5 cpu.csv        5f6cd43e967b7b2f57ad80e0108c04b21e795ae3b1ee8812019f921ec5e217c7
+elevators  B 16599  9  9 elevators.csv  0df5945a4aa525051e3f727a70374f436161a54b91a26d66d18f7869089a1ada
+fried      B 40768  9  5 fried.csv      c7d0dcf1020822f3613939b8966ae69bf3ecce5b3878c055d79d4c47efdb2da6
+glass      A   214  9  6 glass.csv      f34634f30dc168f95cd5a578fce2ecfd6e940ce8c9478dabe88e2f54f9ab1101
+housing    B   506  6  6 housing.csv    a4ded06764b9da9192ace36b9153e0b99d17b4e16ee20174377dc0edf85e9f5f
+iris       A   150  4  3 iris.csv       3c1bfea4619200e1bc2782871df8dabc5773c09b2603bbc8046f16c3397528c5
+pendigits  A 10992 16 10 pendigits.csv  b2db32e02f8d0ec5a2d9ce26727d9ae599cf5d517ca645f1432a1e15f522238e
+segment    A  2310 18  7 segment.csv    e9e23cd33b53b789a92442b6e6772d4706e5c4ef446dc846dfaa8cdd10dfb1d4
+stock      B   950  5  5 stock.csv      18d8b67419eeeacc3df028a11ed753bf065de45cdcefc1471620fe4a30f2d07f
+vehicle    A   846 18  4 vehicle.csv    7f0d1a0c15a391f2df09a5808ff1036027dd4f97bc5ec99c2c9a8fcd326cfc60
+vowel      A   528 10 11 vowel.csv      68a31835abce34053baded4421db72856f679dbf3a12a7b7bbb836f8b8262acd
+wine       A   178 13  3 wine.csv       4a4956db3f3b86202a72005b9eb7d9f1cff334aa5045e095987b9ab6d50766ba
+wisconsin  B   194 16 16 wisconsin.csv  ba1a88107e67438548c18402414e8bd70b01f93e10609a107a035c6435e4e433
+"""
+CATALOGUE: dict[str, Entry] = {
+    name: Entry(name, int(rows), int(features), int(labels), kind, file, sha256)
+    for name, kind, rows, features, labels, file, sha256 in map(str.split, _TABLE.splitlines())
+}
+
+
+def locate(name: str, data_dir: Path | None = None) -> Path | None:
+    """Find a data set without the network: in the user's folder, in the package, then in the cache."""
+    entry = _entry(name)
+    folder = _user_folder(data_dir)
+    candidates = [folder / entry.file] if folder else []
+    if entry.name in BUNDLED:
+        candidates.append(BUNDLED_FOLDER / f"{entry.name}.xarff")
+    candidates.append(_cache_folder() / entry.file)
+    return next((path for path in candidates if path.is_file()), None)
+
+
+def fetch(name: str, mirror: str | None = None, folder: Path | None = None) -> Path:
+    """Download a data set into `folder`, by default the cache, unless a sound copy is there."""
+    entry = _entry(name)
+    target = (folder or _cache_folder()) / entry.file
+    if target.is_file() and _is_sound(target, entry):
+        return target
+    address = f"{(mirror or os.environ.get('LRML_DATA_MIRROR') or SOURCE).rstrip('/')}/{entry.file}"
+    way_out = f"Put {entry.file} into {target.parent}, or name a folder that holds it with --data-dir."
+
+    import pooch  # Slow to import, and most commands never download.
+
+    with replacing(target) as scratch:
+        try:
+            pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)(address, str(scratch), None)
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"{entry.name} could not be downloaded from {address} ({_failure(error)}). {way_out}"
+            ) from error
+        if sha256_of(scratch) != entry.sha256:
+            raise InputError(f"{address} is not the published {entry.name}: its SHA-256 differs. {way_out}")
+    return target
+
+
+def load_named(name: str, data_dir: Path | None = None) -> Dataset:
+    from lrml_weka.data.reading import read_dataset  # That module looks names up here.
+
+    entry = _entry(name)
+    path = locate(name, data_dir)
+    if path is None or path.parent == _cache_folder():
+        path = fetch(name)
+    elif path.name == entry.file and not _is_sound(path, entry):
+        raise InputError.at(
+            path,
+            None,
+            f"is not the published {entry.name}: its SHA-256 differs. "
+            "Fetch it again, or give its path to use it as your own data",
+        )
+    return replace(read_dataset(path), name=entry.name)
+
+
+def _entry(name: str) -> Entry:
+    if name.lower() not in CATALOGUE:
+        raise InputError(f"there is no data set {name!r}; the catalogue has {', '.join(CATALOGUE)}")
+    return CATALOGUE[name.lower()]
+
+
+def _cache_folder() -> Path:
+    return cache_dir() / "datasets"
+
+
+def _user_folder(data_dir: Path | None) -> Path | None:
+    chosen = data_dir or os.environ.get("LRML_DATA_DIR")
+    if not chosen:
+        return None
+    folder = Path(chosen).expanduser()
+    if not folder.is_dir():
+        raise InputError.at(folder, None, "is not a folder, but --data-dir or LRML_DATA_DIR names it as one")
+    return folder
+
+
+def _is_sound(path: Path, entry: Entry) -> bool:
+    """Whether this is the published file, but for what git and editors do to line ends and the BOM."""
+    try:
+        lines = path.read_bytes().removeprefix(b"\xef\xbb\xbf").rstrip(b"\r\n").splitlines()
+    except OSError as error:
+        raise InputError.at(path, None, f"cannot be read: {error.strerror}") from error
+    published_form = b"\r\n".join(lines)
+    return any(hashlib.sha256(published_form + end).hexdigest() == entry.sha256 for end in (b"\r\n", b""))
+
+
+def _failure(error: Exception) -> str:
+    response = getattr(error, "response", None)
+    if response is not None:
+        return f"the server answered {response.status_code}"
+    return "not an http or https address" if isinstance(error, ValueError) else "no connection"
