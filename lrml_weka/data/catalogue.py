@@ -133,7 +133,8 @@ def _is_sound(path: Path, entry: Entry) -> bool:
     except OSError as error:
         raise InputError.at(path, None, f"cannot be read: {error.strerror}") from error
     published_form = b"\r\n".join(lines)
-    return any(hashlib.sha256(published_form + end).hexdigest() == entry.sha256 for end in (b"\r\n", b""))
+    last_line_ends = (b"\r\n", b"\n")  # The published files use both.
+    return any(hashlib.sha256(published_form + end).hexdigest() == entry.sha256 for end in last_line_ends)
 
 
 def _failure(error: Exception) -> str:
