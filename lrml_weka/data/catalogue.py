@@ -132,9 +132,9 @@ def _is_sound(path: Path, entry: Entry) -> bool:
         lines = path.read_bytes().removeprefix(b"\xef\xbb\xbf").rstrip(b"\r\n").splitlines()
     except OSError as error:
         raise InputError.at(path, None, f"cannot be read: {error.strerror}") from error
-    published_form = b"\r\n".join(lines)
-    last_line_ends = (b"\r\n", b"\n")  # The published files use both.
-    return any(hashlib.sha256(published_form + end).hexdigest() == entry.sha256 for end in last_line_ends)
+    header, rows = b"".join(lines[:1]), b"\r\n".join([*lines[1:], b""])
+    # The published files end their lines in CRLF, except that two end their header in LF.
+    return any(hashlib.sha256(header + end + rows).hexdigest() == entry.sha256 for end in (b"\r\n", b"\n"))
 
 
 def _failure(error: Exception) -> str:
