@@ -1,0 +1,169 @@
+"""Multi-label files: which columns Mulan's XML or MEKA's -C makes labels, and which pair each stands for."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from lrml_weka.data.numbers import read_numbers
+from lrml_weka.data.table import Table, listed, shown
+from lrml_weka.data.text import read_bytes
+from lrml_weka.errors import InputError
+from lrml_weka.orders.encoding import pair_columns
+from lrml_weka.orders.notation import parse_chains, quote_label
+from lrml_weka.orders.types import Floats
+
+_MEKA_OPTION = re.compile(r":(?:.*?\s)??-C\s++(-?[0-9]{1,9})\b")
+
+
+@dataclass(frozen=True)
+class PairColumns:
+    format: str
+    labels: tuple[str, ...]
+    #: The table's column for each pair, in the order of `orders.encoding.pair_columns`.
+    columns: Sequence[int]
+    #: Columns that are neither pairs nor features.
+    ignored: Sequence[int] = ()
+
+
+def pair_names(labels: Sequence[str]) -> list[str]:
+    """`a>b`, with quotes round a label that holds a sign, so that no two pairs share a name."""
+    names = [quote_label(label) for label in labels]
+    return [f"{names[above]}>{names[below]}" for above, below in zip(*pair_columns(len(labels)), strict=True)]
+
+
+def declared_pairs(table: Table, xml: Path | None) -> PairColumns | None:
+    """The labels that the given XML file, the relation name or an XML file beside the data declares."""
+    if xml is None and table.relation is not None:
+        if option := _MEKA_OPTION.match(table.relation, max(table.relation.find(":"), 0)):
+            return _as_pairs(table, "MEKA ARFF", _meka_columns(table, int(option[1])))
+        beside = (table.path.with_suffix(suffix) for suffix in (".xml", ".XML"))
+        xml = next((path for path in beside if path != table.path and path.is_file()), None)
+    if xml is None:
+        return None
+    table.notes["label file"] = str(xml)
+    return _as_pairs(table, "Mulan ARFF", sorted(table.find(_xml_labels(xml))))
+
+
+def undeclared_pairs(table: Table) -> PairColumns | None:
+    """Columns named `a>b`, `b>a`, ... in a file that declares no labels."""
+    pairs = {index: pair for index, column in enumerate(table.columns) if (pair := _pair(column.name))}
+    present = set(pairs.values())
+    if not any((below, above) in present for above, below in present):
+        return None
+    labels = {label for pair in present if pair[::-1] in present for label in pair}
+    columns = [index for index, pair in pairs.items() if labels.issuperset(pair)]
+    return _as_pairs(table, "pair columns", columns)
+
+
+def fold_output_pairs(table: Table, labels: Sequence[str] | None) -> PairColumns | None:
+    """The scores `P0...` of a file from MEKA's -x-out-dir, which has the truth in `Y0...` and no names."""
+    places = {column.name: index for index, column in enumerate(table.columns)}
+    count = next(count for count in range(len(places) + 1) if f"P{count}" not in places)
+    truth = [places.get(f"Y{number}", -1) for number in range(count)]
+    if not count or -1 in truth:
+        return None
+    size = math.isqrt(count) + 1
+    if size * (size - 1) != count:
+        raise table.header_error(f"its {count} labels are not pairs: m labels make m(m-1) ordered pairs")
+    table.check_size(size)
+    if labels and (len(labels) != size or len(set(labels)) != size):
+        cause = (
+            f"its {count} columns are the pairs of {size} labels, so --labels needs {size} different names"
+        )
+        raise table.header_error(cause)
+    true_bits = np.column_stack([read_numbers(table, index) == 1 for index in truth])
+    if (both := true_bits[:, ::2] & true_bits[:, 1::2]).any():
+        row, pair = np.argwhere(both)[0]
+        cause = f"Y{2 * pair} and Y{2 * pair + 1} are both true, so the labels are not pairs a>b, b>a, …"
+        raise table.row_error(row, cause)
+    names = tuple(labels or (f"L{number + 1}" for number in range(size)))
+    return PairColumns("MEKA fold predictions", names, [places[f"P{at}"] for at in range(count)], truth)
+
+
+def read_scores(table: Table, pairs: PairColumns, is_truth: bool) -> Floats:
+    """By value, not by its place in the declaration, so `{1,0}` is right too. Unknown truth counts as 0."""
+    scores = np.empty((table.rows, len(pairs.columns)))
+    for place, index in enumerate(pairs.columns):
+        values = read_numbers(table, index, "; a pair's cell holds 0 or 1")
+        if is_truth:
+            values = np.nan_to_num(values)
+            is_valid = (values == 0) | (values == 1)
+            cause = "is not 0 or 1. Scores are predictions, which `lrml transform` turns into rankings"
+        else:
+            is_valid = (values >= 0) & (values <= 1)
+            cause = "is not a score from 0 to 1"
+        if not is_valid.all():
+            raise table.cell_error(int(is_valid.argmin()), index, cause)
+        scores[:, place] = values
+    return scores
+
+
+def _meka_columns(table: Table, count: int) -> range:
+    width = len(table.columns)
+    if not 0 < abs(count) <= width:
+        raise table.header_error(f"the relation name has -C {count}, but there are {width} attributes")
+    return range(count) if count > 0 else range(width + count, width)
+
+
+def _xml_labels(path: Path) -> list[str]:
+    from defusedxml import DefusedXmlException, ElementTree  # Only Mulan files need this import.
+
+    raw = read_bytes(path)
+    try:
+        root = ElementTree.fromstring(raw.lstrip())
+    except ElementTree.ParseError as error:
+        raise InputError.at(path, None, f"is not valid XML: {error}") from None
+    except DefusedXmlException:
+        raise InputError.at(path, None, "declares XML entities, which a label file may not") from None
+    except (LookupError, ValueError):
+        raise InputError.at(
+            path, None, "declares an encoding that cannot be read; save it as UTF-8"
+        ) from None
+    names = [element.get("name") for element in root.iter() if element.tag.rpartition("}")[2] == "label"]
+    if not names or None in names:
+        raise InputError.at(
+            path, None, 'is not a Mulan label file, with one <label name="…"/> for each label'
+        )
+    return list(dict.fromkeys(names))
+
+
+def _pair(name: str) -> tuple[str, str] | None:
+    try:
+        chains = parse_chains(name)
+    except InputError:
+        return None
+    match chains:
+        case [[[above], [below]]] if above != below:
+            return above, below
+    return None
+
+
+def _as_pairs(table: Table, format_name: str, columns: Sequence[int]) -> PairColumns:
+    names = [table.columns[index].name for index in columns]
+    # Under a negative -C, MEKA appends `-` to every label. A true `a>b-` has its mirror `b->a`.
+    if all(name.endswith("-") for name in names):
+        pairs = {_pair(name) for name in names}
+        if not all(pair and pair[::-1] in pairs for pair in pairs):
+            names = [name[:-1] for name in names]
+    places: dict[tuple[str, str], int] = {}
+    for index, name in zip(columns, names, strict=True):
+        pair = _pair(name)
+        if pair is None:
+            raise table.header_error(
+                f"its labels are not pairs: {shown(name)} does not have the form a>b. "
+                "This is an ordinary multi-label file, which holds no rankings",
+                index,
+            )
+        if places.setdefault(pair, index) != index:
+            raise table.header_error(f"two columns stand for the pair {shown(name)}", index)
+    labels = tuple(dict.fromkeys(label for pair in places for label in pair))
+    table.check_size(len(labels))
+    wanted = [(labels[above], labels[below]) for above, below in zip(*pair_columns(len(labels)), strict=True)]
+    if absent := [name for name, pair in zip(pair_names(labels), wanted, strict=True) if pair not in places]:
+        cause = f"its labels are not all the ordered pairs of {listed(labels)}: it lacks {listed(absent)}"
+        raise table.header_error(cause, columns[0])
+    return PairColumns(format_name, labels, [places[pair] for pair in wanted])

@@ -1,0 +1,143 @@
+"""Columns of text cells that remember their lines: what the CSV and ARFF parsers both produce."""
+
+import itertools
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lrml_weka.data import limits
+from lrml_weka.data.text import located
+from lrml_weka.errors import InputError
+
+#: "unknown" is a CSV column, whose cells decide. "position" is one label's column, "order" a whole ranking.
+Kind = Literal["unknown", "numeric", "nominal", "date", "position", "order"]
+#: A line number and the cells that start on it.
+Record = tuple[int, list[str]]
+
+MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"})
+_ROWS_PER_BLOCK = 256
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind = "unknown"
+    #: The declared values of a nominal column, or the declared labels of an order column.
+    values: tuple[str, ...] | None = None
+    date_format: str = ""
+
+
+@dataclass(eq=False)
+class Table:
+    """Rows are parsed on first use, so that a file past a limit is refused on its header alone."""
+
+    path: Path
+    columns: Sequence[Column]
+    #: The line that names each column.
+    column_lines: Sequence[int]
+    records: Iterator[Record]
+    #: Lines of data. It is more than the rows only where a cell spans lines.
+    expected_rows: int
+    #: Takes quotes and spaces off a cell; None where the format's own syntax says that it is missing.
+    clean: Callable[[str], str | None]
+    #: ARFF's relation name; None in a CSV file.
+    relation: str | None = None
+    decimal_mark: str = "."
+    #: How the file was understood, for the user to check.
+    notes: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        # A label may share its name with a feature: their headings differ.
+        counts: Counter[tuple[str, bool]] = Counter()
+        for index, column in enumerate(self.columns):
+            key = (column.name, column.kind == "position")
+            counts[key] += 1
+            if counts[key] > 1:
+                raise self.header_error(f"duplicate column name {column.name!r}", index)
+        if not self.expected_rows:
+            raise self.header_error("there are no rows below the header", -1)
+        with located(self.path):
+            limits.check_table_size(self.expected_rows, len(self.columns))
+
+    @cached_property
+    def _blocks(self) -> tuple[list[int], list[NDArray[Any]]]:
+        # numpy's strings take a quarter of the memory of Python's.
+        lines: list[int] = []
+        blocks = []
+        while records := list(itertools.islice(self.records, _ROWS_PER_BLOCK)):
+            lines.extend(line for line, _ in records)
+            blocks.append(np.array([cells for _, cells in records], dtype=np.dtypes.StringDType()))
+        if not lines:
+            raise self.header_error("there are no rows below the header", -1)
+        return lines, blocks
+
+    @property
+    def rows(self) -> int:
+        return len(self._blocks[0])
+
+    def cells(self, index: int) -> list[str]:
+        """A column as it stands in the file."""
+        return [cell for block in self._blocks[1] for cell in block[:, index].tolist()]
+
+    def texts(self, index: int) -> list[str | None]:
+        """A column's cleaned cells, in which `NA` and the like are still text."""
+        cells = self.cells(index)
+        cleaned = {cell: self.clean(cell) for cell in set(cells)}
+        return [cleaned[cell] for cell in cells]
+
+    def find(self, names: Sequence[str], reserved: Collection[str] = (), label: bool = False) -> list[int]:
+        """The column of each name: the exact one, else the only one that differs in case or spaces."""
+        exact: dict[str, int] = {}
+        loose: dict[str, list[int]] = {}
+        taken = {*names, *reserved}
+        for index, column in enumerate(self.columns):
+            if column.name not in exact or (column.kind == "position") == label:
+                exact[column.name] = index
+            if column.name not in taken:
+                loose.setdefault(folded(column.name), []).append(index)
+        for name in names:
+            if name not in exact and len(loose.get(folded(name), ())) == 1:
+                exact[name] = loose.pop(folded(name))[0]
+        if absent := [name for name in names if name not in exact]:
+            present = listed([column.name for column in self.columns])
+            raise self.header_error(f"no column is named {listed(absent)}; the columns are {present}")
+        return [exact[name] for name in names]
+
+    def check_size(self, labels: int) -> None:
+        with located(self.path):
+            limits.check_size(self.expected_rows, labels)
+
+    def header_error(self, cause: str, index: int = 0) -> InputError:
+        return InputError.at(self.path, self.column_lines[index], cause)
+
+    def row_error(self, row: int, cause: str) -> InputError:
+        return InputError.at(self.path, self._blocks[0][row], cause)
+
+    def cell_error(self, row: int, index: int, cause: str) -> InputError:
+        """`cause` continues the sentence "'cell' in column 'name' ..."."""
+        cell = shown(self.clean(self.cells(index)[row]) or "")
+        return self.row_error(row, f"{cell} in column {shown(self.columns[index].name)} {cause}")
+
+
+def ragged(found: int, expected: int) -> str:
+    return f"the row has {found} {'cell' if found == 1 else 'cells'}, but the header names {expected} columns"
+
+
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
+
+
+def shown(text: str) -> str:
+    return repr(text if len(text) <= 60 else text[:59] + "…")
+
+
+def listed(names: Sequence[str], most: int = 12) -> str:
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(shown, names[:most])) + rest
