@@ -59,7 +59,8 @@ def meka_text(data: Dataset) -> str:
 
 def _relation(data: Dataset) -> str:
     # MEKA takes all that follows the first colon for its options.
-    return data.name.replace(":", "_") or "rankings"
+    # A name from a path can also hold bytes that are not Unicode.
+    return data.name.replace(":", "_").encode(errors="replace").decode() or "rankings"
 
 
 def _arff(relation: str, attributes: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

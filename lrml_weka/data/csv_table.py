@@ -9,15 +9,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lrml_weka.data import limits
-from lrml_weka.data.headings import names_rankings, parse_heading
+from lrml_weka.data.headings import NUMBERED_LABEL, names_rankings, parse_heading
 from lrml_weka.data.numbers import choose_decimal_mark, looks_numeric
 from lrml_weka.data.spreadsheet import unguard
-from lrml_weka.data.table import Column, Record, Table, folded, ragged
+from lrml_weka.data.table import Record, Table, folded, ragged, tidy
 from lrml_weka.data.text import lines_of, located
 from lrml_weka.errors import InputError
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab"}
 _SAMPLE_ROWS = 100
+_STRAY_QUOTE = 'a quote (") is not closed'
 _FILLED_LINE = re.compile(r'^(?:[^\S\n]|[,;"])*+[^\s,;"]', re.MULTILINE)
 
 
@@ -50,12 +51,12 @@ def parse_csv(path: Path, text: str, expected: Collection[str] = ()) -> Table:
     notes = {"separator": SEPARATORS[layout.separator]}
     if layout.header:
         notes["skipped title lines"] = ", ".join(str(title) for title, _ in layout.sample[: layout.header])
-    if not headings[0]:
+    if headings and not headings[0]:
         notes["ignored columns"] = "the first, which has no name"  # Row names, from pandas or R.
     with located(path, line):
         columns = [parse_heading(heading) for heading in headings if heading]
     if not columns:
-        raise InputError.at(path, line, "the header names no column")
+        raise InputError.at(path, line, "the header names no column" if cells else _STRAY_QUOTE)
     below = itertools.islice(_records(path, text, layout.separator), layout.header + 1, None)
     rows = sum(1 for _ in _FILLED_LINE.finditer(text)) - layout.header - 1
     rows = max(rows, len(layout.sample) - layout.header - 1)
@@ -68,7 +69,7 @@ def parse_csv(path: Path, text: str, expected: Collection[str] = ()) -> Table:
 
 
 def _clean(cell: str) -> str | None:
-    return unguard(cell.strip()).strip() or None
+    return tidy(unguard(cell.strip())) or None
 
 
 def _width(cells: Sequence[str]) -> int:
@@ -77,23 +78,23 @@ def _width(cells: Sequence[str]) -> int:
 
 
 def _records(path: Path, text: str, separator: str) -> Iterator[Record]:
-    reader = csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True)
+    """The rows that are not blank. One with a stray quote has no cells: `_checked` reports it."""
+    lines, copies = itertools.tee(lines_of(text))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    # csv's strict mode would find a quote that swallows the rows below, but it also refuses `"a" ,`.
+    cell = rf' *+(?:"(?:[^"]|"")*+" *+|(?!")[^{separator}\n]*+)'
+    well_quoted = re.compile(rf"{cell}(?:{separator}{cell})*+\n?")
     line = 1
     try:
         for cells in reader:
-            if reader.line_num > line and _swallows_rows(cells, separator, is_first=line == 1):
-                yield line, ['"']  # Under a wrong separator this is no fault yet, so `_checked` reports it.
+            source = "".join(itertools.islice(copies, reader.line_num - line + 1))
+            if reader.line_num > line and not well_quoted.fullmatch(source):
+                yield line, []
             elif "".join(cells).strip():
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError.at(path, line, f"the row is not valid CSV: {error}") from None
-
-
-def _swallows_rows(cells: Sequence[str], separator: str, is_first: bool) -> bool:
-    """A stray quote turns the rows below it into one cell, whose lines then look like rows."""
-    continued = (part for cell in cells for part in cell.split("\n")[1:])
-    return not is_first and any(part.count(separator) >= max(len(cells) - 1, 1) for part in continued)
 
 
 def _layout(path: Path, text: str, separator: str, wanted: set[str]) -> _Layout:
@@ -110,7 +111,15 @@ def _layout(path: Path, text: str, separator: str, wanted: set[str]) -> _Layout:
     named = [at for at, (_, cells) in enumerate(sample) if _is_header(cells, wanted)]
     # A header that is narrower than its rows is still the header: the rows are ragged.
     header = next(itertools.chain((at for at in named if at in wide), named, wide), 0)
-    return _Layout(separator, sample, header, bool(named))
+    if header and header not in named and _is_row_below(sample[header][1], sample[header - 1][1]):
+        header -= 1
+    return _Layout(separator, sample, header, header in named)
+
+
+def _is_row_below(cells: Sequence[str], above: Sequence[str]) -> bool:
+    """Whether a would-be header is data, and what stands above it is too full to be a title."""
+    is_data = any(looks_numeric(cell.strip()) or ">" in cell for cell in cells)
+    return is_data and sum(bool(cell.strip()) for cell in above) >= max(_width(cells) - 1, 2)
 
 
 def _is_header(cells: Sequence[str], wanted: set[str]) -> bool:
@@ -120,20 +129,18 @@ def _is_header(cells: Sequence[str], wanted: set[str]) -> bool:
         return False
     if wanted and wanted <= {folded(column.name) for column in columns}:
         return True
-    return len(columns) > 1 and any(map(_marks_header, columns))
-
-
-def _marks_header(column: Column) -> bool:
-    # `L7` alone could be a nominal value; the second label's column is in every numbered header.
-    return names_rankings(column) and (column.kind != "unknown" or column.name.lower() in ("l2", "ranking"))
+    marked = {column for column in columns if names_rankings(column)}
+    # One `L2` alone could be a nominal value in a row of data.
+    is_lone_value = len(marked) == 1 and all(NUMBERED_LABEL.fullmatch(column.name) for column in marked)
+    return len(columns) > 1 and bool(marked) and not is_lone_value
 
 
 def _checked(path: Path, records: Iterator[Record], headings: list[str], separator: str) -> Iterator[Record]:
     width = len(headings)
     unnamed = [index for index, heading in enumerate(headings) if not heading]
     for line, cells in records:
-        if cells == ['"']:
-            raise InputError.at(path, line, 'a quote (") is not closed')
+        if not cells:
+            raise InputError.at(path, line, _STRAY_QUOTE)
         if len(cells) != width:
             if len(cells) < width or _width(cells) > width:
                 hint = "; a decimal comma needs ';' between the cells" if separator == "," else ""

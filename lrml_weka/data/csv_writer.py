@@ -9,10 +9,10 @@ import numpy as np
 from lrml_weka.data import limits
 from lrml_weka.data.dataset import Dataset, Feature
 from lrml_weka.data.headings import ORDER_COLUMN, format_heading, names_rankings, parse_heading
+from lrml_weka.data.label_names import natural_order
 from lrml_weka.data.numbers import looks_numeric
-from lrml_weka.data.rankings import natural_order
 from lrml_weka.data.spreadsheet import csv_text
-from lrml_weka.data.table import MISSING, Column, folded, shown
+from lrml_weka.data.table import MISSING, TOTALS, Column, folded, shown, tidy
 from lrml_weka.errors import InputError
 from lrml_weka.orders.notation import format_order, format_orders
 from lrml_weka.orders.relations import fits_positions, ranked_labels, to_positions
@@ -27,9 +27,9 @@ def positions_text(data: Dataset) -> str:
             f"row {row + 1} is {shown(format_order(data.relations[row], data.labels))}, which positions "
             "cannot express. Write it with --to order-csv or --to xarff"
         )
-    names = {feature.name.strip() for feature in data.features}
+    names = {tidy(feature.name) for feature in data.features}
     is_numbered = all(label == f"L{at + 1}" and label not in names for at, label in enumerate(data.labels))
-    columns = [Column(label.strip(), "unknown" if is_numbered else "position") for label in data.labels]
+    columns = [Column(tidy(label), "unknown" if is_numbered else "position") for label in data.labels]
     rows = (
         [None if math.isnan(position) else int(position) for position in positions.tolist()]
         for positions in to_positions(data.relations)
@@ -39,7 +39,7 @@ def positions_text(data: Dataset) -> str:
 
 def orders_text(data: Dataset) -> str:
     name = ORDER_COLUMN
-    while any(feature.name.strip() == name for feature in data.features):
+    while any(tidy(feature.name) == name for feature in data.features):
         name += "_"
     is_plain = name == ORDER_COLUMN and _cells_tell_labels(data)
     column = Column(name) if is_plain else Column(name, "order", data.labels)
@@ -51,25 +51,23 @@ def _cells_tell_labels(data: Dataset) -> bool:
     return (
         list(data.labels) == sorted(data.labels, key=natural_order)
         and len({folded(label) for label in data.labels}) == len(data.labels)
-        and all(label.isalnum() for label in data.labels)
+        and all(label.isalnum() and label == tidy(label) for label in data.labels)
         and bool((ranked_labels(data.relations).sum(axis=0) > 1).all())
     )
 
 
 def _feature_column(feature: Feature, x: Floats) -> Column:
-    name = feature.name.strip()
+    name = tidy(feature.name)
     is_plain = parse_heading(name.removesuffix("}")) == Column(name) and not names_rankings(Column(name))
     if feature.values is None:
         return Column(name, "unknown" if is_plain else "numeric")
-    trimmed = [value.strip() for value in feature.values]
-    if "" in trimmed or len(set(trimmed)) < len(trimmed) or any("\r" in value for value in trimmed):
-        raise InputError(
-            f"CSV cannot keep the values of {shown(name)} apart: one is blank, holds a carriage return "
-            "or differs from another only in spaces. Write it with --to xarff"
-        )
+    trimmed = [tidy(value) for value in feature.values]
+    if not _stay_apart(feature.values):
+        raise _names_lost(f"the values of {shown(name)}")
     cells_tell_values = (
         list(feature.values) == sorted(trimmed)
         and len(np.unique(x[~np.isnan(x)])) == len(trimmed) <= limits.MAX_UNDECLARED_VALUES
+        and len({folded(value) for value in trimmed} - TOTALS) == len(trimmed)
         and not any(value in MISSING or looks_numeric(value) for value in trimmed)
     )
     return Column(name) if is_plain and cells_tell_values else Column(name, "nominal", feature.values)
@@ -78,14 +76,27 @@ def _feature_column(feature: Feature, x: Floats) -> Column:
 def _text(data: Dataset, label_columns: Sequence[Column], label_rows: Iterable[Sequence[object]]) -> str:
     columns = [_feature_column(feature, x) for feature, x in zip(data.features, data.x.T, strict=True)]
     columns += label_columns
-    seen = set()
+    if not _stay_apart([feature.name for feature in data.features]):
+        raise _names_lost("the feature names")
+    if not _stay_apart(data.labels):
+        raise _names_lost("the labels")
     for column in columns:
-        key = (column.name, column.kind == "position")
-        if not column.name or "\r" in column.name or key in seen or not _reads_back(column):
+        if not _reads_back(column):
             raise InputError(f"a CSV heading cannot keep the name {shown(column.name)}; use --to xarff")
-        seen.add(key)
     rows = (_not_blank([*cells, *rest]) for cells, rest in zip(_feature_rows(data), label_rows, strict=True))
     return csv_text(itertools.chain([[format_heading(column) for column in columns]], rows))
+
+
+def _stay_apart(names: Sequence[str]) -> bool:
+    tidied = {tidy(name) for name in names if "\r" not in name and "\0" not in name}
+    return len(tidied - {""}) == len(names)
+
+
+def _names_lost(what: str) -> InputError:
+    return InputError(
+        f"CSV cannot keep {what}: one is blank, holds a carriage return or NUL, "
+        "or looks the same as another. Write it with --to xarff"
+    )
 
 
 def _reads_back(column: Column) -> bool:

@@ -8,12 +8,13 @@ import numpy as np
 from lrml_weka.data import limits
 from lrml_weka.data.dataset import Feature
 from lrml_weka.data.numbers import looks_numeric, plain_numbers, read_numbers
-from lrml_weka.data.table import MISSING, Table, listed
+from lrml_weka.data.table import MISSING, Table, folded, listed, shown, tidy
 from lrml_weka.orders.types import Floats
 
 
 def other_columns(table: Table, used: Collection[int]) -> tuple[tuple[Feature, ...], Floats]:
     """Every column that is not in `used`, as a feature."""
+    table.refuse_totals_row()
     indices = sorted(set(range(len(table.columns))) - set(used))
     features = []
     x = np.empty((table.rows, len(indices)))
@@ -26,6 +27,8 @@ def other_columns(table: Table, used: Collection[int]) -> tuple[tuple[Feature, .
 def matching_columns(table: Table, features: Sequence[Feature], labels: Collection[str]) -> Floats:
     """The columns of known features, by name, with nominal values numbered as those features have them."""
     indices = table.find([feature.name for feature in features], reserved=labels)
+    if 0 not in indices:
+        table.refuse_totals_row()
     x = np.empty((table.rows, len(features)))
     for place, (feature, index) in enumerate(zip(features, indices, strict=True)):
         if feature.values is None:
@@ -46,12 +49,10 @@ def _feature(table: Table, index: int) -> tuple[Feature, Floats]:
     values = column.values
     if values is None:
         counts = Counter(text for text in table.texts(index) if text is not None and text not in MISSING)
-        advice = f"If the column holds categories, head it '{column.name}:nominal'"
         if column.kind == "unknown" and _is_mostly_numeric(counts):
-            return Feature(column.name), read_numbers(table, index, f". {advice}")
-        if column.kind == "unknown" and len(counts) > limits.MAX_UNDECLARED_VALUES:
-            cause = f"column {column.name!r} has {len(counts):,} different texts; remove it. {advice}"
-            raise table.header_error(cause, index)
+            return Feature(column.name), read_numbers(table, index, _if_categories(column.name))
+        if column.kind == "unknown":
+            _refuse_doubtful_values(table, index, counts)
         values = tuple(sorted(counts))
     codes = _value_indices(table, index, values, "the declared values")
     return Feature(column.name, values or None), codes
@@ -61,11 +62,27 @@ def _is_mostly_numeric(counts: Counter[str]) -> bool:
     return 2 * sum(count for text, count in counts.items() if looks_numeric(text)) >= counts.total()
 
 
+def _if_categories(name: str) -> str:
+    return f". If the column holds categories, head it '{name}:nominal'"
+
+
+def _refuse_doubtful_values(table: Table, index: int, counts: Counter[str]) -> None:
+    name = table.columns[index].name
+    if len(counts) > limits.MAX_UNDECLARED_VALUES:
+        cause = f"column {name!r} has {len(counts):,} different texts, like an identifier; remove it"
+        raise table.header_error(cause + _if_categories(name), index)
+    spellings: dict[str, str] = {}
+    for text, _ in counts.most_common():
+        if (usual := spellings.setdefault(folded(text), text)) != text:
+            cause = f"looks like {shown(usual)}; spell both alike, or head the column '{name}:nominal'"
+            raise table.cell_error(table.texts(index).index(text), index, cause)
+
+
 def _value_indices(table: Table, index: int, values: Sequence[str], source: str) -> Floats:
     declared = table.columns[index].values or ()
     codes: dict[str | None, float] = dict.fromkeys([None, *MISSING.difference(declared)], np.nan)
-    # CSV cells arrive without the spaces round them, which a value from ARFF may have.
-    codes |= {value.strip(): code for code, value in enumerate(values)}
+    # CSV cells arrive tidied, while values from ARFF are kept to the letter.
+    codes |= {tidy(value): code for code, value in enumerate(values)}
     codes |= {value: code for code, value in enumerate(values)}
     texts = table.texts(index)
     try:

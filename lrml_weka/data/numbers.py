@@ -21,8 +21,19 @@ _WITH_POINT = re.compile(_WITH_MARK.format(r"\."), re.MULTILINE)
 _MAYBE_THOUSANDS = re.compile(r"\s*+[-+−]?[1-9]\d{0,2}[.,]\d{3}\s*+")
 _WHOLE = re.compile(r"^[ \t]*+[-+−]?[1-9]\d{1,2}[ \t]*+$", re.MULTILINE)
 _DATE_FIELDS = {
-    "yyyy": "%Y", "MM": "%m", "M": "%m", "dd": "%d", "d": "%d", "HH": "%H", "H": "%H",
-    "mm": "%M", "ss": "%S", "SSS": "%f", "Z": "%z", "X": "%z", "XXX": "%z",
+    "yyyy": "%Y",
+    "MM": "%m",
+    "M": "%m",
+    "dd": "%d",
+    "d": "%d",
+    "HH": "%H",
+    "H": "%H",
+    "mm": "%M",
+    "ss": "%S",
+    "SSS": "%f",
+    "Z": "%z",
+    "X": "%z",
+    "XXX": "%z",
 }
 
 

@@ -64,7 +64,7 @@ def fold_output_pairs(table: Table, labels: Sequence[str] | None) -> PairColumns
     places = {column.name: index for index, column in enumerate(table.columns)}
     count = next(count for count in range(len(places) + 1) if f"P{count}" not in places)
     truth = [places.get(f"Y{number}", -1) for number in range(count)]
-    if not count or -1 in truth:
+    if 2 * count != len(places) or -1 in truth:
         return None
     size = math.isqrt(count) + 1
     if size * (size - 1) != count:
@@ -106,7 +106,12 @@ def _meka_columns(table: Table, count: int) -> range:
     width = len(table.columns)
     if not 0 < abs(count) <= width:
         raise table.header_error(f"the relation name has -C {count}, but there are {width} attributes")
-    return range(count) if count > 0 else range(width + count, width)
+    # MEKA moves labels from the end to the front and marks them, but its output keeps the negative -C.
+    is_moved = all(column.name.endswith("-") for column in table.columns[: abs(count)])
+    last = range(width - abs(count), width)
+    if count < 0 and (not is_moved or all(_pair(table.columns[index].name) for index in last)):
+        return last
+    return range(abs(count))
 
 
 def _xml_labels(path: Path) -> list[str]:

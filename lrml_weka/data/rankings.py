@@ -8,17 +8,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from lrml_weka.data.headings import NUMBERED_LABEL, ORDER_COLUMN
+from lrml_weka.data.label_names import labels_in_use
 from lrml_weka.data.numbers import read_numbers
-from lrml_weka.data.table import MISSING, Table, folded, listed
+from lrml_weka.data.table import MISSING, Table, listed
 from lrml_weka.errors import InputError
-from lrml_weka.orders.notation import Chain, parse_chains, relation_of
+from lrml_weka.orders.notation import parse_chains, relation_of
 from lrml_weka.orders.relations import closure, fits_positions, from_positions, has_cycle
 from lrml_weka.orders.types import Relations
 
 _ORDER_LIKE = re.compile(r"[^\s>≻-]\s*+[>≻]\s*+[^\s=]")
-_TOTALS = frozenset({"total", "totals", "grand total", "sum", "summe", "gesamt", "average", "mean"})
-#: With this many complete rankings, a label that only one further row names is taken for a typing error.
-_ROWS_THAT_SETTLE_LABELS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +52,8 @@ def found_rankings(table: Table) -> Rankings | None:
     numbered = sorted(
         (int(match[1]), at) for at, column in free.items() if (match := NUMBERED_LABEL.fullmatch(column.name))
     )
-    named = [at for at, column in free.items() if column.name.lower() == ORDER_COLUMN]
-    named = [at for at in named if _share_of_orders(table, at) > 0]
+    headed = [at for at, column in free.items() if column.name.lower() == ORDER_COLUMN]
+    named = [at for at in headed if _share_of_orders(table, at) > 0]
     if len(numbered) > 1 and named:
         raise table.header_error(
             f"both {ORDER_COLUMN!r} and the columns L1, L2, … could hold the rankings; choose with --labels"
@@ -68,7 +66,7 @@ def found_rankings(table: Table) -> Rankings | None:
     if named:
         return _read_orders(table, named[0])
     if not numbered:
-        return None
+        return _read_orders(table, headed[0]) if headed else None
     columns = [at for _, at in numbered]
     if [number for number, _ in numbered] != list(range(1, len(numbered) + 1)):
         names = listed([free[at].name for at in columns])
@@ -90,14 +88,6 @@ def refuse_cycles(table: Table, rankings: Rankings) -> None:
         raise table.row_error(int(cyclic[0]), f"the ranking has {fault}; only a prediction may have one")
 
 
-def refuse_totals_row(table: Table, rankings: Rankings) -> None:
-    """A spreadsheet's closing row of sums would pass for one more instance, without a ranking."""
-    if table.relation is None and table.columns[0].kind == "unknown" and not rankings.relations[-1].any():
-        *others, last = table.texts(0)
-        if folded(last or "").rstrip(":") in _TOTALS and last not in others:
-            raise table.cell_error(table.rows - 1, 0, "starts a row of totals; remove that row")
-
-
 def _share_of_orders(table: Table, index: int) -> float:
     if table.columns[index].kind in ("numeric", "date"):
         return 0.0
@@ -116,6 +106,7 @@ def _read_positions(
     table: Table, columns: Sequence[int], labels: Sequence[str], is_named: bool = False
 ) -> Rankings:
     _check_labels(table, labels, columns[0])
+    table.refuse_totals_row()
     advice = "; a label's cell holds its position, or nothing"
     positions = np.column_stack([read_numbers(table, index, advice) for index in columns])
     faults = {
@@ -135,12 +126,12 @@ def _read_positions(
 def _read_orders(table: Table, index: int) -> Rankings:
     column = table.columns[index]
     declared = column.values if column.kind == "order" else None
-    if declared is not None:
-        _check_labels(table, declared, index)
+    table.check_size(len(declared or ()))
     texts = ["" if text is None or text in MISSING else text for text in table.texts(index)]
     distinct: dict[str, int] = {}
     codes = [distinct.setdefault(text, len(distinct)) for text in texts]
-    labels = declared or _labels_in_use(table, index, texts)
+    labels = labels_in_use(table, index, texts) if declared is None else declared
+    _check_labels(table, labels, index)
     numbers = {label: number for number, label in enumerate(labels)}
     relations = np.empty((len(distinct), len(labels), len(labels)), dtype=bool)
     for text, code in distinct.items():
@@ -149,59 +140,3 @@ def _read_orders(table: Table, index: int) -> Rankings:
         except InputError as error:
             raise table.cell_error(texts.index(text), index, f"is not a ranking: {error}") from None
     return Rankings("orders", [index], labels, relations[codes])
-
-
-def _labels_in_use(table: Table, index: int, texts: list[str]) -> tuple[str, ...]:
-    """With no list to check against, a mistyped label would become a new one, so likely ones are refused."""
-    rows_naming: Counter[str] = Counter()
-    first_text: dict[str, str] = {}
-    compared: set[str] = set()
-    for text, rows in Counter(texts).items():
-        try:
-            chains = parse_chains(text)
-        except InputError as error:
-            raise table.cell_error(texts.index(text), index, f"is not a ranking: {error}") from None
-        for label in dict.fromkeys(label for chain in chains for label in _members(chain)):
-            rows_naming[label] += rows
-            first_text.setdefault(label, text)
-        compared.update(label for chain in chains if len(_members(chain)) > 1 for label in _members(chain))
-        table.check_size(len(rows_naming))
-    if not compared:
-        raise table.header_error(
-            f"column {table.columns[index].name!r} holds no order such as b>a>c. "
-            "A ranking needs at least two labels: name one column of orders, or all columns of positions",
-            index,
-        )
-
-    ranked_rows = len(texts) - texts.count("")
-    rest_is_complete = ranked_rows > _ROWS_THAT_SETTLE_LABELS and (
-        sum(1 < rows < ranked_rows - 1 for rows in rows_naming.values()) == 0
-        and 2 * sum(rows > 1 for rows in rows_naming.values()) > len(rows_naming)
-    )
-    spellings: dict[str, str] = {}
-    for label, rows in rows_naming.most_common():
-        if label not in compared:
-            doubt = "is never compared with another by '>' or '='"
-        elif spellings.setdefault(folded(label), label) != label:
-            doubt = f"differs from {spellings[folded(label)]!r} only in case, spaces or the form of an accent"
-        elif rows == 1 and rest_is_complete:
-            doubt = "is in no other row, though those rank all other labels"
-        else:
-            continue
-        raise table.cell_error(
-            texts.index(first_text[label]),
-            index,
-            f"has the unknown label {label[:60]!r}, which {doubt}. If it is meant, list the labels "
-            f"in the heading, as in '{table.columns[index].name}:labels{{a,b,c}}'",
-        )
-    _check_labels(table, list(rows_naming), index)
-    return tuple(sorted(rows_naming, key=natural_order))
-
-
-def _members(chain: Chain) -> list[str]:
-    return [label for group in chain for label in group]
-
-
-def natural_order(label: str) -> tuple[str, str]:
-    """A sort key that puts L2 before L10."""
-    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), label), label

@@ -10,7 +10,7 @@ from lrml_weka.data.csv_table import parse_csv
 from lrml_weka.data.dataset import Dataset, Feature
 from lrml_weka.data.features import matching_columns, other_columns
 from lrml_weka.data.pairs import PairColumns, declared_pairs, fold_output_pairs, read_scores, undeclared_pairs
-from lrml_weka.data.rankings import Rankings, found_rankings, named_rankings, refuse_cycles, refuse_totals_row
+from lrml_weka.data.rankings import Rankings, found_rankings, named_rankings, refuse_cycles
 from lrml_weka.data.table import Table, listed
 from lrml_weka.data.text import read_text
 from lrml_weka.errors import InputError
@@ -67,7 +67,6 @@ def read_described(
         format_name, rankings = _format_name(table, found), found
     if rankings.form != "positions":
         refuse_cycles(table, rankings)
-    refuse_totals_row(table, rankings)
     features, x = other_columns(table, rankings.columns)
     if not features:
         raise table.header_error("the file has rankings but no feature columns to learn them from")
@@ -102,7 +101,6 @@ def read_predictions(path: Path, labels: Sequence[str] | None = None, xml: Path 
     if isinstance(found, PairColumns):
         scores, used = read_scores(table, found, is_truth=False), [*found.columns, *found.ignored]
     else:
-        refuse_totals_row(table, found)
         scores, used = encode(found.relations).astype(float), [*found.columns]
     features, x = other_columns(table, used)
     return Predictions(path.stem, features, x, found.labels, PairBits(scores >= 0.5, scores))

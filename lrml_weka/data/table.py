@@ -22,6 +22,7 @@ Kind = Literal["unknown", "numeric", "nominal", "date", "position", "order"]
 Record = tuple[int, list[str]]
 
 MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"})
+TOTALS = frozenset({"total", "total:", "totals", "grand total", "sum", "summe", "gesamt"})
 _ROWS_PER_BLOCK = 256
 
 
@@ -110,6 +111,14 @@ class Table:
             raise self.header_error(f"no column is named {listed(absent)}; the columns are {present}")
         return [exact[name] for name in names]
 
+    def refuse_totals_row(self) -> None:
+        """A spreadsheet's closing row of sums would pass for one more instance."""
+        if self.columns[0].kind == "unknown" and folded(self._blocks[1][-1][-1, 0]) in TOTALS:
+            *others, last = self.texts(0)
+            if last not in others:
+                way_out = f"remove the row, or head the column '{self.columns[0].name}:nominal'"
+                raise self.cell_error(self.rows - 1, 0, f"starts a row of totals; {way_out}")
+
     def check_size(self, labels: int) -> None:
         with located(self.path):
             limits.check_size(self.expected_rows, labels)
@@ -130,8 +139,14 @@ def ragged(found: int, expected: int) -> str:
     return f"the row has {found} {'cell' if found == 1 else 'cells'}, but the header names {expected} columns"
 
 
-def folded(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
+def tidy(text: str) -> str:
+    """Remove differences that nobody can see: outer spaces, no-break spaces, the two forms of an accent."""
+    return unicodedata.normalize("NFC", text.strip()).replace("\xa0", " ")
+
+
+def folded(text: str) -> str:
+    """What two spellings of one name have in common."""
+    return " ".join(unicodedata.normalize("NFKC", text).split()).casefold().removesuffix(".")
 
 
 def shown(text: str) -> str:
