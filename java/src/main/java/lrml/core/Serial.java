@@ -1,0 +1,76 @@
+package lrml.core;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputFilter;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+
+/** Java serialisation that reads back only the classes that models are made of. */
+public final class Serial {
+  private static final ObjectInputFilter ALLOWED =
+      ObjectInputFilter.Config.createFilter(
+          String.join(
+              ";",
+              // These two open a file that the stream names.
+              "!weka.classifiers.misc.SerializedClassifier",
+              "!weka.classifiers.misc.InputMappedClassifier",
+              "!weka.classifiers.scripting.**",
+              "!weka.core.Debug*",
+              "!weka.core.Jython*",
+              "weka.attributeSelection.*",
+              "weka.classifiers.**",
+              "weka.core.*",
+              "weka.core.matrix.*",
+              "weka.core.neighboursearch.**",
+              "weka.estimators.*",
+              "weka.experiment.Stats",
+              "weka.filters.**",
+              "mulan.classifier.**",
+              "mulan.data.*",
+              "mulan.transformations.*",
+              "meka.classifiers.**",
+              "meka.core.*",
+              "meka.filters.**",
+              "mst.*",
+              "lrml.library.UnaryClassGuard",
+              "java.lang.Boolean;java.lang.Double;java.lang.Enum;java.lang.Integer;java.lang.Long",
+              "java.lang.Number;java.lang.Object;java.lang.String;java.lang.StringBuffer",
+              "java.util.ArrayList;java.util.BitSet;java.util.HashMap;java.util.HashSet",
+              "java.util.Hashtable;java.util.LinkedHashMap;java.util.LinkedHashSet",
+              "java.util.LinkedList;java.util.Map$Entry;java.util.Properties;java.util.Random",
+              "java.util.Stack;java.util.TreeMap;java.util.TreeSet;java.util.Vector",
+              "java.util.concurrent.ConcurrentHashMap*;java.util.concurrent.locks.*",
+              "!*"));
+
+  private Serial() {}
+
+  public static byte[] write(Object object) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(object);
+    }
+    return bytes.toByteArray();
+  }
+
+  public static Object read(byte[] bytes) throws IOException, ClassNotFoundException, BadSetting {
+    StringBuilder refused = new StringBuilder();
+    try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
+      in.setObjectInputFilter(
+          info -> {
+            ObjectInputFilter.Status status = ALLOWED.checkInput(info);
+            if (status == ObjectInputFilter.Status.REJECTED && refused.isEmpty()) {
+              refused.append(info.serialClass().getName());
+            }
+            return status;
+          });
+      return in.readObject();
+    } catch (IOException failed) {
+      if (refused.isEmpty()) {
+        throw failed;
+      }
+      throw new BadSetting("the Java class " + refused + " is not allowed in a model file");
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package lrml.fast;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Trees whose class probabilities are averaged. The first n of them are the forest of n trees. */
+record Forest(Tree[] trees) implements BinaryModel {
+  static final String KERNEL = "forest";
+
+  @Override
+  public Answer[] predict(double[][] inputs, int rows, int[] treeCounts) {
+    double[] zeros = new double[rows];
+    double[] ones = new double[rows];
+    Answer[] answers = new Answer[treeCounts.length];
+    int counted = 0;
+    for (int stage = 0; stage < treeCounts.length; stage++) {
+      while (counted < treeCounts[stage]) {
+        trees[counted++].addVotes(inputs, zeros, ones);
+      }
+      answers[stage] = new Answer(rows, KERNEL);
+      for (int row = 0; row < rows; row++) {
+        double total = zeros[row] + ones[row];
+        answers[stage].set(row, zeros[row] / total, ones[row] / total);
+      }
+    }
+    return answers;
+  }
+
+  @Override
+  public String kernel() {
+    return KERNEL;
+  }
+
+  @Override
+  public void write(PartsWriter out) {
+    out.numbers(trees.length);
+    for (Tree tree : trees) {
+      out.array(tree.nodes());
+      out.array(tree.thresholds());
+    }
+  }
+
+  static Forest read(PartsReader in) {
+    List<Tree> trees = new ArrayList<>();
+    for (int left = in.number(); left > 0; left--) {
+      trees.add(Tree.read(in));
+    }
+    return new Forest(trees.toArray(Tree[]::new));
+  }
+}

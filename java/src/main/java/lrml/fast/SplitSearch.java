@@ -1,0 +1,165 @@
+package lrml.fast;
+
+import java.util.Arrays;
+
+/**
+ * Finds a node's split of highest information gain; ties go to the lower input, then the lower cut.
+ *
+ * <p>Candidates are screened by their purity, which is minus the entropy after the split times the
+ * node's size. Only those within rounding distance of the best get Weka's exact gain.
+ */
+final class SplitSearch {
+  private static final double LN_2 = Math.log(2);
+  private static final double MIN_GAIN = 1e-6;
+
+  /** Per row; a thousand times the rounding error of a purity. */
+  private static final double SLACK = 1e-11;
+
+  private static final int BLOCK = 16;
+
+  int bestInput;
+  int bestLowerRank;
+  int bestUpperRank;
+  long bestLeft;
+
+  private final Input[] inputs;
+  private final int[] rows;
+  private final long[] weights;
+  private final double[] xLogX;
+  private final Histogram histogram;
+  private final double[] blockEnds;
+
+  private int from;
+  private int to;
+  private long total;
+  private double scale;
+  private double priorEntropy;
+  private double slack;
+  private double floor;
+  private double bestGain;
+
+  SplitSearch(Input[] inputs, int[] rows, long[] weights, double[] xLogX) {
+    this.inputs = inputs;
+    this.rows = rows;
+    this.weights = weights;
+    this.xLogX = xLogX;
+    int maxRanks = Arrays.stream(inputs).mapToInt(input -> input.values().length).max().orElse(0);
+    histogram = new Histogram(rows, weights, maxRanks);
+    blockEnds = new double[maxRanks / BLOCK + 2];
+  }
+
+  void start(int from, int to, long total) {
+    this.from = from;
+    this.to = to;
+    this.total = total;
+    int size = Counts.zeros(total) + Counts.ones(total);
+    double unsplit = addBranch(0, total);
+    scale = size * LN_2;
+    priorEntropy = -unsplit / scale;
+    slack = size * SLACK;
+    floor = unsplit + MIN_GAIN * scale - slack;
+    bestGain = MIN_GAIN;
+    bestInput = -1;
+  }
+
+  boolean foundGain() {
+    return bestInput >= 0;
+  }
+
+  void consider(int index) {
+    Input input = inputs[index];
+    if (input.values().length == 2) {
+      considerTwoValues(index, input.ranks());
+      return;
+    }
+    int distinct = histogram.fill(input, from, to);
+    if (input.multiway()) {
+      considerEveryValue(index, distinct);
+    } else if (distinct <= 2 * BLOCK) {
+      considerCuts(index, 0, distinct - 1);
+    } else {
+      considerBlocks(index, distinct - 1);
+    }
+  }
+
+  private void considerTwoValues(int index, int[] ranks) {
+    long left = 0;
+    for (int at = from; at < to; at++) {
+      left += weights[at] & (ranks[rows[at]] - 1);
+    }
+    double purity = purity(left);
+    if (purity >= floor) {
+      offer(index, purity, left, 0, 1);
+    }
+  }
+
+  /** Values without rows would add exact zeros, so they can be skipped. */
+  private void considerEveryValue(int index, int distinct) {
+    double purity = 0;
+    long before = 0;
+    for (int at = 0; at < distinct; at++) {
+      purity = addBranch(purity, histogram.upTo[at] - before);
+      before = histogram.upTo[at];
+    }
+    offer(index, purity, 0, 0, 0);
+  }
+
+  private void considerCuts(int index, int firstCut, int endCut) {
+    long[] upTo = histogram.upTo;
+    for (int cut = firstCut; cut < endCut; cut++) {
+      double purity = purity(upTo[cut]);
+      if (purity >= floor) {
+        offer(index, purity, upTo[cut], histogram.ranks[cut], histogram.ranks[cut + 1]);
+      }
+    }
+  }
+
+  /**
+   * Purity is convex in the two counts on the left, and both only grow along a block of cuts. So no
+   * cut beats the corners of the rectangle that its block spans, and most blocks need no look.
+   */
+  private void considerBlocks(int index, int cuts) {
+    long[] upTo = histogram.upTo;
+    int blocks = (cuts + BLOCK - 1) / BLOCK;
+    double reached = floor;
+    for (int block = 0; block <= blocks; block++) {
+      blockEnds[block] = purity(upTo[Math.min(block * BLOCK, cuts)]);
+      reached = Math.max(reached, blockEnds[block] - slack);
+    }
+    floor = reached;
+    for (int block = 0; block < blocks; block++) {
+      int first = block * BLOCK;
+      int end = Math.min(first + BLOCK, cuts);
+      long moreZeros = Counts.of(Counts.zeros(upTo[end] - upTo[first]), 0);
+      if (blockEnds[block] >= floor
+          || blockEnds[block + 1] >= floor
+          || purity(upTo[first] + moreZeros) >= floor
+          || purity(upTo[end] - moreZeros) >= floor) {
+        considerCuts(index, first, end);
+      }
+    }
+  }
+
+  private void offer(int index, double purity, long left, int lowerRank, int upperRank) {
+    double gain = priorEntropy - -purity / scale;
+    if (gain > bestGain || gain == bestGain && index < bestInput) {
+      bestGain = gain;
+      bestInput = index;
+      bestLeft = left;
+      bestLowerRank = lowerRank;
+      bestUpperRank = upperRank;
+      floor = Math.max(floor, purity - slack);
+    }
+  }
+
+  private double purity(long left) {
+    return addBranch(addBranch(0, left), total - left);
+  }
+
+  /** The order of these additions is Weka's, and decides between near-equal splits. */
+  private double addBranch(double purity, long counts) {
+    int zeros = Counts.zeros(counts);
+    int ones = Counts.ones(counts);
+    return purity + xLogX[zeros] + xLogX[ones] - xLogX[zeros + ones];
+  }
+}

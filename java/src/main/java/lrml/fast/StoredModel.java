@@ -1,0 +1,94 @@
+package lrml.fast;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import lrml.core.Model;
+import lrml.core.Prediction;
+import lrml.core.Recipe;
+import lrml.core.Table;
+import lrml.fast.BinaryModel.Answer;
+import lrml.fast.BinaryModel.Trainer;
+
+/** The binary models of one learner, kept for later predictions. */
+public final class StoredModel implements Model {
+  /** A model and the identical problems that it answers. */
+  private record Member(BinaryModel model, List<Problem> problems) {}
+
+  private final String learner;
+  private final int labels;
+  private final int[] treeCount;
+  private final int[] chain;
+  private final List<Member> members = new ArrayList<>();
+
+  private StoredModel(String learner, int labels, int trees, int[] chain) {
+    this.learner = learner;
+    this.labels = labels;
+    this.treeCount = new int[] {trees};
+    this.chain = chain;
+  }
+
+  public static StoredModel fit(Table train, byte[][] bits, Recipe recipe, int threads)
+      throws Exception {
+    Twins twins = new Twins(bits);
+    Map<Object, List<Problem>> distinct = new LinkedHashMap<>();
+    for (Problem problem : Problem.of(recipe, bits)) {
+      distinct.computeIfAbsent(twins.identity(problem), key -> new ArrayList<>()).add(problem);
+    }
+    Trainer trainer = new Trainers(train, bits).trainer(recipe);
+    StoredModel stored =
+        new StoredModel(recipe.learner(), bits.length, recipe.trees(), recipe.chain());
+    Workers.inOrder(
+        new ArrayList<>(distinct.values()),
+        threads,
+        problems -> trainer.train(problems.get(0), recipe.trees()),
+        (problems, model) -> stored.members.add(new Member(model, problems)));
+    return stored;
+  }
+
+  @Override
+  public Prediction predict(Table test) throws Exception {
+    Tally tally = new Tally(learner, labels, test);
+    for (Member member : members) {
+      double[][] inputs = tally.inputs(member.problems().get(0));
+      Answer answer = member.model().predict(inputs, test.rows(), treeCount)[0];
+      for (Problem problem : member.problems()) {
+        tally.add(problem, answer);
+      }
+    }
+    return tally.result();
+  }
+
+  @Override
+  public Parts export() throws Exception {
+    PartsWriter out = new PartsWriter();
+    out.numbers(labels, treeCount[0], members.size());
+    out.array(chain);
+    for (Member member : members) {
+      out.numbers(PartsReader.KERNELS.indexOf(member.model().kernel()), member.problems().size());
+      for (Problem problem : member.problems()) {
+        out.numbers(problem.target(), problem.rival(), problem.position());
+      }
+      member.model().write(out);
+    }
+    return out.finish(learner);
+  }
+
+  public static StoredModel restore(Parts parts) throws Exception {
+    PartsReader in = new PartsReader(parts);
+    int labels = in.number();
+    int trees = in.number();
+    int members = in.number();
+    StoredModel stored = new StoredModel(parts.kind(), labels, trees, in.ints());
+    while (stored.members.size() < members) {
+      int kernel = in.number();
+      List<Problem> problems = new ArrayList<>();
+      for (int left = in.number(); left > 0; left--) {
+        problems.add(new Problem(in.number(), in.number(), stored.chain, in.number()));
+      }
+      stored.members.add(new Member(in.model(kernel), problems));
+    }
+    return stored;
+  }
+}

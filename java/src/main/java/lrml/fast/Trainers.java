@@ -1,0 +1,36 @@
+package lrml.fast;
+
+import lrml.core.Recipe;
+import lrml.core.Table;
+
+/** Chooses between the kernels and Weka's own classifier for one training fold. */
+final class Trainers {
+  private final Table train;
+  private final byte[][] bits;
+  private final boolean forestCovers;
+
+  Trainers(Table train, byte[][] bits) {
+    this.train = train;
+    this.bits = bits;
+    forestCovers = ForestTrainer.covers(train);
+  }
+
+  private boolean usesForestKernel(Recipe recipe) {
+    return recipe.kernel().equals(Forest.KERNEL) && forestCovers;
+  }
+
+  /** Recipes with the same family can share models: a small forest is the start of a large one. */
+  String family(Recipe recipe) {
+    return usesForestKernel(recipe) ? Forest.KERNEL : recipe.kernel() + " " + recipe.base();
+  }
+
+  BinaryModel.Trainer trainer(Recipe recipe) {
+    if (usesForestKernel(recipe)) {
+      return new ForestTrainer(train, bits);
+    }
+    if (recipe.kernel().equals(LinearModel.KERNEL)) {
+      return (problem, trees) -> LogisticTrainer.train(train, bits, problem, recipe.ridge());
+    }
+    return (problem, trees) -> WekaModel.train(train, bits, problem, recipe.base());
+  }
+}

@@ -1,0 +1,78 @@
+package lrml.fast;
+
+/**
+ * A decision tree as plain arrays. Node 0 is the root, and a node's children lie side by side after
+ * it.
+ *
+ * @param nodes {@link #STRIDE} ints for each node: input, first child, branches, and class counts
+ * @param thresholds for each two-way node, the value from which rows go right
+ */
+record Tree(int[] nodes, double[] thresholds) {
+  static final int INPUT = 0;
+  static final int FIRST_CHILD = 1;
+
+  /** 0 in a leaf; over 2 where each nominal value has its own branch. */
+  static final int BRANCHES = 2;
+
+  static final int ZEROS = 3;
+  static final int ONES = 4;
+  static final int STRIDE = 5;
+
+  /** Adds each row's class probabilities to the two sums. */
+  void addVotes(double[][] inputs, double[] zeros, double[] ones) {
+    for (int row = 0; row < zeros.length; row++) {
+      int node = descend(0, inputs, row);
+      zeros[row] += probability(node, ZEROS, inputs, row);
+      ones[row] += probability(node, ONES, inputs, row);
+    }
+  }
+
+  /** Stops at a leaf, at a missing value, or before a branch that no training row took. */
+  private int descend(int start, double[][] inputs, int row) {
+    int node = start;
+    while (true) {
+      int branches = nodes[node * STRIDE + BRANCHES];
+      if (branches == 0) {
+        return node;
+      }
+      double value = inputs[nodes[node * STRIDE + INPUT]][row];
+      int child = nodes[node * STRIDE + FIRST_CHILD];
+      if (Double.isNaN(value) || branches > 2 && size(child + (int) value) == 0) {
+        return node;
+      }
+      node = child + (branches > 2 ? (int) value : value < thresholds[node] ? 0 : 1);
+    }
+  }
+
+  private double probability(int node, int count, double[][] inputs, int row) {
+    int at = node * STRIDE;
+    if (nodes[at + BRANCHES] == 0 || !Double.isNaN(inputs[nodes[at + INPUT]][row])) {
+      return nodes[at + count] / size(node);
+    }
+    // A missing value follows every branch, weighted by its share of the training rows.
+    double sum = 0;
+    for (int branch = 0; branch < nodes[at + BRANCHES]; branch++) {
+      int child = nodes[at + FIRST_CHILD] + branch;
+      if (size(child) > 0) {
+        double share = size(child) / size(node);
+        sum += share * probability(descend(child, inputs, row), count, inputs, row);
+      }
+    }
+    return sum;
+  }
+
+  private double size(int node) {
+    return nodes[node * STRIDE + ZEROS] + nodes[node * STRIDE + ONES];
+  }
+
+  static Tree read(PartsReader in) {
+    Tree tree = new Tree(in.ints(), in.doubles());
+    for (int node = 0; node < tree.nodes.length / STRIDE; node++) {
+      int at = node * STRIDE;
+      if (tree.nodes[at + BRANCHES] != 0 && tree.nodes[at + FIRST_CHILD] <= node) {
+        throw new IllegalArgumentException("a tree loops back on itself");
+      }
+    }
+    return tree;
+  }
+}

@@ -1,0 +1,91 @@
+package lrml.library;
+
+import lrml.core.Classifiers;
+import lrml.core.Model;
+import lrml.core.Prediction;
+import lrml.core.Recipe;
+import lrml.core.Serial;
+import lrml.core.Table;
+import mulan.classifier.MultiLabelLearner;
+import mulan.classifier.MultiLabelOutput;
+import mulan.classifier.lazy.MLkNN;
+import mulan.classifier.meta.RAkEL;
+import mulan.classifier.transformation.BinaryRelevance;
+import mulan.classifier.transformation.CalibratedLabelRanking;
+import mulan.classifier.transformation.ClassifierChain;
+import mulan.classifier.transformation.EnsembleOfClassifierChains;
+import mulan.classifier.transformation.LabelPowerset;
+import mulan.classifier.transformation.PrunedSets;
+import mulan.data.LabelNodeImpl;
+import mulan.data.LabelsMetaDataImpl;
+import mulan.data.MultiLabelInstances;
+import weka.classifiers.Classifier;
+import weka.core.Instances;
+
+/** One of Mulan's own learners over one of Weka's own classifiers: the reference engine. */
+public record MulanModel(MultiLabelLearner learner, int labels) implements Model {
+  public static final String KIND = "mulan";
+
+  public static MulanModel fit(Table train, byte[][] bits, Recipe recipe) throws Exception {
+    LabelsMetaDataImpl names = new LabelsMetaDataImpl();
+    for (int label = 0; label < bits.length; label++) {
+      names.addRootNode(new LabelNodeImpl(Table.labelName(label)));
+    }
+    MultiLabelLearner learner = untrained(recipe);
+    learner.build(new MultiLabelInstances(Layout.LABELS_LAST.labelled(train, bits), names));
+    if (recipe.stopAtEmptyPair() && learner instanceof CalibratedLabelRanking) {
+      String type = CalibratedLabelRanking.class.getName();
+      boolean[] withoutRows = (boolean[]) Classifiers.protectedField(learner, type, "nodata");
+      for (int pair = 1; pair < withoutRows.length; pair++) {
+        withoutRows[pair] |= withoutRows[pair - 1];
+      }
+    }
+    return new MulanModel(learner, bits.length);
+  }
+
+  private static MultiLabelLearner untrained(Recipe recipe) throws Exception {
+    Classifier base = Classifiers.fromCommandLine(recipe.base());
+    return switch (recipe.learner()) {
+      case "br" -> new BinaryRelevance(base);
+      case "cc" -> new ClassifierChain(base, recipe.chain());
+      case "clr" -> new CalibratedLabelRanking(base);
+      case "ecc" -> new EnsembleOfClassifierChains(base, 10, true, true);
+      case "lp" -> new LabelPowerset(base);
+      case "rakel" -> new RAkEL(new LabelPowerset(base));
+      case "ps" -> new PrunedSets(base, 3, PrunedSets.Strategy.A, 2);
+      case "mlknn" -> new MLkNN(10, 1.0);
+      default -> throw new IllegalArgumentException("no Mulan learner " + recipe.learner());
+    };
+  }
+
+  @Override
+  public Prediction predict(Table test) throws Exception {
+    // Power sets break ties with a generator that moves on; a copy makes every call start alike.
+    boolean stateful = learner instanceof LabelPowerset || learner instanceof RAkEL;
+    MultiLabelLearner predictor = stateful ? learner.makeCopy() : learner;
+    Instances rows = Layout.LABELS_LAST.unlabelled(test, labels);
+    Prediction prediction = new Prediction(test.rows(), labels);
+    prediction.ranOn("weka");
+    for (int row = 0; row < test.rows(); row++) {
+      MultiLabelOutput output = predictor.makePrediction(rows.instance(row));
+      if (output == null) {
+        throw new IllegalStateException("the base classifier failed on test row " + (row + 1));
+      }
+      boolean[] bits = output.getBipartition();
+      double[] confidences = output.getConfidences();
+      for (int label = 0; label < labels; label++) {
+        prediction.set(label, row, bits[label], confidences[label]);
+      }
+    }
+    return prediction;
+  }
+
+  @Override
+  public Parts export() throws Exception {
+    return new Parts(KIND, new int[] {labels}, new double[0], Serial.write(learner));
+  }
+
+  public static MulanModel restore(Parts parts) throws Exception {
+    return new MulanModel((MultiLabelLearner) Serial.read(parts.objects()), parts.ints()[0]);
+  }
+}

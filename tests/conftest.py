@@ -1,0 +1,31 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+USERS_DATA_DIR = os.environ.pop("LRML_DATA_DIR", None)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    os.environ["LRML_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not (SHARED / "reference").is_dir():
+        pytest.skip("the reference files, which may not be redistributed, are not in ../shared")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def kebi():
+    folder = Path(USERS_DATA_DIR or SHARED / "kebi")
+    if not folder.is_dir():
+        pytest.skip("the benchmark data sets are absent: set LRML_DATA_DIR")
+    return folder
