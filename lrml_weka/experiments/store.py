@@ -1,0 +1,47 @@
+"""Finished folds on disk, one file each, so that a run resumes and commands can share them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from lrml_weka.archive import DAMAGE, read_archive, write_archive
+from lrml_weka.experiments.runs import FoldResult, Run
+from lrml_weka.files import cache_dir
+from lrml_weka.orders.encoding import PairBits
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Store:
+    folder: Path
+
+    @classmethod
+    def in_cache(cls) -> "Store":
+        return cls(cache_dir() / "results")
+
+    def path(self, run: Run, fold: int) -> Path:
+        return self.folder / run.key / f"{fold}.zip"
+
+    def get(self, run: Run, fold: int) -> FoldResult | None:
+        """None if the fold is absent or damaged; either way it is computed again."""
+        try:
+            manifest, members = read_archive(self.path(run, fold))
+            if (manifest["format_version"], manifest["key"], manifest["fold"]) != (
+                FORMAT_VERSION,
+                run.key,
+                fold,
+            ):
+                return None
+            return FoldResult(PairBits(members["bits"], members["confidences"]), manifest["environment"])
+        except DAMAGE:
+            return None
+
+    def put(self, run: Run, fold: int, result: FoldResult) -> None:
+        manifest = {
+            "format_version": FORMAT_VERSION,
+            "key": run.key,
+            "fold": fold,
+            "run": run.name,
+            "environment": result.environment,
+        }
+        write_archive(self.path(run, fold), manifest, vars(result.predicted))

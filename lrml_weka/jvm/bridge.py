@@ -1,0 +1,153 @@
+"""Train and predict in Java. Data crosses as whole arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import jpype
+import numpy as np
+from numpy.typing import NDArray
+
+from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.errors import RunError
+from lrml_weka.jvm.calls import ClassFinder, call
+from lrml_weka.orders.encoding import PairBits, encode
+from lrml_weka.orders.types import Floats
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The fields of Java's `lrml.core.Recipe`, and where it is to run."""
+
+    weka: str
+    #: Whether the bridge's own stream of binary problems runs it, rather than Mulan or MEKA.
+    streamed: bool
+    learner: str
+    base: str
+    kernel: str
+    trees: int
+    ridge: float
+    chain: tuple[int, ...]
+    stop_at_empty_pair: bool
+
+
+@dataclass(frozen=True, eq=False)
+class JavaPrediction:
+    predicted: PairBits
+    #: What trained the base models: "weka", or the "forest" or "logistic" kernel.
+    kernels: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class ModelParts:
+    kind: str
+    ints: NDArray[np.int32]
+    doubles: Floats
+    objects: bytes
+
+
+class JavaModel:
+    """A trained model in the JVM. It pickles as its parts, and returns to Java when next used."""
+
+    def __init__(self, weka: str, handle: Any = None, parts: ModelParts | None = None) -> None:
+        self.weka = weka
+        self._handle = handle
+        self._parts = parts
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return JavaModel, (self.weka, None, self.parts())
+
+    def parts(self) -> ModelParts:
+        def export(_: ClassFinder) -> ModelParts:
+            parts = self._handle.export()
+            ints, doubles = np.array(parts.ints(), np.int32), np.array(parts.doubles(), np.float64)
+            return ModelParts(str(parts.kind()), ints, doubles, bytes(memoryview(parts.objects())))
+
+        return self._parts or call(self.weka, export)
+
+    def restored(self) -> "JavaModel":
+        """Read the parts into Java now, through the allow-list."""
+
+        def restore(find: ClassFinder, parts: ModelParts) -> Any:
+            arrays = [
+                jpype.JArray(jpype.JInt)(parts.ints),
+                jpype.JArray(jpype.JDouble)(parts.doubles),
+                jpype.JArray(jpype.JByte)(np.frombuffer(parts.objects, np.int8)),
+            ]
+            return find("lrml.Bridge").restore(parts.kind, *arrays)
+
+        if (parts := self._parts) is not None:
+            self._handle = call(self.weka, lambda find: restore(find, parts))
+            self._parts = None
+        return self
+
+    def predict(self, features: Sequence[Feature], x: Floats, columns: int) -> JavaPrediction:
+        handle = self.restored()._handle
+        return call(self.weka, lambda find: _from_java(handle.predict(_table(find, features, x)), columns))
+
+
+@cache
+def check(recipe: Recipe) -> None:
+    """Refuse an unknown class or option."""
+    call(recipe.weka, lambda find: find("lrml.Bridge").check(_recipe(find, recipe)))
+
+
+def fit(recipe: Recipe, train: Dataset, threads: int) -> JavaModel:
+    def work(find: ClassFinder) -> Any:
+        arguments = _table(find, train.features, train.x), _bits(train), _recipe(find, recipe)
+        if recipe.streamed:
+            return find("lrml.Bridge").fitBinaryModels(*arguments, threads)
+        return find("lrml.Bridge").fitLibrary(*arguments)
+
+    return JavaModel(recipe.weka, handle=call(recipe.weka, work))
+
+
+def fit_predict(recipes: Sequence[Recipe], train: Dataset, x: Floats, threads: int) -> list[JavaPrediction]:
+    """Predict `x` and keep no model. Several recipes must all be streamed, on one Weka version."""
+
+    def work(find: ClassFinder) -> list[JavaPrediction]:
+        bridge, converted = find("lrml.Bridge"), [_recipe(find, recipe) for recipe in recipes]
+        table, bits, test = (
+            _table(find, train.features, train.x),
+            _bits(train),
+            _table(find, train.features, x),
+        )
+        if recipes[0].streamed:
+            predictions = bridge.stream(table, bits, test, find("java.util.ArrayList")(converted), threads)
+        else:
+            predictions = [bridge.fitLibrary(table, bits, recipe).predict(test) for recipe in converted]
+        return [_from_java(prediction, len(bits)) for prediction in predictions]
+
+    return call(recipes[0].weka, work)
+
+
+def _recipe(find: ClassFinder, recipe: Recipe) -> Any:
+    chain = jpype.JArray(jpype.JInt)(list(recipe.chain))
+    settings = recipe.learner, recipe.base, recipe.kernel, recipe.trees, recipe.ridge
+    return find("lrml.core.Recipe")(*settings, chain, recipe.stop_at_empty_pair)
+
+
+def _columns(matrix: NDArray[Any], element: Any) -> Any:
+    columns = [jpype.JArray(element)(column) for column in np.ascontiguousarray(matrix.T)]
+    return jpype.JArray(element, 2)(columns)
+
+
+def _table(find: ClassFinder, features: Sequence[Feature], x: Floats) -> Any:
+    strings = jpype.JArray(jpype.JString)
+    names = [None if feature.values is None else strings(list(feature.values)) for feature in features]
+    return find("lrml.core.Table")(len(x), _columns(x, jpype.JDouble), jpype.JArray(jpype.JString, 2)(names))
+
+
+def _bits(data: Dataset) -> Any:
+    return _columns(encode(data.relations).view(np.int8), jpype.JByte)
+
+
+def _from_java(prediction: Any, columns: int) -> JavaPrediction:
+    bits = np.array(prediction.bits, bool).reshape(columns, -1).T
+    confidences = np.array(prediction.confidences, np.float64).reshape(columns, -1).T
+    if np.isnan(confidences).any():
+        raise RunError("the base classifier gave undefined probabilities: rescale very large features")
+    # Sums of probabilities can pass 1 by a rounding error.
+    predicted = PairBits(bits, confidences.clip(0, 1))
+    return JavaPrediction(predicted, tuple(str(kernel) for kernel in prediction.kernels()))

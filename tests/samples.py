@@ -1,0 +1,52 @@
+"""Seeded data sets for the tests."""
+
+import numpy as np
+
+from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.orders.relations import from_positions, rank_by_score
+
+NOMINAL_NAMES = ("plain", "two words", "it's", "Müller", "?", "3:a+b", "50%")
+
+
+def awkward_data(seed, missing=False, rows=None, labels=None):
+    """Ties, duplicate rows, constant columns, nominal features and partial rankings."""
+    random = np.random.default_rng(seed)
+    rows = rows or int(random.choice([5, 12, 49, 98, 200, 700]))
+    labels = labels or int(random.integers(2, 5))
+    features, columns = [], []
+    for index in range(random.integers(1, 8)):
+        kind, names = random.integers(7), None
+        if kind == 0:
+            column = np.full(rows, 0.25)
+        elif kind == 1:
+            column = random.integers(-2, 3, rows) * random.choice([-0.5, 0.5], rows)
+        elif kind == 2:
+            names = tuple(random.permutation(NOMINAL_NAMES)[: random.integers(1, 8)].tolist())
+            column = random.integers(len(names), size=rows).astype(float)
+        elif kind == 3:
+            column = 1 + random.integers(4, size=rows) * np.finfo(float).eps
+        else:
+            column = random.normal(size=rows) * 10.0 ** random.integers(-8, 9)
+        features.append(Feature(f"f{index}", names))
+        columns.append(column)
+    x = np.column_stack(columns)
+    x[random.integers(rows, size=rows // 5)] = x[random.integers(rows, size=rows // 5)]
+    signal = (x - x.mean(axis=0)) / (x.std(axis=0) + 1e-300) @ random.normal(size=(x.shape[1], labels))
+    merit = signal + random.normal(size=(rows, labels)) * random.choice([0.01, 1, 5])
+    if random.random() < 0.3:
+        merit[:, -1] = -np.inf
+    positions = rank_by_score(merit)
+    if random.random() < 0.5:
+        positions[1:] = np.minimum(positions[1:], random.integers(2, labels + 1))
+        positions[1:][random.random((rows - 1, labels)) < 0.2] = np.nan
+    if missing:
+        x[random.random(x.shape) < 0.15] = np.nan
+    names = tuple(f"L{label + 1}" for label in range(labels))
+    return Dataset(f"awkward{seed}", tuple(features), x, names, from_positions(positions))
+
+
+def learnable(rows=60, labels=3, seed=0):
+    """X and y in which each label's merit is one feature, with a little noise."""
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(rows, labels))
+    return x, rank_by_score(x + random.normal(size=x.shape) * 0.1)
