@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+
+from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.reading import read_dataset
+from lrml_weka.errors import InputError
+from lrml_weka.orders.relations import from_positions
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="data.csv"):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+@pytest.fixture
+def refused(saved):
+    """Assert that a text is refused with its file, the given line and the given cause."""
+
+    def check(content, line, cause, read=read_dataset, **options):
+        path = saved(content)
+        with pytest.raises(InputError) as caught:
+            read(path, **options)
+        assert str(caught.value).startswith(f"{path}, line {line}: " if line else f"{path}: ")
+        assert cause in str(caught.value)
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def assert_same():
+    def check(found, expected):
+        assert (found.features, found.labels) == (expected.features, expected.labels)
+        np.testing.assert_array_equal(found.x, expected.x)
+        np.testing.assert_array_equal(found.relations, expected.relations)
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def awkward():
+    """Names that spreadsheets, ARFF, XML or the order notation could take for syntax."""
+    names = ("=1+1", "a,b", "it's", "<b>", "Müller")
+    generator = np.random.default_rng(1)
+    scores = generator.normal(size=(40, 5))
+    x = np.column_stack([scores, np.arange(40) % 5])
+    x[3, 0] = x[4, 5] = np.nan
+    features = (*map(Feature, names), Feature("kind: -C 1", names))
+    return Dataset("awkward: -C 2", features, x, names, from_positions(scores))

@@ -1,0 +1,102 @@
+import hashlib
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
+
+import pytest
+
+from lrml_weka.data.catalogue import BUNDLED, CATALOGUE, Entry, fetch, load_named, locate
+from lrml_weka.data.reading import load
+from lrml_weka.errors import InputError
+
+PUBLISHED = b"A1,L1,L2\r\n0.5,2,1\r\n"
+
+
+@pytest.fixture(autouse=True)
+def mirror(monkeypatch, tmp_path):
+    """A loopback server with one small data set. It is the only address that these tests can reach."""
+    state = SimpleNamespace(files={"/tiny-file.csv": PUBLISHED}, requests=[])
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            state.requests.append(self.path)
+            self.send_response(200 if self.path in state.files else 404)
+            self.end_headers()
+            self.wfile.write(state.files.get(self.path, b""))
+
+        def log_message(self, *_):
+            pass
+
+    entry = Entry("tiny", 1, 1, 2, "A", "tiny-file.csv", hashlib.sha256(PUBLISHED).hexdigest())
+    monkeypatch.setitem(CATALOGUE, "tiny", entry)
+    with HTTPServer(("127.0.0.1", 0), Handler) as state.server:
+        state.address = f"http://127.0.0.1:{state.server.server_port}"
+        monkeypatch.setenv("LRML_DATA_MIRROR", state.address)
+        monkeypatch.setenv("LRML_CACHE_DIR", str(tmp_path / "cache"))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        threading.Thread(target=state.server.serve_forever, args=(0.01,), daemon=True).start()
+        yield state
+        state.server.shutdown()
+
+
+def test_a_data_set_is_downloaded_once_and_quietly(mirror, capfd):
+    assert locate("tiny") is None
+    assert [load("tiny").name, load("Tiny").name] == ["tiny", "tiny"]
+    assert locate("tiny").read_bytes() == PUBLISHED
+    assert mirror.requests == ["/tiny-file.csv"]
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_damaged_cached_file_is_fetched_again(mirror):
+    fetch("tiny").write_bytes(PUBLISHED[:-4])
+    assert load_named("tiny").x.tolist() == [[0.5]]
+    assert len(mirror.requests) == 2
+
+
+def test_a_wrong_download_is_not_kept(mirror, tmp_path):
+    mirror.files["/tiny-file.csv"] = b"<html>Sign in</html>"
+    with pytest.raises(InputError, match="SHA-256"):
+        fetch("tiny", folder=tmp_path / "out")
+    assert not list((tmp_path / "out").iterdir())
+
+
+def test_the_mirror_argument_goes_before_the_variable(mirror):
+    with pytest.raises(InputError, match="answered 404"):
+        fetch("tiny", mirror=f"{mirror.address}/elsewhere/")
+    assert mirror.requests == ["/elsewhere/tiny-file.csv"]
+
+
+def test_offline_the_error_says_which_file_to_put_where(mirror, tmp_path):
+    mirror.server.shutdown()
+    mirror.server.server_close()
+    with pytest.raises(InputError, match="no connection") as caught:
+        load_named("tiny")
+    assert f"Put tiny-file.csv into {tmp_path / 'cache' / 'datasets'}" in str(caught.value)
+
+
+def test_a_local_copy_may_differ_in_line_ends_and_bom_only(mirror, saved, tmp_path, monkeypatch):
+    monkeypatch.setenv("LRML_DATA_DIR", str(tmp_path))
+    saved(b"\xef\xbb\xbf" + PUBLISHED.replace(b"\r", b""), "tiny-file.csv")
+    assert load_named("tiny").x.tolist() == [[0.5]]
+    saved(PUBLISHED.replace(b"0.5", b"0.6"), "tiny-file.csv")
+    with pytest.raises(InputError, match="not the published tiny"):
+        load_named("tiny")
+    assert not mirror.requests
+
+
+def test_a_mistyped_folder_or_name_is_refused(tmp_path):
+    with pytest.raises(InputError, match="not a folder"):
+        locate("iris", tmp_path / "absent")
+    with pytest.raises(InputError, match="the catalogue has"):
+        locate("irs")
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_bundled_sets_need_no_download(name, mirror):
+    assert len(load_named(name)) == CATALOGUE[name].rows
+    assert not mirror.requests
+
+
+def test_a_published_file_passes_its_checksum(mirror, kebi):
+    mirror.files["/housing.csv"] = (kebi / "housing.csv").read_bytes()
+    assert len(load_named("housing")) == 506
