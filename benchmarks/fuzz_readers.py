@@ -29,8 +29,7 @@ OTHER_FORMS = (
     "size\tcity\tranking\n1\tKöln\ta > b = c\n2\tKöln\tc>a|c>b\n",
     "@relation 'r: -C -2'\n@attribute size date yyyy-MM\n@attribute city string\n@attribute a>b {0,1}\n"
     "@attribute b>a real\n@data\n{0 2020-01,1 Köln,2 1}\n2021-02 'New York' 0 1,{1} % end\n",
-    "@relation p\n@attribute Y0 real\n@attribute Y1 real\n@attribute P0 real\n@attribute P1 real\n"
-    "@data\n1,0,0.7,0.2\n",
+    "@relation p\n@attribute Y0 real\n@attribute Y1 real\n@attribute P0 real\n@attribute P1 real\n@data\n1,0,0.7,0.2\n",
 )
 PIECES = [
     *(piece.encode() for piece in ",;\t\n\r '\"\\%{}>=|?:-.019\0≻é²٣\x1c\x85\ufeff"),

@@ -43,9 +43,7 @@ def measure(path: Path) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--formats", nargs="+", choices=FORMATS, default=["csv", "order-csv", "xarff", "meka"]
-    )
+    parser.add_argument("--formats", nargs="+", choices=FORMATS, default=["csv", "order-csv", "xarff", "meka"])
     options = parser.parse_args()
     print(f"| Format | {FRIED.rows:,} rows | {10 * FRIED.rows:,} rows | Time ratio | Memory ratio |")
     print("|---|---|---|---|---|")

@@ -23,9 +23,7 @@ def build() -> None:
     jars["lrml:lrml-bridge"] = build_bridge(list(jars.values()), folder)
     for stale in set(folder.glob("*.jar")) - set(jars.values()):
         stale.unlink()
-    index = [
-        {"coordinates": name, "file": jar.name, "sha256": maven.sha256_of(jar)} for name, jar in jars.items()
-    ]
+    index = [{"coordinates": name, "file": jar.name, "sha256": maven.sha256_of(jar)} for name, jar in jars.items()]
     (folder / "jars.json").write_text(json.dumps(index, indent=1), encoding="utf-8")
     shutil.copy(JAVA / "NOTICE.md", folder)
     bundled = ROOT / "lrml_weka" / "_arff"

@@ -79,9 +79,7 @@ def _column(tokens: list[str]) -> Column:
             return Column(name, "date", date_format=unquote(rest[0]) if rest else _DEFAULT_DATE)
         case "relational":
             raise InputError(f"{name!r} is relational; flatten it to numeric and nominal attributes")
-    raise InputError(
-        f"{shown(' '.join([kind, *rest]))} is not an attribute type; a name with spaces needs quotes"
-    )
+    raise InputError(f"{shown(' '.join([kind, *rest]))} is not an attribute type; a name with spaces needs quotes")
 
 
 def _without_weight(tokens: list[str], is_list: bool = False) -> list[str]:
@@ -147,9 +145,7 @@ def _sparse_row(line: str, columns: Sequence[Column], omitted: Sequence[str | No
     previous = -1
     for index, value in zip(inner[::2], inner[1::2], strict=True):
         if not re.fullmatch(r"[0-9]{1,9}", index) or not previous < int(index) < len(columns):
-            raise InputError(
-                f"sparse indices must rise from 0 to {len(columns) - 1}; {shown(index)} does not"
-            )
+            raise InputError(f"sparse indices must rise from 0 to {len(columns) - 1}; {shown(index)} does not")
         previous = int(index)
         cells[previous] = value
     if None in cells:

@@ -79,9 +79,7 @@ def _attribute(feature: Feature) -> str:
 def _pair_attributes(data: Dataset) -> list[str]:
     names = pair_names(data.labels)
     if shared := sorted({feature.name for feature in data.features} & set(names)):
-        raise InputError(
-            f"a feature and a pair of labels are both named {listed(shared)}; rename the feature"
-        )
+        raise InputError(f"a feature and a pair of labels are both named {listed(shared)}; rename the feature")
     return [_attribute(Feature(name, ("0", "1"))) for name in names]
 
 

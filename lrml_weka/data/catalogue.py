@@ -92,6 +92,11 @@ def fetch(name: str, mirror: str | None = None, folder: Path | None = None) -> P
 def load_named(name: str, data_dir: Path | None = None) -> Dataset:
     from lrml_weka.data.reading import read_dataset  # That module looks names up here.
 
+    return replace(read_dataset(verified_path(name, data_dir)), name=_entry(name).name)
+
+
+def verified_path(name: str, data_dir: Path | None = None) -> Path:
+    """A sound file of the data set, downloaded if there is none."""
     entry = _entry(name)
     path = locate(name, data_dir)
     if path is None or path.parent == _cache_folder():
@@ -103,7 +108,7 @@ def load_named(name: str, data_dir: Path | None = None) -> Dataset:
             f"is not the published {entry.name}: its SHA-256 differs. "
             "Fetch it again, or give its path to use it as your own data",
         )
-    return replace(read_dataset(path), name=entry.name)
+    return path
 
 
 def _entry(name: str) -> Entry:

@@ -58,9 +58,7 @@ def _doubts(
 ) -> Iterator[tuple[str, str]]:
     common = [rows for rows in rows_naming.values() if rows > 1]
     rest_is_complete = (
-        ranked_rows > _ROWS_THAT_SETTLE_LABELS
-        and 2 * len(common) > len(rows_naming)
-        and min(common) >= ranked_rows - 1
+        ranked_rows > _ROWS_THAT_SETTLE_LABELS and 2 * len(common) > len(rows_naming) and min(common) >= ranked_rows - 1
     )
     spellings: dict[str, str] = {}
     for label, rows in rows_naming.most_common():

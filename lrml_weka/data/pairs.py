@@ -71,9 +71,7 @@ def fold_output_pairs(table: Table, labels: Sequence[str] | None) -> PairColumns
         raise table.header_error(f"its {count} labels are not pairs: m labels make m(m-1) ordered pairs")
     table.check_size(size)
     if labels and (len(labels) != size or len(set(labels)) != size):
-        cause = (
-            f"its {count} columns are the pairs of {size} labels, so --labels needs {size} different names"
-        )
+        cause = f"its {count} columns are the pairs of {size} labels, so --labels needs {size} different names"
         raise table.header_error(cause)
     true_bits = np.column_stack([read_numbers(table, index) == 1 for index in truth])
     if (both := true_bits[:, ::2] & true_bits[:, 1::2]).any():
@@ -125,14 +123,10 @@ def _xml_labels(path: Path) -> list[str]:
     except DefusedXmlException:
         raise InputError.at(path, None, "declares XML entities, which a label file may not") from None
     except (LookupError, ValueError):
-        raise InputError.at(
-            path, None, "declares an encoding that cannot be read; save it as UTF-8"
-        ) from None
+        raise InputError.at(path, None, "declares an encoding that cannot be read; save it as UTF-8") from None
     names = [element.get("name") for element in root.iter() if element.tag.rpartition("}")[2] == "label"]
     if not names or None in names:
-        raise InputError.at(
-            path, None, 'is not a Mulan label file, with one <label name="…"/> for each label'
-        )
+        raise InputError.at(path, None, 'is not a Mulan label file, with one <label name="…"/> for each label')
     return list(dict.fromkeys(names))
 
 

@@ -102,9 +102,7 @@ def _check_labels(table: Table, labels: Sequence[str], index: int) -> None:
     table.check_size(len(labels))
 
 
-def _read_positions(
-    table: Table, columns: Sequence[int], labels: Sequence[str], is_named: bool = False
-) -> Rankings:
+def _read_positions(table: Table, columns: Sequence[int], labels: Sequence[str], is_named: bool = False) -> Rankings:
     _check_labels(table, labels, columns[0])
     table.refuse_totals_row()
     advice = "; a label's cell holds its position, or nothing"

@@ -34,19 +34,29 @@ def load(
     data_dir: Path | None = None,
 ) -> Dataset:
     """A file if there is one of that name, else a data set of the catalogue."""
-    path = Path(source)
-    try:
-        is_file = path.exists() and not path.is_dir()
-    except OSError as error:
-        raise InputError.at(path, None, f"cannot be read: {error.strerror}") from error
-    if is_file:
-        return read_dataset(path, labels, xml)
-    if str(source).lower() not in catalogue.CATALOGUE:
-        fault = "is a folder, not a file" if path.is_dir() else "there is no such file"
-        raise InputError.at(source, None, f"{fault}; the catalogue has {', '.join(catalogue.CATALOGUE)}")
+    if is_file(source):
+        return read_dataset(Path(source), labels, xml)
     if labels or xml:
         raise InputError(f"{source} is a data set of the catalogue, so it takes no --labels or --xml")
     return catalogue.load_named(str(source), data_dir)
+
+
+def is_file(source: str | Path) -> bool:
+    """True for a file, false for a name of the catalogue; anything else is refused."""
+    path = Path(source)
+    try:
+        if path.exists() and not path.is_dir():
+            return True
+    except OSError as error:
+        raise InputError.at(path, None, f"cannot be read: {error.strerror}") from error
+    if str(source).lower() not in catalogue.CATALOGUE:
+        fault = "is a folder, not a file" if path.is_dir() else "there is no such file"
+        raise InputError.at(source, None, f"{fault}; the catalogue has {', '.join(catalogue.CATALOGUE)}")
+    return False
+
+
+def path_of(source: str | Path, data_dir: Path | None = None) -> Path:
+    return Path(source) if is_file(source) else catalogue.verified_path(str(source), data_dir)
 
 
 def read_dataset(path: Path, labels: Sequence[str] | None = None, xml: Path | None = None) -> Dataset:
@@ -101,6 +111,8 @@ def read_predictions(path: Path, labels: Sequence[str] | None = None, xml: Path 
     if isinstance(found, PairColumns):
         scores, used = read_scores(table, found, is_truth=False), [*found.columns, *found.ignored]
     else:
+        if found.form != "positions":
+            refuse_cycles(table, found)
         scores, used = encode(found.relations).astype(float), [*found.columns]
     features, x = other_columns(table, used)
     return Predictions(path.stem, features, x, found.labels, PairBits(scores >= 0.5, scores))

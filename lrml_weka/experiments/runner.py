@@ -89,9 +89,7 @@ class Runner:
                     yield run, fold, stored
                 else:
                     missing[sharing_group(run), fold].append(run)
-        units = sorted(
-            (Unit(tuple(group), fold) for (_, fold), group in missing.items()), key=lambda u: u.cost
-        )
+        units = sorted((Unit(tuple(group), fold) for (_, fold), group in missing.items()), key=lambda u: u.cost)
         done, total = 0.0, sum(unit.cost for unit in units)
         if not units:
             return

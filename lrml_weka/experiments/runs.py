@@ -56,9 +56,7 @@ class Run:
 
     @property
     def name(self) -> str:
-        return f"{self.data.name}, {describe(self.ranker, reading=False)}" + (
-            f", top {self.top}" if self.top else ""
-        )
+        return f"{self.data.name}, {describe(self.ranker, reading=False)}" + (f", top {self.top}" if self.top else "")
 
     @property
     def models(self) -> int:

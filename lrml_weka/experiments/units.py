@@ -26,9 +26,7 @@ class Unit:
         """A rough measure of work, for the order of units and the time left."""
         first = self.runs[0]
         labels = len(first.data.labels)
-        per_run = [
-            run.ranker._model_count(labels) * max(10, getattr(run.ranker, "trees", 0)) for run in self.runs
-        ]
+        per_run = [run.ranker._model_count(labels) * max(10, getattr(run.ranker, "trees", 0)) for run in self.runs]
         return float(max(per_run) * (len(first.data) + 100))
 
 

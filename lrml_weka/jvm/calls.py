@@ -58,8 +58,7 @@ def _translated(error: Any) -> LrmlError:
     kind = type(error).__name__.rpartition(".")[2]
     if kind in ("OutOfMemoryError", "MemoryError"):
         return HeapError(
-            "Java ran out of memory: raise --heap (LRML_HEAP in Python), "
-            "or use --engine fast, which needs far less"
+            "Java ran out of memory: raise --heap (LRML_HEAP in Python), or use --engine fast, which needs far less"
         )
     message = " ".join(str(error.getMessage() or "").split())
     if kind == "NoClassDefFoundError":

@@ -28,9 +28,7 @@ def describe_java(weka: str) -> dict[str, Any]:
         )
 
     java, loaded_jar, own_name = call(weka, ask)
-    versions = {
-        parts[1]: parts[2] for jar in jars.class_path(weka) if len(parts := jar.coordinates.split(":")) == 3
-    }
+    versions = {parts[1]: parts[2] for jar in jars.class_path(weka) if len(parts := jar.coordinates.split(":")) == 3}
     return {
         "java": java,
         # The published 3.7.10 jar calls itself 3.7.11-SNAPSHOT, so it goes by its coordinates.

@@ -59,9 +59,7 @@ def _shipped(artifact: str) -> Jar:
 
 
 def _extra() -> list[Jar]:
-    paths = [
-        Path(name).absolute() for name in os.environ.get("LRML_EXTRA_JARS", "").split(os.pathsep) if name
-    ]
+    paths = [Path(name).absolute() for name in os.environ.get("LRML_EXTRA_JARS", "").split(os.pathsep) if name]
     for path in paths:
         if not path.is_file():
             raise InputError.at(path, None, "is named in LRML_EXTRA_JARS, but is not a file")

@@ -17,9 +17,7 @@ Chain = list[list[str]]
 
 NOTHING = "?"
 _NEEDS_QUOTES = re.compile(r"""[<>≻≺=|"\n\r]|\A['\s]|\s\Z|\A\??\Z""")
-_LABEL_AND_SIGN = re.compile(
-    r"""\s*+(?:"((?:[^"]|"")*+)"\s*+|'((?:[^']|'')*+)'\s*+|(?!")([^>≻=|]*+))([>≻=|]|\Z)"""
-)
+_LABEL_AND_SIGN = re.compile(r"""\s*+(?:"((?:[^"]|"")*+)"\s*+|'((?:[^']|'')*+)'\s*+|(?!")([^>≻=|]*+))([>≻=|]|\Z)""")
 
 
 def quote_label(label: str) -> str:
@@ -66,8 +64,7 @@ def parse_chains(text: str, known: Container[str] = ()) -> list[Chain]:
         return []
     if '"' not in text and "'" not in text:
         return [
-            [_bare_group(group, known) for group in chain.split(">")]
-            for chain in text.replace("≻", ">").split("|")
+            [_bare_group(group, known) for group in chain.split(">")] for chain in text.replace("≻", ">").split("|")
         ]
     chains: list[Chain] = [[[]]]
     start = 0

@@ -9,6 +9,7 @@ import sklearn
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
+from lrml_weka import __version__
 from lrml_weka.data.dataset import Dataset, Feature
 from lrml_weka.data.limits import check_size
 from lrml_weka.errors import InputError
@@ -24,8 +25,8 @@ MAX_MODELS = 1_000_000
 Parts = Mapping[str, Any]
 
 
-def _python_versions() -> dict[str, Any]:
-    return {**describe_python(), "numpy": np.__version__, "scikit-learn": sklearn.__version__}
+def _library_versions() -> dict[str, Any]:
+    return {"lrml_weka": __version__, "numpy": np.__version__, "scikit-learn": sklearn.__version__}
 
 
 class Ranker(BaseEstimator, ABC):  # type: ignore[misc]
@@ -49,7 +50,7 @@ class Ranker(BaseEstimator, ABC):  # type: ignore[misc]
 
     def predict_relations(self, X: Any) -> Relations:
         """Shape (rows, m, m): [i, a, b] is true where a is preferred to b. Neither way is an abstention."""
-        return self._decode(self._predict_bits(self._values(X)))
+        return self._decode(self._predict_checked(self._values(X)))
 
     def predict(self, X: Any) -> Positions:
         """Positions by wins minus losses. They cannot show every abstention: see `predict_relations`."""
@@ -57,7 +58,7 @@ class Ranker(BaseEstimator, ABC):  # type: ignore[misc]
 
     def predict_pair_confidences(self, X: Any) -> Floats:
         """Shape (rows, m, m): the confidence in a > b. The two directions of a pair add up to 1."""
-        return self._predict_bits(self._values(X)).pair_confidences()
+        return self._predict_checked(self._values(X)).pair_confidences()
 
     def score(self, X: Any, y: Any) -> float:
         """Correctness times completeness."""
@@ -94,12 +95,21 @@ class Ranker(BaseEstimator, ABC):  # type: ignore[misc]
         if named:
             self.feature_names_in_ = np.array([feature.name for feature in features], dtype=object)
 
-    def _check(self, data: Dataset) -> None:
-        """Refuse bad settings and work past the limits, before any of it starts."""
+    def _predict_checked(self, x: Floats) -> PairBits:
+        """The way of reading may have been changed since the fit."""
+        self._check_reading()
+        check_size(len(x), len(self.labels_))
+        return self._predict_bits(x)
+
+    def _check_reading(self) -> None:
         checks.one_of("decoder", self.decoder, decoders.DECODERS)
         checks.one_of("protocol", self.protocol, measures.PROTOCOLS)
         if self.threshold is not None:
             checks.number("threshold", self.threshold, 0, 1)
+
+    def _check(self, data: Dataset) -> None:
+        """Refuse bad settings and work past the limits, before any of it starts."""
+        self._check_reading()
         check_size(len(data), len(data.labels))
         self._check_settings(len(data.labels))
         if not data.features:
@@ -119,11 +129,11 @@ class Ranker(BaseEstimator, ABC):  # type: ignore[misc]
         """All that can change a predicted bit, as plain JSON values."""
         settings = self.get_params(deep=False)
         trained = {name: value for name, value in settings.items() if name not in self._READING_SETTINGS}
-        return {"class": type(self).__name__, **trained, "versions": _python_versions()}
+        return {"class": type(self).__name__, **trained, "versions": _library_versions()}
 
     def _versions(self) -> dict[str, Any]:
         """The versions of the code that trains this ranker."""
-        return _python_versions()
+        return {**describe_python(), **_library_versions()}
 
     @abstractmethod
     def _check_settings(self, labels: int) -> None: ...

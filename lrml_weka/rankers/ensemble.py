@@ -83,9 +83,7 @@ class EnsembleRanker(Ranker):
     def _fit(self, data: Dataset) -> None:
         informative = np.flatnonzero(data.relations.any(axis=(1, 2)))
         samples = np.random.default_rng(self.seed).choice(informative, (self.members, len(informative)))
-        self.members_: list[Ranker] = [
-            clone(self._member())._fit_dataset(data.take(rows)) for rows in samples
-        ]
+        self.members_: list[Ranker] = [clone(self._member())._fit_dataset(data.take(rows)) for rows in samples]
 
     def _predict_bits(self, x: Floats) -> PairBits:
         votes = np.zeros((len(x), len(self.labels_), len(self.labels_)))

@@ -1,6 +1,7 @@
 """Arrays and DataFrames from Python callers, checked and turned into data sets."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.reading import load
 from lrml_weka.errors import InputError
 from lrml_weka.orders.relations import fits_positions, from_positions, has_cycle, to_positions
 from lrml_weka.orders.types import Floats, Relations
@@ -28,8 +30,14 @@ def to_dataset(X: Any, y: Any) -> Dataset:
     return Dataset("data", features, _values(frame, features), tuple(labels), relations)
 
 
-def to_frames(data: Dataset) -> tuple[Any, Any]:
-    """X as a DataFrame, and y as one of positions or, where those cannot say it all, as relations."""
+def load_dataset(
+    source: str | Path, *, labels: Sequence[str] | None = None, xml: str | Path | None = None
+) -> tuple[Any, Any]:
+    """Read a file or a catalogue name as DataFrames X and y.
+
+    Where positions cannot express every row's order, y is an array of (rows, m, m) relations instead.
+    """
+    data = load(source, labels, None if xml is None else Path(xml))
     columns = {
         feature.name: values
         if feature.values is None
@@ -54,9 +62,7 @@ def to_relations(y: Any, labels: Sequence[str] = ()) -> Relations:
     if values.ndim == 2:
         if np.isinf(values).any() or (values < 1).any():
             row = np.flatnonzero((np.isinf(values) | (values < 1)).any(axis=1))[0]
-            raise InputError(
-                f"y, row {row}: positions are finite and start at 1; use NaN for an unranked label"
-            )
+            raise InputError(f"y, row {row}: positions are finite and start at 1; use NaN for an unranked label")
         return from_positions(values)
     if values.shape[1] != values.shape[2] or not np.isin(values, (0, 1)).all():
         raise InputError("y with three dimensions must be boolean, of shape (rows, labels, labels)")

@@ -89,9 +89,7 @@ class LabelRankingForest(Ranker):
         votes = np.zeros((len(x), labels, labels))
         for tree in self.trees_:
             votes += from_positions(tree[_leaves(tree, inputs), _RANKING:])
-        return PairBits.from_matrices(
-            from_positions(rank_by_score(votes.sum(axis=2))), votes / len(self.trees_)
-        )
+        return PairBits.from_matrices(from_positions(rank_by_score(votes.sum(axis=2))), votes / len(self.trees_))
 
     def _export(self) -> Parts:
         return {str(at): tree for at, tree in enumerate(self.trees_)}

@@ -48,10 +48,11 @@ class LocalRanker(Ranker):
 
     def _check_settings(self, labels: int) -> None:
         checks.whole_number("neighbours", self.neighbours)
+
+    def _check_reading(self) -> None:
+        super()._check_reading()
         if self.threshold is not None and not 0.5 <= self.threshold < 1:
-            raise InputError(
-                f"threshold must be at least 0.5 and below 1 for this model, not {self.threshold}"
-            )
+            raise InputError(f"threshold must be at least 0.5 and below 1 for this model, not {self.threshold}")
 
     def _model_count(self, labels: int) -> int:
         return 1
@@ -72,15 +73,12 @@ class LocalRanker(Ranker):
         nearest = KDTree(self.points_).query(self._scaled(one_hot(self.features_, x)), count)[1]
         step = max(1, _CELLS_AT_ONCE // (count * len(self.labels_) ** 2))
         marginals = np.concatenate(
-            [
-                self._marginals(self.relations_[nearest[start : start + step]])
-                for start in range(0, len(x), step)
-            ]
+            [self._marginals(self.relations_[nearest[start : start + step]]) for start in range(0, len(x), step)]
         )
         return PairBits.from_matrices(likely_order(marginals, 0.5), marginals)
 
     def _decode(self, predicted: PairBits) -> Relations:
-        order = likely_order(predicted.pair_confidences(), max(0.5, self.threshold or 0))
+        order = likely_order(predicted.pair_confidences(), self.threshold or 0.5)
         return decoders.decode(PairBits(encode(order), predicted.confidences), self.decoder)
 
     def _export(self) -> Parts:

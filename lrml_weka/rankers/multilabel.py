@@ -77,9 +77,7 @@ class MultiLabelRanker(WekaRanker):
                 "or a MEKA command line such as meka.classifiers.multilabel.CC"
             )
         if self.learner == "rakel" and labels == 2:
-            raise InputError(
-                "rakel draws subsets of three pair columns, and two labels give only two: use lp"
-            )
+            raise InputError("rakel draws subsets of three pair columns, and two labels give only two: use lp")
         if self.chain is not None:
             columns = labels * (labels - 1)
             if self.learner != "cc":

@@ -14,7 +14,7 @@ from lrml_weka.rankers.multilabel import THESIS_LEARNERS
 class Setup:
     """All that tells one of a learner's measurements from another."""
 
-    base: str
+    base: str | None
     trees: int | None = None
     ridge: float | None = None
     top: str | None = None

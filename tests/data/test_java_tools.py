@@ -21,18 +21,12 @@ ROOT = Path(__file__).resolve().parents[2]
 JARS = Path(lrml_weka.__file__).parent / "_jars"
 # Mulan's XML loader needs JAXB, which left the JDK in version 11.
 JAXB = {
-    "jakarta.xml.bind:jakarta.xml.bind-api:2.3.3": (
-        "c04539f472e9a6dd0c7685ea82d677282269ab8e7baca2e14500e381e0c6cec5"
-    ),
-    "org.glassfish.jaxb:jaxb-runtime:2.3.9": (
-        "ba88e5bde7c0d878c3e1f2ec2fcabaf51d201eaf93b3bb9cfecfc1f11b2304d4"
-    ),
+    "jakarta.xml.bind:jakarta.xml.bind-api:2.3.3": ("c04539f472e9a6dd0c7685ea82d677282269ab8e7baca2e14500e381e0c6cec5"),
+    "org.glassfish.jaxb:jaxb-runtime:2.3.9": ("ba88e5bde7c0d878c3e1f2ec2fcabaf51d201eaf93b3bb9cfecfc1f11b2304d4"),
     "com.sun.istack:istack-commons-runtime:3.0.12": (
         "27d85fc134c9271d5c79d3300fc4669668f017e72409727c428f54f2417f04cd"
     ),
-    "com.sun.activation:jakarta.activation:1.2.2": (
-        "02156773e4ae9d048d14a56ad35d644bee9f1052a791d072df3ded3c656e6e1a"
-    ),
+    "com.sun.activation:jakarta.activation:1.2.2": ("02156773e4ae9d048d14a56ad35d644bee9f1052a791d072df3ded3c656e6e1a"),
 }
 
 
@@ -93,6 +87,4 @@ def test_meka_fold_files_read_back(awkward, tmp_path):
     found = read_predictions(tmp_path / "predictions-0.arff", awkward.labels)
     assert found.labels == awkward.labels
     assert 0 < found.predicted.confidences.min() < found.predicted.confidences.max() < 1
-    np.testing.assert_array_equal(
-        found.predicted.relations(), read_dataset(tmp_path / "test-0.arff").relations
-    )
+    np.testing.assert_array_equal(found.predicted.relations(), read_dataset(tmp_path / "test-0.arff").relations)

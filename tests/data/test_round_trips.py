@@ -30,13 +30,9 @@ def distinct_names(least, most):
 @st.composite
 def datasets(draw):
     rows = draw(st.integers(1, 6))
-    features = tuple(
-        Feature(name, draw(st.none() | distinct_names(1, 3))) for name in draw(distinct_names(1, 3))
-    )
+    features = tuple(Feature(name, draw(st.none() | distinct_names(1, 3))) for name in draw(distinct_names(1, 3)))
     cells = [
-        st.sampled_from([np.nan, *range(len(feature.values))])
-        if feature.values
-        else st.floats(allow_infinity=False)
+        st.sampled_from([np.nan, *range(len(feature.values))]) if feature.values else st.floats(allow_infinity=False)
         for feature in features
     ]
     x = np.column_stack([draw(arrays(float, rows, elements=cell)) for cell in cells])

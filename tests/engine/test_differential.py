@@ -33,9 +33,7 @@ def recipes(data, engine, bases):
 
 def assert_same(ours, theirs, context):
     np.testing.assert_array_equal(ours.predicted.bits, theirs.predicted.bits, err_msg=str(context))
-    np.testing.assert_array_equal(
-        ours.predicted.confidences, theirs.predicted.confidences, err_msg=str(context)
-    )
+    np.testing.assert_array_equal(ours.predicted.confidences, theirs.predicted.confidences, err_msg=str(context))
 
 
 def assert_engines_agree(train, x, bases=BASES, threads=1):

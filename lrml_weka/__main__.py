@@ -1,0 +1,3 @@
+from lrml_weka.cli.main import main
+
+main()

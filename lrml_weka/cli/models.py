@@ -1,0 +1,108 @@
+"""The commands that keep a model: fit and predict."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from lrml_weka.cli import options as flags
+from lrml_weka.cli import support
+from lrml_weka.errors import HeapError, InputError
+from lrml_weka.files import write_text
+
+_FORMAT_OF_SUFFIX = {".csv": "csv", ".json": "json", ".dot": "dot", ".gv": "dot"}
+
+
+def fit(
+    data: flags.Data,
+    model: Annotated[Path, Option(help="The model file to write.", show_default=False)],
+    labels: flags.Labels = None,
+    xml: flags.Xml = None,
+    data_dir: flags.DataDir = None,
+    learner: flags.Learner = "br",
+    base: flags.Base = None,
+    ridge: flags.Ridge = None,
+    trees: flags.Trees = None,
+    weka: flags.Weka = "thesis",
+    decoder: flags.Decoder = None,
+    threshold: flags.Threshold = None,
+    protocol: flags.Protocol = "corrected",
+    options: flags.Options = None,
+    top: flags.Top = None,
+    engine: flags.Engine = "mulan",
+    jobs: flags.Jobs = None,
+    heap: flags.Heap = None,
+    as_json: flags.AsJson = False,
+) -> None:
+    """Train a ranker on all rows, and save it."""
+    from lrml_weka.data.reading import load
+    from lrml_weka.experiments.runs import top_count
+    from lrml_weka.rankers.catalogue import describe
+    from lrml_weka.rankers.model_file import save_model
+
+    support.configure_java(heap)
+    training = {
+        "base": base,
+        "ridge": ridge,
+        "trees": trees,
+        "weka": weka,
+        "engine": engine,
+        "n_jobs": jobs or -1,
+    }
+    ranker = support.ranker_from(learner, options, **training, decoder=decoder, threshold=threshold, protocol=protocol)
+    dataset = load(data, support.names(labels), xml, data_dir)
+    support.refuse_overwriting(model, data)
+    support.prepare_folder(model.parent)
+    try:
+        save_model(ranker._fit_dataset(dataset.top(top_count(top, len(dataset.labels)))), model)
+    except HeapError as error:
+        raise HeapError(f"{dataset.name}, {describe(ranker)}: {error}") from error
+    if as_json:
+        summary = {
+            "model": str(model),
+            "ranker": describe(ranker),
+            "rows": len(dataset),
+            "labels": dataset.labels,
+        }
+        support.print_json({**summary, "environment": support.with_command(ranker._versions())})
+    else:
+        print(f"Trained {describe(ranker)} on {len(dataset):,} rows of {dataset.name}, and wrote {model}")
+
+
+def predict(
+    model: Annotated[Path, Argument(help="A file from `lrml fit`.", show_default=False)],
+    data: flags.Data,
+    form: Annotated[
+        Literal["text", "csv", "json", "dot"] | None,
+        Option("--format", help="dot draws Hasse diagrams. Default: by the suffix of --out, else text."),
+    ] = None,
+    out: Annotated[Path | None, Option(help="Write to this file instead of printing.")] = None,
+    row: Annotated[list[int] | None, Option(min=1, help="Only this row, counted from 1. Repeatable.")] = None,
+    decoder: Annotated[flags.DecoderName | None, Option(help="Overrides the model's.")] = None,
+    threshold: Annotated[float | None, Option(help="Overrides the model's.")] = None,
+    data_dir: flags.DataDir = None,
+    heap: flags.Heap = None,
+    as_json: flags.AsJson = False,
+) -> None:
+    """Predict an order for each row. Columns are matched to the model's features by name."""
+    from lrml_weka.data.reading import path_of, read_features
+    from lrml_weka.rankers.model_file import load_model
+    from lrml_weka.report.predictions import Orders
+
+    support.configure_java(heap)
+    support.refuse_overwriting(out, model, data)
+    ranker = load_model(model)
+    overrides = {"decoder": decoder, "threshold": threshold}
+    ranker.set_params(**{name: value for name, value in overrides.items() if value is not None})
+    x = read_features(path_of(data, data_dir), ranker.features_, ranker.labels_)
+    rows = list(dict.fromkeys(row or range(1, len(x) + 1)))
+    if max(rows) > len(x):
+        raise InputError(f"{data} has {len(x):,} rows, so there is no row {max(rows)}")
+    predicted = ranker._predict_checked(x[[number - 1 for number in rows]])
+    orders = Orders(ranker.labels_, rows, ranker._decode(predicted), predicted.pair_confidences())
+    chosen = form or ("json" if as_json else _FORMAT_OF_SUFFIX.get(out.suffix.lower() if out else "", "text"))
+    if out:
+        write_text(out, getattr(orders, chosen)())
+    if as_json or not out:
+        sys.stdout.write(orders.json() if as_json else getattr(orders, chosen)())

@@ -1,0 +1,46 @@
+"""Check that an installation can do its work."""
+
+from collections.abc import Callable
+from importlib.util import find_spec
+
+from joblib import cpu_count
+
+from lrml_weka.data import catalogue
+from lrml_weka.errors import LrmlError
+from lrml_weka.experiments.evaluation import Json
+from lrml_weka.files import cache_dir, write_text
+from lrml_weka.jvm.environment import describe_java, describe_python, heap_bytes
+from lrml_weka.rankers.multilabel import MultiLabelRanker
+
+
+def examine() -> Json:
+    tests: dict[str, Callable[[], str]] = {
+        "package": lambda: ", ".join(f"{name} {value}" for name, value in describe_python().items()),
+        "cache": _cache,
+        "java": lambda: f"{describe_java('thesis')['java']}, heap {heap_bytes() >> 20:,} MiB, {cpu_count()} cores",
+        "thesis weka": lambda: _trains("thesis", "br"),
+        "current weka": lambda: _trains("current", "meka.classifiers.multilabel.BR"),
+        "data sets": lambda: ", ".join(name for name in catalogue.CATALOGUE if catalogue.locate(name)),
+        "dask": lambda: "installed" if find_spec("distributed") else "not installed; only --scheduler needs it",
+    }
+    checks = []
+    for name, test in tests.items():
+        try:
+            checks.append({"name": name, "ok": True, "detail": test()})
+        except LrmlError as error:
+            checks.append({"name": name, "ok": False, "detail": str(error)})
+    return {"ok": all(check["ok"] for check in checks), "checks": checks}
+
+
+def _cache() -> str:
+    probe = cache_dir() / "doctor.txt"
+    write_text(probe, "")
+    probe.unlink(missing_ok=True)
+    return f"{cache_dir()} is writable"
+
+
+def _trains(weka: str, learner: str) -> str:
+    MultiLabelRanker(learner, weka=weka)._fit_dataset(catalogue.load_named("iris"))
+    found = describe_java(weka)
+    versions = ", ".join(f"{name} {found[name]}" for name in ("weka", "mulan", "meka") if name in found)
+    return f"{versions}; trains on iris"

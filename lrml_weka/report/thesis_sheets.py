@@ -1,0 +1,159 @@
+"""A replication's JSON as tables."""
+
+from statistics import fmean
+from typing import Any
+
+from lrml_weka.experiments.evaluation import Json
+from lrml_weka.rankers.multilabel import THESIS_LEARNERS
+from lrml_weka.report.sheets import Pair, Sheet, figure, plain_columns
+from lrml_weka.thesis.cells import VERDICTS
+from lrml_weka.thesis.plan import TABLES
+
+METHOD_NAMES = {"rpc": "RPC", "lr-rf": "LR-RF", "ensemble": "Ensemble"}
+_SHORT = {"correctness": "corr.", "completeness": "compl.", "product": "product"}
+_REIMPLEMENTED = (
+    "Re-implementations, on our folds, beside figures from other folds and other code. "
+    "The third figure is the difference; they have no verdict."
+)
+
+
+def in_order(entries: list[Json], key: str) -> list[Any]:
+    return list(dict.fromkeys(entry[key] for entry in entries))
+
+
+def verdict_lines(result: Json) -> list[str]:
+    lines = []
+    for protocol, counts in result["verdicts"].items():
+        shown = [f"{counts[v]:,} {v.replace('-', ' ')}" for v in VERDICTS if counts[v] or v != "failed"]
+        lines.append(f"{protocol.capitalize()} protocol, {sum(counts.values()):,} cells: {', '.join(shown)}.")
+    return lines
+
+
+def table_sheets(result: Json, with_quoted: bool = True) -> list[Sheet]:
+    return [
+        _table(result, number, protocol, with_quoted)
+        for protocol in in_order(result["cells"], "protocol")
+        for number in in_order(result["cells"], "table")
+    ]
+
+
+def _table(result: Json, number: int, protocol: str, with_quoted: bool) -> Sheet:
+    table = TABLES[number]
+    cells = [cell for cell in result["cells"] if (cell["table"], cell["protocol"]) == (number, protocol)]
+    quoted = table.quoted if with_quoted else ()
+    ours = {(entry["dataset"], entry["learner"]): entry for entry in result["reimplementations"]}
+    rows = [
+        [
+            dataset,
+            *(_beside(ours[dataset, method]) for method in quoted),
+            *(_judged(cell, signed=bool(table.relative_to)) for cell in cells if cell["dataset"] == dataset),
+        ]
+        for dataset in in_order(cells, "dataset")
+    ]
+    columns = [
+        ("", "data set"),
+        *(("quoted", METHOD_NAMES[method]) for method in quoted),
+        *((learner.upper(), _SHORT[measure]) for learner in THESIS_LEARNERS for measure in table.measures),
+    ]
+    corrected = protocol == "corrected"
+    return Sheet(
+        f"table-{number:02}{'-corrected' if corrected else ''}",
+        f"Table {number}. {table.title}{' (corrected protocol)' if corrected else ''}",
+        columns,
+        rows,
+        "Quoted columns stand beside our re-implementations, with the difference." if quoted else "",
+    )
+
+
+def _judged(cell: Json, signed: bool) -> Pair:
+    measured = "" if cell["verdict"] in ("failed", "not-run") else figure(cell["measured"], signed)
+    published = cell["printed"] if cell["published"] is None else figure(cell["published"], signed)
+    return Pair(published, measured, cell["verdict"])
+
+
+def _beside(entry: Json) -> Pair:
+    if entry["measured"] is None:
+        return Pair(figure(entry["published"]), "/", "")
+    return Pair(figure(entry["published"]), figure(entry["measured"]), figure(entry["difference"], signed=True))
+
+
+def reimplementation_sheets(result: Json) -> list[Sheet]:
+    entries = result["reimplementations"]
+    if not entries:
+        return []
+    methods = in_order(entries, "learner")
+    pairs = {(entry["dataset"], entry["learner"]): _beside(entry) for entry in entries}
+    rows: list[list[str | Pair]] = [
+        [dataset, *(pairs.get((dataset, method), "") for method in methods)] for dataset in in_order(entries, "dataset")
+    ]
+    gaps = [[abs(e["difference"]) for e in entries if e["learner"] == m and e["measured"] is not None] for m in methods]
+    rows.append(["mean absolute difference", *(figure(fmean(gap) if gap else None) for gap in gaps)])
+    columns = plain_columns("data set", *(METHOD_NAMES[method] for method in methods))
+    return [Sheet("quoted", "Quoted methods, correctness × completeness", columns, rows, _REIMPLEMENTED)]
+
+
+def slide_sheets(result: Json) -> list[Sheet]:
+    entries = result["slides"]
+    if not entries:
+        return []
+    columns = plain_columns("data set", *(str(t or "RPC alone") for t in in_order(entries, "threshold")))
+    by_dataset = {name: [e for e in entries if e["dataset"] == name] for name in in_order(entries, "dataset")}
+    correctness = [[name, *map(_beside, row)] for name, row in by_dataset.items()]
+    completeness = [[name, *(figure(e["completeness"]) for e in row)] for name, row in by_dataset.items()]
+    return [
+        Sheet("slides", "The slides' ensemble: correctness by threshold", columns, correctness, _REIMPLEMENTED),
+        Sheet(
+            "slides-completeness",
+            "The slides' ensemble: our completeness by threshold",
+            columns,
+            completeness,
+        ),
+    ]
+
+
+def abstention_sheets(result: Json) -> list[Sheet]:
+    if not (found := result["abstentions"]):
+        return []
+    counts = {"all": found} | {"{}, {}".format(*p["labels"]): p for p in found["pairs"] if p["published"]}
+    rows = [
+        [
+            name,
+            str(c["published"]),
+            str(c["measured"]),
+            "exact" if c["published"] == c["measured"] else "differs",
+        ]
+        for name, c in counts.items()
+    ]
+    columns = plain_columns("label pair", "published", "measured", "verdict")
+    return [Sheet("abstentions", "Section 11.6. Abstentions on vowel, CC with Logistic", columns, rows)]
+
+
+def ridge_sheets(result: Json) -> list[Sheet]:
+    if not (entries := result["ridge"]):
+        return []
+    ridges = sorted(in_order(entries, "ridge"))
+    products = {(e["dataset"], e["learner"], e["ridge"]): figure(e["product"]) for e in entries}
+    rows = [
+        [f"{dataset}, {learner.upper()}", *(products.get((dataset, learner, ridge), "") for ridge in ridges)]
+        for dataset in in_order(entries, "dataset")
+        for learner in in_order(entries, "learner")
+    ]
+    columns = plain_columns("data set", *(f"{ridge:g}" for ridge in ridges))
+    return [Sheet("ridge", "Section 11.3.2. Correctness × completeness by ridge", columns, rows)]
+
+
+def further_sheets(result: Json) -> list[Sheet]:
+    return [
+        *abstention_sheets(result),
+        *ridge_sheets(result),
+        *reimplementation_sheets(result),
+        *slide_sheets(result),
+    ]
+
+
+def plan_sheet(plan: Json) -> Sheet:
+    runs = plan["planned"]
+    rows = [[run["run"], f"{run['models']:,}", f"{run['stored_folds']}/{run['folds']}"] for run in runs]
+    title = f"{len(runs):,} runs for {len(plan['cells']):,} cells: {sum(run['models'] for run in runs):,} models"
+    note = "These are the models that Mulan would train; --engine fast shares many of them."
+    return Sheet("plan", title, plain_columns("run", "models", "stored folds"), rows, note)

@@ -1,0 +1,22 @@
+"""The printed figures. Only the comparison reads them, never anything that measures."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from lrml_weka.rankers.multilabel import THESIS_LEARNERS
+from lrml_weka.thesis.plan import TABLES, Cell
+
+UNDEFINED, OUT_OF_MEMORY = "/", "—"
+
+
+@cache
+def figures() -> dict[str, Any]:
+    return tomllib.loads(files("lrml_weka.thesis").joinpath("published.toml").read_text(encoding="utf-8"))
+
+
+def printed(cell: Cell) -> str:
+    measures = TABLES[cell.table].measures
+    column = THESIS_LEARNERS.index(cell.learner) * len(measures) + measures.index(cell.measure)
+    return str(figures()["tables"][str(cell.table)][cell.dataset].split()[column])

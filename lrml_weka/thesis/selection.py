@@ -1,0 +1,85 @@
+"""Which parts of the thesis were asked for, and the readings that they need."""
+
+from dataclasses import dataclass, replace
+
+from lrml_weka.data.catalogue import BUNDLED, CATALOGUE
+from lrml_weka.errors import InputError
+from lrml_weka.orders.measures import PROTOCOLS
+from lrml_weka.thesis.plan import LOGISTIC, TABLES, Cell, Reading, Setup, cells
+
+RIDGES = (1e-8, 0.1, 1.0, 10.0, 100.0)
+#: The thesis reports its gains for CC; CLR would multiply the cost of a whole replication.
+RIDGE_LEARNERS = ("br", "cc")
+SLIDE_DATASETS = ("iris", "wine", "glass", "vowel", "vehicle")
+SLIDE_THRESHOLDS = (0.7, 0.8, 0.9, 1.0)
+_SECTIONS = ("11.6", "ridge", "slides")
+
+
+def baseline_reading(dataset: str, method: str, threshold: float | None = None) -> Reading:
+    return Reading(dataset, method, Setup(None if method == "lr-rf" else "logistic", threshold=threshold), "corrected")
+
+
+@dataclass(frozen=True)
+class Selection:
+    datasets: tuple[str, ...]
+    tables: tuple[int, ...]
+    sections: tuple[str, ...]
+    protocols: tuple[str, ...]
+
+    @classmethod
+    def parse(cls, datasets: str | None, tables: str | None, protocol: str) -> "Selection":
+        names = _choose("data set", datasets, tuple(CATALOGUE), BUNDLED)
+        every_part = (*map(str, TABLES), *_SECTIONS)
+        parts = _choose("table", tables, every_part, tuple(part for part in every_part if part != "ridge"))
+        if "vowel" not in names and "11.6" not in (tables or ""):
+            parts = tuple(part for part in parts if part != "11.6")
+        selection = cls(
+            names,
+            tuple(int(part) for part in parts if part not in _SECTIONS),
+            tuple(part for part in parts if part in _SECTIONS),
+            PROTOCOLS if protocol == "both" else (protocol,),
+        )
+        if not selection.readings():
+            raise InputError(f"--tables {tables} holds nothing for {', '.join(names)}")
+        return selection
+
+    def cells(self) -> list[Cell]:
+        return [cell for protocol in self.protocols for cell in cells(self.tables, self.datasets, protocol)]
+
+    def abstentions(self) -> list[Reading]:
+        return [Reading("vowel", "cc", LOGISTIC, self.protocols[0])] if "11.6" in self.sections else []
+
+    def ridge_sweep(self) -> list[Reading]:
+        return [
+            Reading(dataset, learner, replace(LOGISTIC, ridge=ridge), self.protocols[0])
+            for dataset in (self.datasets if "ridge" in self.sections else ())
+            for learner in RIDGE_LEARNERS
+            for ridge in RIDGES
+        ]
+
+    def reimplementations(self) -> list[Reading]:
+        """Our runs of the methods that the chosen tables quote."""
+        wanted = (baseline_reading(c.dataset, method) for c in self.cells() for method in TABLES[c.table].quoted)
+        return list(dict.fromkeys(wanted))
+
+    def slides(self) -> list[Reading]:
+        return [
+            baseline_reading(dataset, "ensemble" if threshold else "rpc", threshold)
+            for dataset in SLIDE_DATASETS
+            if dataset in self.datasets and "slides" in self.sections
+            for threshold in (None, *SLIDE_THRESHOLDS)
+        ]
+
+    def readings(self) -> list[Reading]:
+        own = [reading for cell in self.cells() for reading in cell.readings()]
+        others = [*self.abstentions(), *self.ridge_sweep(), *self.reimplementations(), *self.slides()]
+        return list(dict.fromkeys(own + others))
+
+
+def _choose(kind: str, text: str | None, known: tuple[str, ...], default: tuple[str, ...]) -> tuple[str, ...]:
+    if text is None:
+        return default
+    asked = {word.strip().lower() for word in text.split(",")}
+    if unknown := asked - {*known, "all"}:
+        raise InputError(f"there is no {kind} {min(unknown)!r}: choose from {', '.join(known)}, or all")
+    return tuple(name for name in known if name in asked or "all" in asked)
