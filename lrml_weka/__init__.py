@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from lrml_weka.errors import InputError, LrmlError, RunError
+from lrml_weka.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from lrml_weka.experiments.folds import MulanKFold
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from lrml_weka.rankers.plackett_luce import PlackettLuceRanker
     from lrml_weka.rankers.scorers import scorer
 
-__version__ = "0.1.0"
 __all__ = [
     "EnsembleRanker",
     "InputError",

@@ -1,8 +1,12 @@
+import json
 import os
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from lrml_weka.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
@@ -29,3 +33,17 @@ def kebi():
     if not folder.is_dir():
         pytest.skip("the benchmark data sets are absent: set LRML_DATA_DIR")
     return folder
+
+
+@pytest.fixture
+def lrml(capsys, monkeypatch):
+    """Run the command in this process, which saves a JVM start. `processes.py` runs it for real."""
+
+    def run(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["lrml", *map(str, arguments)])
+        returned = main._run()
+        captured = capsys.readouterr()
+        assert returned == status, captured.err
+        return json.loads(captured.out) if "--json" in arguments and status < 2 else captured
+
+    return run

@@ -3,9 +3,11 @@
 import numpy as np
 
 from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.writing import write_dataset
 from lrml_weka.orders.relations import from_positions, rank_by_score
 
 NOMINAL_NAMES = ("plain", "two words", "it's", "Müller", "?", "3:a+b", "50%")
+AWKWARD_NAMES = ("=1+1", "a,b", "it's", "<b>", "Müller", "<script>", "[red]\\N&lt;")
 
 
 def awkward_data(seed, missing=False, rows=None, labels=None):
@@ -50,3 +52,10 @@ def learnable(rows=60, labels=3, seed=0):
     random = np.random.default_rng(seed)
     x = random.normal(size=(rows, labels))
     return x, rank_by_score(x + random.normal(size=x.shape) * 0.1)
+
+
+def write_awkward_names(folder, name="names"):
+    """A file whose labels mean something to spreadsheets, HTML, LaTeX, DOT or a terminal."""
+    x, y = learnable(rows=30, labels=len(AWKWARD_NAMES))
+    data = Dataset(name, (Feature("x"),), x[:, :1], AWKWARD_NAMES, from_positions(y))
+    return write_dataset(data, folder / f"{name}.xarff", "xarff")[0]

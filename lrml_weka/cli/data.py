@@ -51,7 +51,8 @@ def transform(
     from lrml_weka.orders.relations import has_cycle
 
     support.refuse_overwriting(out, data)
-    read = read_predictions(path_of(data, data_dir), support.names(labels), xml)
+    # Rankings are a truth, in which a cycle is a mistake, unless a decoder is named to deal with it.
+    read = read_predictions(path_of(data, data_dir), support.names(labels), xml, cyclic_rankings=bool(decoder))
     relations = decode(read.predicted, decoder or "pairwise", threshold)
     written = write_dataset(Dataset(read.name, read.features, read.x, read.labels, relations), out, to)
     if cyclic := int(has_cycle(relations).sum()):

@@ -8,10 +8,10 @@ from typing import Annotated, NoReturn
 
 from typer import Exit, Option, Typer
 
-from lrml_weka import __version__
 from lrml_weka.cli import data, experiments, models, support
 from lrml_weka.cli import options as flags
 from lrml_weka.errors import InputError, LrmlError
+from lrml_weka.version import __version__
 
 app = Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 

@@ -100,7 +100,9 @@ def read_table(path: Path) -> tuple[tuple[Feature, ...], Floats]:
     return other_columns(_open(path), ())
 
 
-def read_predictions(path: Path, labels: Sequence[str] | None = None, xml: Path | None = None) -> Predictions:
+def read_predictions(
+    path: Path, labels: Sequence[str] | None = None, xml: Path | None = None, cyclic_rankings: bool = True
+) -> Predictions:
     """Multi-label predictions, which may conflict, form cycles or be scores; a bit is a score of 0.5 or more.
 
     A file of rankings reads as predictions that are certain. For MEKA's fold files, which name no label,
@@ -111,7 +113,7 @@ def read_predictions(path: Path, labels: Sequence[str] | None = None, xml: Path 
     if isinstance(found, PairColumns):
         scores, used = read_scores(table, found, is_truth=False), [*found.columns, *found.ignored]
     else:
-        if found.form != "positions":
+        if found.form != "positions" and not cyclic_rankings:
             refuse_cycles(table, found)
         scores, used = encode(found.relations).astype(float), [*found.columns]
     features, x = other_columns(table, used)

@@ -1,6 +1,6 @@
 """Train and predict in Java. Data crosses as whole arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lrml_weka.data.dataset import Dataset, Feature
 from lrml_weka.errors import RunError
-from lrml_weka.jvm.calls import ClassFinder, call
+from lrml_weka.jvm.calls import ClassFinder, MissingJarError, Result, call
 from lrml_weka.orders.encoding import PairBits, encode
 from lrml_weka.orders.types import Floats
 
@@ -90,7 +90,7 @@ class JavaModel:
 @cache
 def check(recipe: Recipe) -> None:
     """Refuse an unknown class or option."""
-    call(recipe.weka, lambda find: find("lrml.Bridge").check(_recipe(find, recipe)))
+    _call_for(recipe, lambda find: find("lrml.Bridge").check(_recipe(find, recipe)))
 
 
 def fit(recipe: Recipe, train: Dataset, threads: int) -> JavaModel:
@@ -100,7 +100,7 @@ def fit(recipe: Recipe, train: Dataset, threads: int) -> JavaModel:
             return find("lrml.Bridge").fitBinaryModels(*arguments, threads)
         return find("lrml.Bridge").fitLibrary(*arguments)
 
-    return JavaModel(recipe.weka, handle=call(recipe.weka, work))
+    return JavaModel(recipe.weka, handle=_call_for(recipe, work))
 
 
 def fit_predict(recipes: Sequence[Recipe], train: Dataset, x: Floats, threads: int) -> list[JavaPrediction]:
@@ -120,6 +120,13 @@ def fit_predict(recipes: Sequence[Recipe], train: Dataset, x: Floats, threads: i
         return [_from_java(prediction, len(bits)) for prediction in predictions]
 
     return call(recipes[0].weka, work)
+
+
+def _call_for(recipe: Recipe, work: Callable[[ClassFinder], Result]) -> Result:
+    try:
+        return call(recipe.weka, work)
+    except MissingJarError as error:
+        raise MissingJarError(f"{recipe.learner} over {recipe.base}: {error}") from None
 
 
 def _recipe(find: ClassFinder, recipe: Recipe) -> Any:

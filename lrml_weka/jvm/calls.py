@@ -15,6 +15,10 @@ Result = TypeVar("Result")
 ClassFinder = Callable[[str], Any]
 
 
+class MissingJarError(InputError):
+    """A learner needs a library that is not shipped."""
+
+
 def call(weka: str, work: Callable[[ClassFinder], Result]) -> Result:
     """Run `work` on a daemon thread, since a thread inside Java cannot take Python's signals."""
     runtime.refuse_forked()
@@ -62,7 +66,7 @@ def _translated(error: Any) -> LrmlError:
         )
     message = " ".join(str(error.getMessage() or "").split())
     if kind == "NoClassDefFoundError":
-        return InputError(
+        return MissingJarError(
             f"the Java class {message.replace('/', '.')} is needed, but is not part of this installation: "
             "name the jar that holds it in LRML_EXTRA_JARS"
         )

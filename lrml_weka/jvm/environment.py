@@ -4,9 +4,9 @@ import platform
 from functools import cache
 from typing import Any
 
-from lrml_weka import __version__
 from lrml_weka.jvm import jars
 from lrml_weka.jvm.calls import ClassFinder, call
+from lrml_weka.version import __version__
 
 
 def describe_python() -> dict[str, Any]:

@@ -26,9 +26,10 @@ def decode(
 ) -> Relations:
     """Read bits as relations. `close_raw_bits` is the thesis's order: closure first, conflicts second."""
     claimed = predicted.relations()
-    if threshold is not None:
-        claimed &= predicted.pair_confidences() >= threshold - ROUNDING_SLACK
     decided = drop_conflicts(claimed)
+    if threshold is not None:
+        confident = predicted.pair_confidences() >= threshold - ROUNDING_SLACK
+        claimed, decided = claimed & confident, decided & confident
     match decoder:
         case "pairwise":
             return decided

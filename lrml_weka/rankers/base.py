@@ -9,7 +9,6 @@ import sklearn
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from lrml_weka import __version__
 from lrml_weka.data.dataset import Dataset, Feature
 from lrml_weka.data.limits import check_size
 from lrml_weka.errors import InputError
@@ -19,6 +18,7 @@ from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.relations import to_positions
 from lrml_weka.orders.types import Floats, Positions, Relations
 from lrml_weka.rankers import checks, inputs
+from lrml_weka.version import __version__
 
 MAX_MODELS = 1_000_000
 #: A fitted ranker's state: each part is an array, serialised Java objects, text, or another ranker.

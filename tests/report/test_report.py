@@ -1,0 +1,98 @@
+"""The written reports, in a real browser and through a real LaTeX."""
+
+import csv
+import json
+import shutil
+import subprocess
+
+import pytest
+from playwright.sync_api import sync_playwright
+from samples import AWKWARD_NAMES, write_awkward_names
+
+AWKWARD_FILES = ("a_b&c", "<script>$x$ 中", "=1+1 [%#]")
+
+
+def program(*names):
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"{names[0]} is not installed")
+
+
+@pytest.fixture
+def replication(lrml, tmp_path):
+    lrml("replicate", "--tables", "all", "--protocol", "both", "--engine", "fast", "--out", tmp_path / "out")
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def comparison(lrml, tmp_path):
+    files = [write_awkward_names(tmp_path, name) for name in AWKWARD_FILES]
+    lrml(
+        "compare", *files, "--learner", "br,rpc,mallows", "--engine", "fast", "--folds", "2", "--out", tmp_path / "out"
+    )
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def visit():
+    """Open a report, and check what must hold for each: no request, no script, no sideways scrolling."""
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=program("chromium", "chromium-browser", "google-chrome"),
+            chromium_sandbox=False,
+        )
+
+        def open_report(folder):
+            page, requests = browser.new_page(offline=True), []
+            page.on("request", lambda request: requests.append(request.url))
+            page.goto((folder / "report.html").as_uri())
+            assert [url for url in requests if not url.startswith("data:")] == [page.url]
+            assert page.locator("script").count() == 0
+            assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0 && image.alt)")
+            for width in (1280, 360):
+                page.set_viewport_size({"width": width, "height": 800})
+                assert page.evaluate("document.documentElement.scrollWidth") <= width
+            return page
+
+        yield open_report
+
+
+def test_the_replication_page(replication, visit):
+    page = visit(replication)
+    assert " ".join(page.inner_text("#verdict-thesis").split()) == "144 exact 0 differing 0 new 960 not run"
+    assert "3.7.10" in page.locator("dl").first.inner_text()
+    # Every verdict is a word, not only a colour.
+    assert page.locator("#table-02 td.exact").all_inner_texts()[0].split() == ["0.8422", "0.8422", "✓", "exact"]
+    assert all("differs" in text for text in page.locator("td.differs").all_text_contents())
+    assert page.locator("#fault-clr, #fault-zero, #fault-closure, #ridge").count() == 4
+    assert page.locator("p:has-text('Not run') code").all_inner_texts() == ["lrml replicate --tables 11.6"]
+
+
+def test_the_heat_map_holds_the_counts(lrml, kebi, tmp_path, visit):
+    lrml("replicate", "--tables", "11.6", "--engine", "fast", "--data-dir", kebi, "--out", tmp_path)
+    counts = visit(tmp_path).locator(".heat td[style]").all_inner_texts()
+    assert (len(counts), sum(map(int, counts))) == (55, 94)
+
+
+def test_names_stay_text_on_the_comparison_page(comparison, visit):
+    page = visit(comparison)
+    assert page.locator("#product thead th").all_inner_texts()[1:] == list(AWKWARD_FILES)
+    page.get_by_text("Labels", exact=True).click()
+    assert page.get_by_text(", ".join(AWKWARD_NAMES)).count() == 3
+    assert page.locator("img[alt^='Critical-difference']").count() == 1
+    assert "\n'=1+1" in (comparison / "scores.csv").read_text(encoding="utf-8")
+
+
+def test_csv_and_json_hold_the_same_cells(replication):
+    cells = json.loads((replication / "replication.json").read_text(encoding="utf-8"))["cells"]
+    with (replication / "cells.csv").open(encoding="utf-8-sig") as stream:
+        rows = list(csv.DictReader(stream))
+    assert len(rows) == 288
+    assert [float(row["measured"]) if row["measured"] else None for row in rows] == [c["measured"] for c in cells]
+
+
+@pytest.mark.parametrize(("report", "expected"), [("replication", "0.8422"), ("comparison", "a_b&c")])
+def test_the_latex_tables_compile(request, report, expected):
+    pdflatex, pdftotext = program("pdflatex"), program("pdftotext")
+    folder = request.getfixturevalue(report) / "latex"
+    done = subprocess.run([pdflatex, "-interaction=nonstopmode", "tables.tex"], cwd=folder, capture_output=True)
+    assert done.returncode == 0, done.stdout[-2000:]
+    assert expected in subprocess.check_output([pdftotext, folder / "tables.pdf", "-"], encoding="utf-8")
