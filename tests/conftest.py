@@ -47,3 +47,11 @@ def lrml(capsys, monkeypatch):
         return json.loads(captured.out) if "--json" in arguments and status < 2 else captured
 
     return run
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("LRML_FORBID_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"LRML_FORBID_SKIPS is set: {report.longrepr[2]}"
+    return report

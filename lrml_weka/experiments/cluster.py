@@ -21,7 +21,8 @@ class DaskExecutor:
         with self._connect() as client:
             from distributed import as_completed
 
-            waiting, sent = deque(units), {}
+            waiting = deque(units)
+            sent: dict[Any, Unit] = {}
             finished: Any = as_completed(loop=client.loop)  # type: ignore[no-untyped-call]
             while waiting or sent:
                 # Only a few units are queued at a time, since the scheduler holds each one's data.

@@ -70,7 +70,7 @@ def _mean(repeats: Sequence[Measurement]) -> measures.Scores:
 
 def _summary(repeats: Sequence[Measurement]) -> Json:
     run = repeats[0].run
-    folds = [
+    folds: list[Json] = [
         {"repeat": repeat, "fold": fold, **scores.as_dict()}
         for repeat, measurement in enumerate(repeats)
         for fold, scores in enumerate(measurement.folds)

@@ -111,6 +111,9 @@ def _start() -> None:
     flags = [
         _heap_flag(),
         "-XX:+UseParallelGC",
+        # Give up on a heap that is too small, rather than collect garbage for hours.
+        "-XX:GCTimeLimit=50",
+        "-XX:GCHeapFreeLimit=60",
         "-XX:-UsePerfData",
         "-Xrs",  # Signals stay Python's.
         "--enable-native-access=ALL-UNNAMED",

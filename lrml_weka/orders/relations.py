@@ -11,7 +11,7 @@ Matrices = TypeVar("Matrices", bound=NDArray[Any])
 
 
 def transposed(matrices: Matrices) -> Matrices:
-    return matrices.swapaxes(-1, -2)  # type: ignore[return-value]
+    return matrices.swapaxes(-1, -2)
 
 
 def from_positions(positions: Positions) -> Relations:
@@ -43,7 +43,7 @@ def fits_positions(relations: Relations) -> Bools:
 def rank_by_score(scores: Floats) -> Positions:
     """A complete ranking: the highest score first, ties to the lower index."""
     order = np.argsort(-scores, axis=1, kind="stable")
-    return np.argsort(order, axis=1) + 1.0
+    return np.argsort(order, axis=1).astype(np.float64) + 1
 
 
 def closure(matrices: Matrices) -> Matrices:

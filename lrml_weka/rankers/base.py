@@ -91,9 +91,10 @@ class Ranker(BaseEstimator, ABC):  # type: ignore[misc]
 
     def _set_schema(self, features: tuple[Feature, ...], labels: tuple[str, ...], named: bool) -> None:
         self.features_, self.labels_, self.n_features_in_ = features, labels, len(features)
-        vars(self).pop("feature_names_in_", None)
         if named:
             self.feature_names_in_ = np.array([feature.name for feature in features], dtype=object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
 
     def _predict_checked(self, x: Floats) -> PairBits:
         """The way of reading may have been changed since the fit."""

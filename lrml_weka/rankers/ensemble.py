@@ -23,7 +23,8 @@ def agreed_order(shares: Floats, threshold: float | None) -> Relations:
     """
     strongest_cycle = closure(shares).diagonal(axis1=1, axis2=2).max(axis=1)
     wanted = shares >= (threshold or 0) - decoders.ROUNDING_SLACK
-    return closure(wanted & (shares > strongest_cycle[:, None, None]))
+    acyclic: Relations = wanted & (shares > strongest_cycle[:, None, None])
+    return closure(acyclic)
 
 
 class EnsembleRanker(Ranker):

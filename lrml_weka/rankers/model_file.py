@@ -15,7 +15,7 @@ from lrml_weka.rankers.weka_ranker import WekaRanker
 
 FORMAT = "lrml_weka model"
 FORMAT_VERSION = 1
-_CLASSES: dict[str, type[Ranker]] = {kind.__name__: kind for kind in (MultiLabelRanker, *BASELINES.values())}
+_CLASSES = {kind.__name__: kind for kind in BASELINES.values()} | {"MultiLabelRanker": MultiLabelRanker}
 
 
 def save_model(ranker: Ranker, path: str | Path) -> None:

@@ -17,7 +17,7 @@ def fit_strengths(neighbourhoods: Bools) -> Floats:
     and top-k rankings that is the exact likelihood.
     """
     queries, _, labels, _ = neighbourhoods.shape
-    chosen = neighbourhoods.any(axis=3)
+    chosen = np.asarray(neighbourhoods.any(axis=3))
     offered = (neighbourhoods | np.eye(labels, dtype=bool)) & chosen[..., None]
     choice_sets = offered.reshape(queries, -1, labels).astype(np.float64)
     wins = chosen.sum(axis=1)

@@ -75,7 +75,7 @@ class _Grid:
 
     @classmethod
     def of(cls, datasets: Sequence[str], columns: dict[str, Column]) -> "_Grid | None":
-        values = {}
+        values: dict[tuple[str, str], list[float | None]] = {}
         for group, column in columns.items():
             with suppress(KeyError):
                 values |= {(group, p): [column(dataset, p) for dataset in datasets] for p in PROTOCOLS}

@@ -115,7 +115,7 @@ def test_ctrl_c_does_not_wait_for_a_long_fit_and_keeps_finished_folds(tmp_path):
 
 
 def test_an_exhausted_heap_names_the_run_and_the_flag(tmp_path):
-    command = [*LRML, "evaluate", "wine", "--learner", "clr", "--trees", "5000", "--heap", "64m", "--jobs", "2"]
+    command = [*LRML, "evaluate", "wine", "--learner", "clr", "--trees", "5000", "--heap", "24m", "--jobs", "2"]
     out, err = run(command, status=1, LRML_CACHE_DIR=tmp_path)
     assert out == ""
     assert err.splitlines()[-1].startswith("lrml: wine, clr forest trees=5000, fold ")

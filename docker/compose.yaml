@@ -1,0 +1,38 @@
+# A Dask scheduler, workers, and the command that uses them:
+#   docker compose -f docker/compose.yaml run --rm lrml
+# No port is published, because whoever reaches a Dask scheduler can run code on its workers.
+x-image: &image
+  image: lrml
+  build:
+    context: ..
+    dockerfile: docker/Dockerfile
+
+services:
+  scheduler:
+    <<: *image
+    entrypoint: [dask, scheduler, --no-dashboard]
+    command: [--port, "8786"]
+
+  worker:
+    <<: *image
+    # Java's heap is the limit that counts; Dask's own would restart a worker for merely filling it.
+    entrypoint: [dask, worker, --nthreads, "1", --memory-limit, "0", --no-dashboard]
+    command: ["tcp://scheduler:8786"]
+    environment:
+      LRML_HEAP: 2g
+    deploy:
+      replicas: 2
+    depends_on: [scheduler]
+
+  lrml:
+    <<: *image
+    command: [replicate, --engine, fast, --scheduler, "tcp://scheduler:8786", --out, /out]
+    volumes:
+      - data:/data
+      - cache:/cache
+      - ../out:/out
+    depends_on: [worker]
+
+volumes:
+  data:
+  cache:

@@ -1,0 +1,66 @@
+"""The manual's examples run, and what it says about flags and results is current.
+
+Blocks marked `sh` or `python` run in the order of their page. Blocks marked `console` need a network,
+a container engine or hours, or are the two commands that .ci/run itself calls.
+"""
+
+import importlib.util
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+import typer.main
+from processes import run, run_script
+
+from lrml_weka.cli.main import app
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "(?:sh|python)")], ids=lambda page: page.name)
+def test_a_pages_examples_run(page, tmp_path):
+    shutil.copytree(ROOT / "arff", tmp_path / "arff")
+    printed = run(["sh", "-e", "-c", "".join(blocks(page, "sh"))], cwd=tmp_path, PATH=PATH)[0]
+    printed += run_script(tmp_path, "".join(blocks(page, "python")))[0]
+    assert printed
+    for shown in blocks(page, "output"):
+        assert " ".join(shown.split()) in " ".join(printed.split())
+
+
+def test_the_example_scripts(tmp_path):
+    examples = ROOT / "examples"
+    assert run([sys.executable, examples / "replicate_table.py", "iris"])[0].startswith("iris 0.8422 0.9956 ")
+    assert run([sys.executable, examples / "trade_off.py"])[0].count("threshold") == 3
+    assert "72 exact" in run([examples / "replicate_thesis.sh", "iris"], cwd=tmp_path, PATH=PATH)[0]
+
+
+def test_the_command_reference_names_every_flag():
+    def flags(command):
+        own = {flag for parameter in command.params for flag in parameter.opts if flag.startswith("--")}
+        return own.union(*map(flags, getattr(command, "commands", {}).values()))
+
+    documented = set(re.findall(r"--[a-z][a-z-]+", (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")))
+    assert documented == flags(typer.main.get_command(app)) | {"--help"}
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_measured_tables_match_the_result_files():
+    spec = importlib.util.spec_from_file_location("doc_tables", ROOT / "benchmarks" / "doc_tables.py")
+    doc_tables = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(doc_tables)
+    for page, text in doc_tables.filled_pages().items():
+        assert page.read_text(encoding="utf-8") == text, "run benchmarks/doc_tables.py"
