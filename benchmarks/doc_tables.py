@@ -67,7 +67,8 @@ def comparison_blocks(whole: Json, small: Json) -> dict[str, str]:
             whole["datasets"], {name: product(name) for name in whole["rankers"] + small["rankers"]}
         ),
         "ranks": "; ".join(f"`{name}` {rank:.1f}" for name, rank in ranks)
-        + f". Friedman's p is {whole['friedman']['p']:.1g}, and the critical difference {whole['critical_difference']:.1f}.\n",
+        + f". Friedman's p is {whole['friedman']['p']:.1g}, "
+        + f"and the critical difference {whole['critical_difference']:.1f}.\n",
         "equal-completeness": by_dataset(whole["datasets"], {name: levelled(name) for name in rivals}),
     }
 

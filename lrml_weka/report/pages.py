@@ -1,12 +1,16 @@
 """Write the folder of `replicate --out` or `compare --out`: one HTML page, CSV, JSON and LaTeX."""
 
 import json
+import shlex
 from collections.abc import Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from lrml_weka.data.catalogue import CATALOGUE
 from lrml_weka.data.spreadsheet import csv_text
 from lrml_weka.experiments.evaluation import Json
 from lrml_weka.files import write_text
@@ -15,7 +19,7 @@ from lrml_weka.rankers.multilabel import THESIS_LEARNERS
 from lrml_weka.report import evaluation_sheets, figures, latex, thesis_sheets
 from lrml_weka.report.faults import faults, index_runs
 from lrml_weka.thesis.plan import FOREST, FOREST_30, FOREST_60, TABLES, Reading
-from lrml_weka.thesis.selection import RIDGES
+from lrml_weka.thesis.selection import RIDGES, SECTIONS
 
 #: In label order. The text of section 11.6 has Y before a, unlike the thesis's Table 16.
 _VOWELS = "iIEAYaOoUue"
@@ -32,9 +36,9 @@ def write_replication(result: Json, folder: Path) -> None:
         folder,
         "replication.html",
         result=result,
-        datasets=",".join(thesis_sheets.in_order(result["cells"], "dataset")) or "iris,wine",
+        adding=partial(_command_adding, result, folder),
         tables=tables,
-        absent_tables=[n for n in TABLES if n not in thesis_sheets.in_order(result["cells"], "table")],
+        absent_tables=[number for number in TABLES if number not in result["selection"]["tables"]],
         sheets={sheet.name: sheet for sheet in sheets},
         faults=found_faults,
         tree_charts=_tree_charts(result),
@@ -62,6 +66,23 @@ def write_comparison(result: Json, folder: Path) -> None:
         diagram=difference and figures.critical_difference_diagram(result["average_ranks"], difference),
         curves=figures.chart("Each point is one threshold", curves, "completeness", "correctness"),
     )
+
+
+def _command_adding(
+    result: Json, folder: Path, parts: Sequence[int | str], dataset: str = "", both: bool = False
+) -> str:
+    """The command that writes this report again, with more in it."""
+    chosen = result["selection"]
+    datasets = [name for name in CATALOGUE if name in (*chosen["datasets"], dataset)]
+    wanted = {*chosen["tables"], *chosen["sections"], *parts}
+    flags = {
+        "--datasets": "all" if len(datasets) == len(CATALOGUE) else ",".join(datasets),
+        "--tables": ",".join(str(part) for part in (*TABLES, *SECTIONS) if part in wanted),
+        "--protocol": "both" if both or len(chosen["protocols"]) > 1 else chosen["protocols"][0],
+        "--engine": "fast" if "fast" in result["environment"].get("engine", "") else "mulan",
+        "--out": str(folder),
+    }
+    return shlex.join(["lrml", "replicate", *chain.from_iterable(flags.items())])
 
 
 def _write_json(path: Path, result: Json) -> None:

@@ -53,6 +53,7 @@ def replicate(selection: Selection, runs: Mapping[Reading, Run], runner: Runner,
     return {
         "format_version": FORMAT_VERSION,
         "passed": not differs and not any(reading.learner in THESIS_LEARNERS for reading in failed),
+        "selection": {name: list(chosen) for name, chosen in vars(selection).items()},
         "verdicts": {protocol: _count_verdicts(judged, protocol) for protocol in selection.protocols},
         "cells": judged,
         "abstentions": abstentions,

@@ -12,7 +12,7 @@ RIDGES = (1e-8, 0.1, 1.0, 10.0, 100.0)
 RIDGE_LEARNERS = ("br", "cc")
 SLIDE_DATASETS = ("iris", "wine", "glass", "vowel", "vehicle")
 SLIDE_THRESHOLDS = (0.7, 0.8, 0.9, 1.0)
-_SECTIONS = ("11.6", "ridge", "slides")
+SECTIONS = ("11.6", "ridge", "slides")
 
 
 def baseline_reading(dataset: str, method: str, threshold: float | None = None) -> Reading:
@@ -29,14 +29,14 @@ class Selection:
     @classmethod
     def parse(cls, datasets: str | None, tables: str | None, protocol: str) -> "Selection":
         names = _choose("data set", datasets, tuple(CATALOGUE), BUNDLED)
-        every_part = (*map(str, TABLES), *_SECTIONS)
+        every_part = (*map(str, TABLES), *SECTIONS)
         parts = _choose("table", tables, every_part, tuple(part for part in every_part if part != "ridge"))
         if "vowel" not in names and "11.6" not in (tables or ""):
             parts = tuple(part for part in parts if part != "11.6")
         selection = cls(
             names,
-            tuple(int(part) for part in parts if part not in _SECTIONS),
-            tuple(part for part in parts if part in _SECTIONS),
+            tuple(int(part) for part in parts if part not in SECTIONS),
+            tuple(part for part in parts if part in SECTIONS),
             PROTOCOLS if protocol == "both" else (protocol,),
         )
         if not selection.readings():

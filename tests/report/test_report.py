@@ -63,7 +63,8 @@ def test_the_replication_page(replication, visit):
     assert page.locator("#table-02 td.exact").all_inner_texts()[0].split() == ["0.8422", "0.8422", "✓", "exact"]
     assert all("differs" in text for text in page.locator("td.differs").all_text_contents())
     assert page.locator("#fault-clr, #fault-zero, #fault-closure, #ridge").count() == 4
-    assert page.locator("p:has-text('Not run') code").all_inner_texts() == ["lrml replicate --tables 11.6"]
+    (command,) = page.locator("p:has-text('Not run') code").all_inner_texts()
+    assert command.endswith(f"14,15,11.6,ridge,slides --protocol both --engine fast --out {replication}")
 
 
 def test_the_heat_map_holds_the_counts(lrml, kebi, tmp_path, visit):
