@@ -53,8 +53,9 @@ def progress_line() -> Iterator[Progress]:
     def show(done: float, total: float, finished: str) -> None:
         nonlocal logged
         now = time.monotonic()
-        left = timedelta(seconds=round((now - started) * (total - done) / done)) if done else "?"
-        line = f"{done / total:4.0%}, about {left} left: {finished}"
+        # The first units say more about start-up than about the rest.
+        left = timedelta(seconds=round((now - started) * (total - done) / done)) if done > total / 100 else "?"
+        line = f"{done / total:4.0%}, time left {left}: {finished}"
         if console.is_terminal:
             live.start()
             live.update(Text(line, no_wrap=True, overflow="ellipsis"), refresh=True)

@@ -88,8 +88,9 @@ def reimplementation_sheets(result: Json) -> list[Sheet]:
     ]
     gaps = [[abs(e["difference"]) for e in entries if e["learner"] == m and e["measured"] is not None] for m in methods]
     rows.append(["mean absolute difference", *(figure(fmean(gap) if gap else None) for gap in gaps)])
+    note = f"{_REIMPLEMENTED} LR-RF splits on whole rankings, as its authors' code does."
     columns = plain_columns("data set", *(METHOD_NAMES[method] for method in methods))
-    return [Sheet("quoted", "Quoted methods, correctness × completeness", columns, rows, _REIMPLEMENTED)]
+    return [Sheet("quoted", "Quoted methods, correctness × completeness", columns, rows, note)]
 
 
 def slide_sheets(result: Json) -> list[Sheet]:

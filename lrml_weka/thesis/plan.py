@@ -20,6 +20,7 @@ class Setup:
     top: str | None = None
     decoder: str = "pairwise"
     threshold: float | None = None
+    target: str | None = None
 
 
 @dataclass(frozen=True)

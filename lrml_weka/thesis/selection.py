@@ -16,7 +16,9 @@ SECTIONS = ("11.6", "ridge", "slides")
 
 
 def baseline_reading(dataset: str, method: str, threshold: float | None = None) -> Reading:
-    return Reading(dataset, method, Setup(None if method == "lr-rf" else "logistic", threshold=threshold), "corrected")
+    # LR-RF's figures come from its authors' code, which splits on whole rankings.
+    setup = Setup(None, target="ranking") if method == "lr-rf" else Setup("logistic", threshold=threshold)
+    return Reading(dataset, method, setup, "corrected")
 
 
 @dataclass(frozen=True)
