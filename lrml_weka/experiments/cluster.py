@@ -19,25 +19,31 @@ class DaskExecutor:
 
     def map(self, units: Sequence[Unit]) -> Iterator[tuple[Unit, Outcome]]:
         with self._connect() as client:
-            from distributed import as_completed
+            try:
+                yield from self._map(client, units)
+            except (OSError, RuntimeError) as error:
+                raise RunError(f"lost the Dask scheduler at {self.address}; finished folds are kept") from error
 
-            waiting = deque(units)
-            sent: dict[Any, Unit] = {}
-            finished: Any = as_completed(loop=client.loop)  # type: ignore[no-untyped-call]
-            while waiting or sent:
-                # Only a few units are queued at a time, since the scheduler holds each one's data.
-                room = 2 * sum(client.nthreads().values()) + 1
-                while waiting and len(sent) < room:
-                    unit = waiting.popleft()
-                    future = client.submit(_execute_on_worker, pickle.dumps(unit), pure=False)
-                    sent[future] = unit
-                    finished.add(future)
-                future = next(finished)
-                try:
-                    outcome = future.result()
-                except Exception as error:
-                    outcome = RunError(f"the cluster failed with {type(error).__name__}: {error}")
-                yield sent.pop(future), outcome
+    def _map(self, client: Any, units: Sequence[Unit]) -> Iterator[tuple[Unit, Outcome]]:
+        from distributed import as_completed
+
+        waiting = deque(units)
+        sent: dict[Any, Unit] = {}
+        finished: Any = as_completed(loop=client.loop)  # type: ignore[no-untyped-call]
+        while waiting or sent:
+            # Only a few units are queued at a time, since the scheduler holds each one's data.
+            room = 2 * sum(client.nthreads().values()) + 1
+            while waiting and len(sent) < room:
+                unit = waiting.popleft()
+                future = client.submit(_execute_on_worker, pickle.dumps(unit), pure=False)
+                sent[future] = unit
+                finished.add(future)
+            future = next(finished)
+            try:
+                outcome = future.result()
+            except Exception as error:
+                outcome = RunError(f"the cluster failed with {type(error).__name__}: {error}")
+            yield sent.pop(future), outcome
 
     def _connect(self) -> Any:
         try:

@@ -81,8 +81,9 @@ class _Grid:
                 values |= {(group, p): [column(dataset, p) for dataset in datasets] for p in PROTOCOLS}
         return cls(datasets, values) if values and datasets else None
 
-    def of_protocol(self, protocol: str) -> list[float]:
-        return [v for (_, p), column in self.values.items() if p == protocol for v in column if v is not None]
+    def of_protocol(self, protocol: str, base: str = "") -> list[float]:
+        columns = [column for (group, p), column in self.values.items() if p == protocol and base in group]
+        return [value for column in columns for value in column if value is not None]
 
     def sheet(self, name: str, title: str, signed: bool = False) -> Sheet:
         columns = list(self.values.values())
@@ -99,7 +100,7 @@ def _collapse(grid: _Grid) -> Fault:
         "Two identical label columns give a one-against-one problem without rows. Mulan 1.5.0, which the thesis "
         "relied on, then drops the votes of that pair and of every later one. The corrected protocol skips only "
         "the empty pair, as Mulan 1.4.0 does.",
-        f"CLR's completeness is under 0.05 in {sum(v < 0.05 for v in thesis)} of these {len(thesis)} runs in the "
+        f"CLR's completeness is under 0.05 in {sum(v < 0.05 for v in thesis)} of these {len(thesis)} cases in the "
         f"thesis protocol, and in {sum(v < 0.05 for v in corrected)} when corrected. "
         f"Its mean goes from {fmean(thesis):.4f} to {fmean(corrected):.4f}.",
         grid.sheet("fault-clr", "Completeness of CLR"),
@@ -117,14 +118,21 @@ def _zeros(grid: _Grid) -> Fault:
     )
 
 
-def _cycles(grid: _Grid) -> Fault:
-    thesis, corrected = (fmean(grid.of_protocol(protocol)) for protocol in PROTOCOLS)
+def _closure_finding(grid: _Grid, base: str) -> str:
+    thesis, corrected = (fmean(grid.of_protocol(protocol, base)) for protocol in PROTOCOLS)
     share = f", so real cycles account for {corrected / thesis:.0%} of the loss" if thesis < corrected < 0 else ""
+    return (
+        f"With the {base} base, closure changes completeness by {thesis:+.4f} on average in the thesis protocol, "
+        f"and by {corrected:+.4f} when corrected{share}."
+    )
+
+
+def _cycles(grid: _Grid) -> Fault:
     return Fault(
         "Closure runs before conflicts are dropped",
         "A pair with both bits set is an abstention, but in a closure of the raw bits it acts as a cycle. The "
-        "corrected protocol drops such pairs first, so that only real cycles cost completeness.",
-        f"Closure changes completeness by {thesis:+.4f} on average in the thesis protocol, and by "
-        f"{corrected:+.4f} when corrected{share}.",
+        "corrected protocol drops such pairs first, so that only real cycles cost completeness. Both figures are "
+        "net of the pairs that closure adds.",
+        " ".join(_closure_finding(grid, base) for base, _ in _BASES if grid.of_protocol("thesis", base)),
         grid.sheet("fault-closure", "Change in completeness under closure", signed=True),
     )
