@@ -13,6 +13,7 @@ from lrml_weka.experiments.runs import FoldResult, Run
 from lrml_weka.experiments.store import Store
 from lrml_weka.experiments.units import Unit, sharing_group
 from lrml_weka.orders import measures
+from lrml_weka.orders.decoders import decode
 from lrml_weka.orders.relations import transposed
 from lrml_weka.orders.types import Ints
 
@@ -29,6 +30,8 @@ class Measurement:
     environments: list[dict[str, Any]] = field(default_factory=list)
     #: [a, b] counts the test rows on which neither a > b nor b > a was predicted.
     abstentions: Ints = field(default_factory=lambda: np.zeros((), np.int64))
+    #: Under the transitive decoder, each fold's share of true pairs that were decided until closure undid them.
+    undone: dict[int, float] = field(default_factory=dict)
     error: LrmlError | None = None
 
     @property
@@ -49,7 +52,10 @@ class Measurement:
     def add(self, fold: int, result: FoldResult) -> None:
         ranker = self.run.ranker
         relations = ranker._decode(result.predicted)
-        self.by_fold[fold] = measures.score(self.run.truth(fold), relations, ranker.protocol)
+        truth = self.run.truth(fold)
+        self.by_fold[fold] = measures.score(truth, relations, ranker.protocol)
+        if ranker.decoder == "transitive":
+            self.undone[fold] = measures.score(truth, decode(result.predicted) & ~relations).completeness or 0.0
         undecided = ~(relations | transposed(relations) | np.eye(relations.shape[1], dtype=bool))
         self.abstentions = self.abstentions + undecided.sum(axis=0)
         if result.environment not in self.environments:

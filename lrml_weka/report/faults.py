@@ -40,11 +40,6 @@ def faults(result: Json) -> list[Fault]:
     def level(learner: str, setup: Setup, measure: str) -> Column:
         return lambda dataset, protocol: runs[Reading(dataset, learner, setup, protocol)][measure]
 
-    def closure_change(learner: str, setup: Setup) -> Column:
-        closed = level(learner, replace(setup, decoder="transitive"), "completeness")
-        before = level(learner, setup, "completeness")
-        return lambda dataset, protocol: (closed(dataset, protocol) or 0) - (before(dataset, protocol) or 0)
-
     collapse = {
         f"{base}, {f'top {top}' if top else 'complete'}": level("clr", replace(setup, top=top), "completeness")
         for top in (None, "1", "25%")
@@ -56,7 +51,7 @@ def faults(result: Json) -> list[Fault]:
         for base, setup in _BASES
     }
     cycles = {
-        f"{learner.upper()}, {base}": closure_change(learner, setup)
+        f"{learner.upper()}, {base}": level(learner, replace(setup, decoder="transitive"), "undone_by_closure")
         for learner in THESIS_LEARNERS
         for base, setup in _BASES
     }
@@ -85,11 +80,11 @@ class _Grid:
         columns = [column for (group, p), column in self.values.items() if p == protocol and base in group]
         return [value for column in columns for value in column if value is not None]
 
-    def sheet(self, name: str, title: str, signed: bool = False) -> Sheet:
+    def sheet(self, name: str, title: str) -> Sheet:
         columns = list(self.values.values())
-        rows = [[dataset, *(figure(c[at], signed) for c in columns)] for at, dataset in enumerate(self.datasets)]
+        rows = [[dataset, *(figure(c[at]) for c in columns)] for at, dataset in enumerate(self.datasets)]
         defined = [[value for value in column if value is not None] for column in columns]
-        rows.append(["mean", *(figure(fmean(column) if column else None, signed) for column in defined)])
+        rows.append(["mean", *(figure(fmean(column) if column else None) for column in defined)])
         return Sheet(name, title, [("", "data set"), *self.values], rows)
 
 
@@ -120,10 +115,10 @@ def _zeros(grid: _Grid) -> Fault:
 
 def _closure_finding(grid: _Grid, base: str) -> str:
     thesis, corrected = (fmean(grid.of_protocol(protocol, base)) for protocol in PROTOCOLS)
-    share = f", so real cycles account for {corrected / thesis:.0%} of the loss" if thesis < corrected < 0 else ""
+    share = f", so real cycles account for {corrected / thesis:.0%} of the loss" if thesis else ""
     return (
-        f"With the {base} base, closure changes completeness by {thesis:+.4f} on average in the thesis protocol, "
-        f"and by {corrected:+.4f} when corrected{share}."
+        f"With the {base} base, closure undoes {thesis:.4f} of completeness on average in the thesis protocol, "
+        f"and {corrected:.4f} when corrected{share}."
     )
 
 
@@ -131,8 +126,8 @@ def _cycles(grid: _Grid) -> Fault:
     return Fault(
         "Closure runs before conflicts are dropped",
         "A pair with both bits set is an abstention, but in a closure of the raw bits it acts as a cycle. The "
-        "corrected protocol drops such pairs first, so that only real cycles cost completeness. Both figures are "
-        "net of the pairs that closure adds.",
+        "corrected protocol drops such pairs first, so that only real cycles cost completeness. Tables 14 and 15 "
+        "show this loss net of the pairs that closure adds.",
         " ".join(_closure_finding(grid, base) for base, _ in _BASES if grid.of_protocol("thesis", base)),
-        grid.sheet("fault-closure", "Change in completeness under closure", signed=True),
+        grid.sheet("fault-closure", "Completeness undone by closure"),
     )

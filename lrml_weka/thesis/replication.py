@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from itertools import combinations
 from pathlib import Path
+from statistics import fmean
 
 from lrml_weka.data.catalogue import CATALOGUE, load_named
 from lrml_weka.experiments.evaluation import Json, environment
@@ -93,6 +94,7 @@ def _with_folds(reading: Reading, measurement: Measurement) -> Json:
     made_by = environment([measurement])
     return {
         **_scores(reading, measurement),
+        "undone_by_closure": fmean(measurement.undone.values()) if measurement.undone else None,
         "engine": made_by.get("engine"),
         "kernels": made_by.get("kernels", []),
         "folds": {

@@ -82,3 +82,11 @@ def test_a_dry_run_counts_distinct_runs(lrml, kebi):
 def test_bad_flags(lrml, monkeypatch, arguments):
     monkeypatch.setenv("LRML_HEAP", "")
     assert repr(arguments[1]) in lrml("replicate", *arguments, status=2).err
+
+
+def test_closure_undoes_more_on_raw_bits_and_at_least_what_the_table_shows(lrml):
+    result = lrml("replicate", "--datasets", "wine", "--tables", "15", "--protocol", "both", "--json")
+    closed = [run for run in result["runs"] if (run["learner"], run["decoder"]) == ("br", "transitive")]
+    thesis, corrected = (run["undone_by_closure"] for run in closed)
+    assert thesis > corrected > 0
+    assert thesis >= -cell(result, 15, "wine", "br", "completeness", "thesis")["measured"]
