@@ -100,7 +100,7 @@ class Runner:
         if not units:
             return
         self.progress(done, total, "starting")
-        for unit, outcome in self.executor.map(units):
+        for count, (unit, outcome) in enumerate(self.executor.map(units), 1):
             for at, run in enumerate(unit.runs):
                 if isinstance(outcome, LrmlError):
                     kind = InputError if isinstance(outcome, InputError) else RunError
@@ -110,4 +110,4 @@ class Runner:
                     self.store.put(run, unit.fold, outcome[at])
                 yield run, unit.fold, outcome[at]
             done += unit.cost
-            self.progress(done, total, f"{unit.runs[-1].name}, fold {unit.fold + 1}")
+            self.progress(done, total, f"{count:,} of {len(units):,} folds, the last for {unit.runs[-1].name}")

@@ -24,10 +24,16 @@ class Unit:
     @property
     def cost(self) -> float:
         """A rough measure of work, for the order of units and the time left."""
-        first = self.runs[0]
-        labels = len(first.data.labels)
-        per_run = [run.ranker._model_count(labels) * max(10, getattr(run.ranker, "trees", 0)) for run in self.runs]
-        return float(max(per_run) * (len(first.data) + 100))
+        return float(max(map(_work_per_row, self.runs)) * (len(self.runs[0].data) + 100))
+
+
+def _work_per_row(run: Run) -> int:
+    """In trees. A logistic model takes about as long as one tree for each of its inputs."""
+    ranker, labels = run.ranker, len(run.data.labels)
+    chained = labels * (labels - 1) // 2 if getattr(ranker, "learner", None) == "cc" else 0
+    is_linear = isinstance(ranker, WekaRanker) and ranker._base_name() == "logistic"
+    size = len(run.data.features) + chained if is_linear else getattr(ranker, "trees", 10)
+    return ranker._model_count(labels) * max(1, size)
 
 
 def sharing_group(run: Run) -> Hashable:

@@ -84,9 +84,10 @@ def test_bad_flags(lrml, monkeypatch, arguments):
     assert repr(arguments[1]) in lrml("replicate", *arguments, status=2).err
 
 
-def test_closure_undoes_more_on_raw_bits_and_at_least_what_the_table_shows(lrml):
+def test_closure_undoes_more_on_raw_bits_and_at_least_the_net_loss(lrml):
     result = lrml("replicate", "--datasets", "wine", "--tables", "15", "--protocol", "both", "--json")
-    closed = [run for run in result["runs"] if (run["learner"], run["decoder"]) == ("br", "transitive")]
-    thesis, corrected = (run["undone_by_closure"] for run in closed)
-    assert thesis > corrected > 0
-    assert thesis >= -cell(result, 15, "wine", "br", "completeness", "thesis")["measured"]
+    runs = {(run["protocol"], run["decoder"]): run for run in result["runs"] if run["learner"] == "br"}
+    closed = runs["thesis", "transitive"]
+    assert closed["undone_by_closure"] > runs["corrected", "transitive"]["undone_by_closure"] > 0
+    net_loss = runs["thesis", "pairwise"]["completeness"] - closed["completeness"]
+    assert closed["undone_by_closure"] >= net_loss - 1e-12
