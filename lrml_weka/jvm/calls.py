@@ -62,7 +62,7 @@ def _translated(error: Any) -> LrmlError:
     kind = type(error).__name__.rpartition(".")[2]
     if kind in ("OutOfMemoryError", "MemoryError"):
         return HeapError(
-            "Java ran out of memory: raise --heap (LRML_HEAP in Python), or use --engine fast, which needs far less"
+            "Java ran out of memory: raise --heap (LRML_HEAP in Python). --engine fast needs far less than mulan"
         )
     message = " ".join(str(error.getMessage() or "").split())
     if kind == "NoClassDefFoundError":

@@ -51,7 +51,9 @@ def load_dataset(
 
 def to_relations(y: Any, labels: Sequence[str] = ()) -> Relations:
     """Positions of shape (rows, m), or relations of shape (rows, m, m). Named columns follow `labels`."""
-    if has_column_names(y) and set(labels) == set(y.columns):
+    if has_column_names(y) and set(labels) & set(y.columns):
+        if set(labels) != set(y.columns):
+            raise InputError(f"y has the columns {list(y.columns)}, but the model's labels are {list(labels)}")
         y = y[list(labels)]
     try:
         values = y.to_numpy(float, na_value=np.nan) if isinstance(y, pd.DataFrame) else np.asarray(y, float)

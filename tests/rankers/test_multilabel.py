@@ -146,3 +146,12 @@ def test_folds_equal_wekas(rows, folds, seed):
 
     ours = [[part.tolist() for part in pair] for pair in MulanKFold(folds, seed=seed).split(range(rows))]
     assert ours == call("thesis", wekas)
+
+
+def test_named_truth_columns_are_matched_or_refused():
+    x, y = learnable(labels=3)
+    named = pd.DataFrame(y, columns=["a", "b", "c"])
+    ranker = MultiLabelRanker(engine="fast").fit(x, named)
+    assert ranker.score(x, named[["c", "a", "b"]]) == ranker.score(x, y)
+    with pytest.raises(InputError, match=r"the model's labels are \['a', 'b', 'c'\]"):
+        ranker.score(x, named[["c", "a", "b"]].rename(columns={"b": "B"}))
