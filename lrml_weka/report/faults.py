@@ -76,8 +76,8 @@ class _Grid:
                 values |= {(group, p): [column(dataset, p) for dataset in datasets] for p in PROTOCOLS}
         return cls(datasets, values) if values and datasets else None
 
-    def of_protocol(self, protocol: str, base: str = "") -> list[float]:
-        columns = [column for (group, p), column in self.values.items() if p == protocol and base in group]
+    def of_protocol(self, protocol: str, groups: tuple[str, ...] = ("",)) -> list[float]:
+        columns = [column for (group, p), column in self.values.items() if p == protocol and group.startswith(groups)]
         return [value for column in columns for value in column if value is not None]
 
     def sheet(self, name: str, title: str) -> Sheet:
@@ -114,11 +114,15 @@ def _zeros(grid: _Grid) -> Fault:
 
 
 def _closure_finding(grid: _Grid, base: str) -> str:
-    thesis, corrected = (fmean(grid.of_protocol(protocol, base)) for protocol in PROTOCOLS)
+    # CLR is left out, because the first fault changes its bits between the protocols.
+    losses = [grid.of_protocol(protocol, (f"BR, {base}", f"CC, {base}")) for protocol in PROTOCOLS]
+    if not all(losses):
+        return ""
+    thesis, corrected = map(fmean, losses)
     share = f", so real cycles account for {corrected / thesis:.0%} of the loss" if thesis else ""
     return (
-        f"With the {base} base, closure undoes {thesis:.4f} of completeness on average in the thesis protocol, "
-        f"and {corrected:.4f} when corrected{share}."
+        f"For BR and CC with the {base} base, closure undoes {thesis:.4f} of completeness on average in the thesis "
+        f"protocol, and {corrected:.4f} when corrected{share}."
     )
 
 
@@ -128,6 +132,6 @@ def _cycles(grid: _Grid) -> Fault:
         "A pair with both bits set is an abstention, but in a closure of the raw bits it acts as a cycle. The "
         "corrected protocol drops such pairs first, so that only real cycles cost completeness. Tables 14 and 15 "
         "show this loss net of the pairs that closure adds.",
-        " ".join(_closure_finding(grid, base) for base, _ in _BASES if grid.of_protocol("thesis", base)),
+        " ".join(_closure_finding(grid, base) for base, _ in _BASES).strip(),
         grid.sheet("fault-closure", "Completeness undone by closure"),
     )
