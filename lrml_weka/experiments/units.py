@@ -64,7 +64,7 @@ def _predict(unit: Unit, threads: int) -> list[FoldResult]:
         return [_result(unit.runs[0], clone(ranker)._fit_dataset(train)._predict_bits(test.x), {})]
     rankers = [run.ranker for run in unit.runs if isinstance(run.ranker, WekaRanker)]
     recipes = [ranker._recipe(len(train.labels)) for ranker in rankers]
-    answers = bridge.fit_predict(recipes, train, test.x, threads)
+    answers = bridge.fit_predict(recipes, ranker._to_java(train), test.x, threads)
     return [
         _result(
             run,

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from lrml_weka.data.dataset import Dataset
 from lrml_weka.errors import InputError
 from lrml_weka.jvm.bridge import Recipe
+from lrml_weka.rankers.pruned_sets import rows_to_prune
 from lrml_weka.rankers.weka_ranker import WekaRanker
 
 THESIS_LEARNERS = ("br", "cc", "clr")
@@ -69,6 +71,9 @@ class MultiLabelRanker(WekaRanker):
             chain=tuple(map(int, chain)) if self.learner == "cc" else (),
             stop_at_empty_pair=self.learner == "clr" and self.protocol == "thesis",
         )
+
+    def _to_java(self, train: Dataset) -> Dataset:
+        return rows_to_prune(train) if self.learner == "ps" else train
 
     def _check_settings(self, labels: int) -> None:
         if self.learner not in MULAN_LEARNERS and not str(self.learner).startswith(MEKA_PREFIX):

@@ -33,6 +33,9 @@ class WekaRanker(Ranker):
     @abstractmethod
     def _recipe(self, labels: int) -> bridge.Recipe: ...
 
+    def _to_java(self, train: Dataset) -> Dataset:
+        return train
+
     def _from_java(self, predicted: PairBits) -> PairBits:
         return predicted
 
@@ -96,7 +99,7 @@ class WekaRanker(Ranker):
         return {**describe_python(), **describe_java(self._weka_version())}
 
     def _fit(self, data: Dataset) -> None:
-        self.model_ = bridge.fit(self._recipe(len(data.labels)), data, effective_n_jobs(self.n_jobs))
+        self.model_ = bridge.fit(self._recipe(len(data.labels)), self._to_java(data), effective_n_jobs(self.n_jobs))
 
     def _predict_bits(self, x: Floats) -> PairBits:
         columns = len(self.labels_) * (len(self.labels_) - 1)
