@@ -51,8 +51,8 @@ def correctness_at(result: Json, completeness: float) -> float | None:
     return float(np.interp(completeness, *np.transpose(points)))
 
 
-def comparison_blocks(whole: Json, small: Json) -> dict[str, str]:
-    results = {(r["ranker"], r["dataset"]): r for r in whole["results"] + small["results"]}
+def comparison_blocks(whole: Json, *others: Json) -> dict[str, str]:
+    results = {(r["ranker"], r["dataset"]): r for part in (whole, *others) for r in part["results"]}
 
     def product(ranker: str) -> Callable[[str], float | None]:
         return lambda dataset: results.get((ranker, dataset), {}).get("product")
@@ -63,9 +63,7 @@ def comparison_blocks(whole: Json, small: Json) -> dict[str, str]:
     rivals = (YARDSTICK, "br forest trees=100", "br logistic", *BASELINES)
     ranks = sorted(whole["average_ranks"].items(), key=lambda entry: entry[1])
     return {
-        "products": by_dataset(
-            whole["datasets"], {name: product(name) for name in whole["rankers"] + small["rankers"]}
-        ),
+        "products": by_dataset(whole["datasets"], {name: product(name) for name, _ in results}),
         "ranks": "; ".join(f"`{name}` {rank:.1f}" for name, rank in ranks)
         + f". Friedman's p is {whole['friedman']['p']:.1g}, "
         + f"and the critical difference {whole['critical_difference']:.1f}.\n",
@@ -88,11 +86,11 @@ def replication_blocks(result: Json) -> dict[str, str]:
 
 
 def filled_pages() -> dict[Path, str]:
-    replication, whole, small = (
+    replication, *comparisons = (
         json.loads((DOCS / "results" / f"{name}.json").read_text(encoding="utf-8"))
-        for name in ("replication", "comparison", "comparison-small")
+        for name in ("replication", "comparison", "comparison-small", "comparison-ps")
     )
-    blocks = replication_blocks(replication) | comparison_blocks(whole, small)
+    blocks = replication_blocks(replication) | comparison_blocks(*comparisons)
     return {
         page: BLOCK.sub(lambda found: f"{found[1]}{blocks[found[2]]}{found[3]}", page.read_text(encoding="utf-8"))
         for page in DOCS.glob("*.md")
