@@ -11,17 +11,20 @@ from lrml_weka.errors import InputError, LrmlError, RunError
 from lrml_weka.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from lrml_weka.experiments.folds import MulanKFold
+    from lrml_weka.estimators.classes import (
+        EnsembleRanker,
+        LabelRankingForest,
+        MallowsRanker,
+        MultiLabelRanker,
+        PairwiseRanker,
+        PlackettLuceRanker,
+        load_model,
+        save_model,
+    )
+    from lrml_weka.estimators.inputs import load_dataset
+    from lrml_weka.estimators.scorers import scorer
+    from lrml_weka.estimators.splitter import MulanKFold
     from lrml_weka.orders.notation import format_order
-    from lrml_weka.rankers.ensemble import EnsembleRanker
-    from lrml_weka.rankers.inputs import load_dataset
-    from lrml_weka.rankers.label_forest import LabelRankingForest
-    from lrml_weka.rankers.mallows import MallowsRanker
-    from lrml_weka.rankers.model_file import load_model, save_model
-    from lrml_weka.rankers.multilabel import MultiLabelRanker
-    from lrml_weka.rankers.pairwise import PairwiseRanker
-    from lrml_weka.rankers.plackett_luce import PlackettLuceRanker
-    from lrml_weka.rankers.scorers import scorer
 
 __all__ = [
     "EnsembleRanker",
@@ -41,18 +44,18 @@ __all__ = [
     "scorer",
 ]
 _HOMES = {
-    "EnsembleRanker": "rankers.ensemble",
-    "LabelRankingForest": "rankers.label_forest",
-    "MallowsRanker": "rankers.mallows",
-    "MulanKFold": "experiments.folds",
-    "MultiLabelRanker": "rankers.multilabel",
-    "PairwiseRanker": "rankers.pairwise",
-    "PlackettLuceRanker": "rankers.plackett_luce",
+    "EnsembleRanker": "estimators.classes",
+    "LabelRankingForest": "estimators.classes",
+    "MallowsRanker": "estimators.classes",
+    "MulanKFold": "estimators.splitter",
+    "MultiLabelRanker": "estimators.classes",
+    "PairwiseRanker": "estimators.classes",
+    "PlackettLuceRanker": "estimators.classes",
     "format_order": "orders.notation",
-    "load_dataset": "rankers.inputs",
-    "load_model": "rankers.model_file",
-    "save_model": "rankers.model_file",
-    "scorer": "rankers.scorers",
+    "load_dataset": "estimators.inputs",
+    "load_model": "estimators.classes",
+    "save_model": "estimators.classes",
+    "scorer": "estimators.scorers",
 }
 
 

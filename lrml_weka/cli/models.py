@@ -39,7 +39,7 @@ def fit(
     from lrml_weka.data.reading import load
     from lrml_weka.experiments.runs import top_count
     from lrml_weka.rankers.catalogue import describe
-    from lrml_weka.rankers.model_file import save_model
+    from lrml_weka.rankers.model_file import write_model
 
     support.configure_java(heap)
     training = {
@@ -55,7 +55,7 @@ def fit(
     support.refuse_overwriting(model, data)
     support.prepare_folder(model.parent)
     try:
-        save_model(ranker._fit_dataset(dataset.top(top_count(top, len(dataset.labels)))), model)
+        write_model(ranker._fit_dataset(dataset.top(top_count(top, len(dataset.labels)))), model)
     except HeapError as error:
         raise HeapError(f"{dataset.name}, {describe(ranker)}: {error}") from error
     if as_json:
@@ -87,14 +87,14 @@ def predict(
 ) -> None:
     """Predict an order for each row. Columns are matched to the model's features by name."""
     from lrml_weka.data.reading import path_of, read_features
-    from lrml_weka.rankers.model_file import load_model
+    from lrml_weka.rankers.model_file import read_model
     from lrml_weka.report.predictions import Orders
 
     support.configure_java(heap)
     support.refuse_overwriting(out, model, data)
-    ranker = load_model(model)
-    overrides = {"decoder": decoder, "threshold": threshold}
-    ranker.set_params(**{name: value for name, value in overrides.items() if value is not None})
+    ranker = read_model(model)
+    ranker.decoder = decoder or ranker.decoder
+    ranker.threshold = ranker.threshold if threshold is None else threshold
     x = read_features(path_of(data, data_dir), ranker.features_, ranker.labels_)
     rows = list(dict.fromkeys(row or range(1, len(x) + 1)))
     if max(rows) > len(x):

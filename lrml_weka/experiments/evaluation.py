@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
-from sklearn.base import clone
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.experiments.runner import Measurement, Runner
@@ -42,7 +41,7 @@ def evaluate(
     for data, ranker in pairs:
         runs = validation.runs(data, ranker)
         thresholds = _curve_thresholds(ranker) if curves else []
-        readers = {threshold: clone(ranker).set_params(threshold=threshold) for threshold in thresholds}
+        readers = {threshold: ranker._unfitted(threshold=threshold) for threshold in thresholds}
         plans.append((runs, {t: [replace(run, ranker=reader) for run in runs] for t, reader in readers.items()}))
     every_run = [run for runs, curve in plans for repeats in (runs, *curve.values()) for run in repeats]
     measured = {measurement.run: measurement for measurement in runner.measure(every_run)}

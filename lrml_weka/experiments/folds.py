@@ -1,11 +1,8 @@
 """Mulan's cross-validation folds: one shuffle by Java's generator, then contiguous blocks."""
 
-from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
-from sklearn.model_selection import BaseCrossValidator
 
 from lrml_weka.errors import InputError
 from lrml_weka.orders.types import Ints
@@ -54,20 +51,3 @@ def fold_rows(rows: int, folds: int, seed: int, fold: int) -> tuple[Ints, Ints]:
     start = fold * size + min(fold, larger)
     end = start + size + (fold < larger)
     return np.concatenate([order[:start], order[end:]]), order[start:end].copy()
-
-
-class MulanKFold(BaseCrossValidator):  # type: ignore[misc]
-    """A scikit-learn splitter that gives Mulan's folds, with the rows in Mulan's order."""
-
-    def __init__(self, n_splits: int = 10, *, seed: int = 1) -> None:
-        self.n_splits = n_splits
-        self.seed = seed
-
-    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        return self.n_splits
-
-    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[Ints, Ints]]:
-        rows = X.shape[0] if hasattr(X, "shape") else len(X)
-        check_folds("X", rows, self.n_splits, self.seed)
-        for fold in range(self.n_splits):
-            yield fold_rows(rows, self.n_splits, self.seed, fold)

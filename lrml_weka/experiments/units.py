@@ -4,8 +4,6 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
-from sklearn.base import clone
-
 from lrml_weka.errors import HeapError, LrmlError, RunError
 from lrml_weka.experiments.runs import FoldResult, Run
 from lrml_weka.jvm import bridge
@@ -61,7 +59,7 @@ def _predict(unit: Unit, threads: int) -> list[FoldResult]:
     if not isinstance(ranker, WekaRanker):
         if not train.relations.any():
             raise RunError("no training row prefers one label to another")
-        return [_result(unit.runs[0], clone(ranker)._fit_dataset(train)._predict_bits(test.x), {})]
+        return [_result(unit.runs[0], ranker._unfitted()._fit_dataset(train)._predict_bits(test.x), {})]
     rankers = [run.ranker for run in unit.runs if isinstance(run.ranker, WekaRanker)]
     recipes = [ranker._recipe(len(train.labels)) for ranker in rankers]
     answers = bridge.fit_predict(recipes, ranker._to_java(train), test.x, threads)

@@ -1,1 +1,1 @@
-"""Rankers as scikit-learn estimators."""
+"""The ranking methods, over data sets."""

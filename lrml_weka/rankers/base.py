@@ -1,13 +1,11 @@
-"""What every ranker shares: scikit-learn's contract over raw pair bits."""
+"""What every ranker shares: settings, checks, and raw pair bits to decode."""
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
-import sklearn
-from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted
 
 from lrml_weka.data.dataset import Dataset, Feature
 from lrml_weka.data.limits import check_size
@@ -15,9 +13,8 @@ from lrml_weka.errors import InputError
 from lrml_weka.jvm.environment import describe_python
 from lrml_weka.orders import decoders, measures
 from lrml_weka.orders.encoding import PairBits
-from lrml_weka.orders.relations import to_positions
-from lrml_weka.orders.types import Floats, Positions, Relations
-from lrml_weka.rankers import checks, inputs
+from lrml_weka.orders.types import Floats, Relations
+from lrml_weka.rankers import checks, scikit
 from lrml_weka.version import __version__
 
 MAX_MODELS = 1_000_000
@@ -26,10 +23,10 @@ Parts = Mapping[str, Any]
 
 
 def _library_versions() -> dict[str, Any]:
-    return {"lrml_weka": __version__, "numpy": np.__version__, "scikit-learn": sklearn.__version__}
+    return {"lrml_weka": __version__, "numpy": np.__version__, "scikit-learn": scikit.version()}
 
 
-class Ranker(BaseEstimator, ABC):  # type: ignore[misc]
+class Ranker(ABC):
     """Subclasses learn bits and confidences; reading them as orders needs no training.
 
     Methods with a leading underscore serve the rest of this package, and may change.
@@ -44,44 +41,12 @@ class Ranker(BaseEstimator, ABC):  # type: ignore[misc]
     features_: tuple[Feature, ...]
     labels_: tuple[str, ...]
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Learn from `y[i, j]`, label j's position (1 best, NaN unranked), or from (rows, m, m) relations."""
-        return self._fit_dataset(inputs.to_dataset(X, y), named=inputs.has_column_names(X))
+    def _settings(self) -> dict[str, Any]:
+        """The constructor's arguments, by name."""
+        return {name: getattr(self, name) for name in sorted(inspect.signature(type(self)).parameters)}
 
-    def predict_relations(self, X: Any) -> Relations:
-        """Shape (rows, m, m): [i, a, b] is true where a is preferred to b. Neither way is an abstention."""
-        return self._decode(self._predict_checked(self._values(X)))
-
-    def predict(self, X: Any) -> Positions:
-        """Positions by wins minus losses. They cannot show every abstention: see `predict_relations`."""
-        return to_positions(self.predict_relations(X))
-
-    def predict_pair_confidences(self, X: Any) -> Floats:
-        """Shape (rows, m, m): the confidence in a > b. The two directions of a pair add up to 1."""
-        return self._predict_checked(self._values(X)).pair_confidences()
-
-    def score(self, X: Any, y: Any) -> float:
-        """Correctness times completeness."""
-        return self._measure("product", X, y)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.categorical = tags.input_tags.string = True
-        tags.target_tags.required = tags.target_tags.multi_output = True
-        tags.target_tags.single_output = False
-        return tags
-
-    def _measure(self, measure: str, X: Any, y: Any) -> float:
-        predicted = self.predict_relations(X)
-        truth = inputs.to_relations(y, self.labels_)
-        if truth.shape != predicted.shape:
-            raise InputError(f"y has {truth.shape[:2]} rows and labels, not {predicted.shape[:2]}")
-        value = getattr(measures.score(truth, predicted, self.protocol), measure)
-        return np.nan if value is None else float(value)
-
-    def _values(self, X: Any) -> Floats:
-        check_is_fitted(self)
-        return inputs.to_values(X, self.features_, by_name=hasattr(self, "feature_names_in_"))
+    def _unfitted(self, **changes: Any) -> Self:
+        return type(self)(**{**self._settings(), **changes})
 
     def _fit_dataset(self, data: Dataset, named: bool = True) -> Self:
         self._check(data)
@@ -128,7 +93,7 @@ class Ranker(BaseEstimator, ABC):  # type: ignore[misc]
 
     def _identity(self, labels: int) -> dict[str, Any]:
         """All that can change a predicted bit, as plain JSON values."""
-        settings = self.get_params(deep=False)
+        settings = self._settings()
         trained = {name: value for name, value in settings.items() if name not in self._READING_SETTINGS}
         return {"class": type(self).__name__, **trained, "versions": _library_versions()}
 

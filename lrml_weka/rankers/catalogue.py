@@ -35,14 +35,13 @@ def build(learner: str, settings: Mapping[str, Any]) -> Ranker:
             "or a MEKA command line such as meka.classifiers.multilabel.CC"
         )
     ranker = BASELINES[learner]() if learner in BASELINES else MultiLabelRanker(learner)
-    own = ranker.get_params(deep=False).keys() - {"learner", "ranker"}
+    own = ranker._settings().keys() - {"learner", "ranker"}
     others = {name: value for name, value in settings.items() if name not in own}
     if isinstance(ranker, EnsembleRanker):
         ranker.ranker = build(str(others.pop("ranker", "rpc")), {"base": "logistic", **others})
     elif unknown := others.keys() - set(SHARED_SETTINGS):
         raise InputError(f"{learner} has no option {min(unknown)!r}; it has {', '.join(sorted(own))}")
-    ranker.set_params(**{name: settings[name] for name in own & settings.keys()})
-    return ranker
+    return ranker._unfitted(**{name: settings[name] for name in own & settings.keys()})
 
 
 def parse_options(options: list[str]) -> dict[str, Any]:
@@ -79,8 +78,8 @@ def describe(ranker: Ranker, reading: bool = True) -> str:
         skipped |= {name for name, user in (("trees", "forest"), ("ridge", "logistic")) if base != user}
     if isinstance(ranker, EnsembleRanker):
         words.append(f"of {describe(ranker._member())}")
-    defaults = type(ranker)().get_params(deep=False)
-    for name, value in ranker.get_params(deep=False).items():
+    defaults = type(ranker)()._settings()
+    for name, value in ranker._settings().items():
         if name not in skipped and str(value) != str(defaults[name]):
             words.append(f"{name}={value:g}" if isinstance(value, float) else f"{name}={value}")
     return " ".join(words)

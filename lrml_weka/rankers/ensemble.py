@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.errors import InputError
@@ -84,7 +83,7 @@ class EnsembleRanker(Ranker):
     def _fit(self, data: Dataset) -> None:
         informative = np.flatnonzero(data.relations.any(axis=(1, 2)))
         samples = np.random.default_rng(self.seed).choice(informative, (self.members, len(informative)))
-        self.members_: list[Ranker] = [clone(self._member())._fit_dataset(data.take(rows)) for rows in samples]
+        self.members_: list[Ranker] = [self._member()._unfitted()._fit_dataset(data.take(rows)) for rows in samples]
 
     def _predict_bits(self, x: Floats) -> PairBits:
         votes = np.zeros((len(x), len(self.labels_), len(self.labels_)))

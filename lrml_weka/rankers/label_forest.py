@@ -3,14 +3,13 @@
 import warnings
 
 import numpy as np
-from sklearn.tree import DecisionTreeClassifier
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.errors import InputError
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.relations import from_positions, rank_by_score
 from lrml_weka.orders.types import Floats, Ints
-from lrml_weka.rankers import checks
+from lrml_weka.rankers import checks, scikit
 from lrml_weka.rankers.base import Parts, Ranker
 from lrml_weka.rankers.design import borda_scores, one_hot, rank_by_borda
 from lrml_weka.rankers.weka_ranker import MAX_TREES
@@ -68,7 +67,7 @@ class LabelRankingForest(Ranker):
     def _grow(self, inputs: Floats, classes: Ints, scores: Floats, random: np.random.Generator) -> Floats:
         sample = random.integers(len(inputs), size=len(inputs))
         weights = np.bincount(sample, minlength=len(inputs))
-        grown = DecisionTreeClassifier(
+        grown = scikit.module("tree").DecisionTreeClassifier(
             criterion="entropy",
             max_depth=self.depth,
             max_features=inputs.shape[1].bit_length(),

@@ -3,7 +3,6 @@
 from abc import abstractmethod
 
 import numpy as np
-from sklearn.neighbors import KDTree
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.errors import InputError
@@ -11,7 +10,7 @@ from lrml_weka.orders import decoders
 from lrml_weka.orders.encoding import PairBits, encode
 from lrml_weka.orders.relations import closure
 from lrml_weka.orders.types import Bools, Floats, Relations
-from lrml_weka.rankers import checks
+from lrml_weka.rankers import checks, scikit
 from lrml_weka.rankers.base import Parts, Ranker
 from lrml_weka.rankers.design import one_hot
 
@@ -70,7 +69,8 @@ class LocalRanker(Ranker):
 
     def _predict_bits(self, x: Floats) -> PairBits:
         count = min(self.neighbours, len(self.points_))
-        nearest = KDTree(self.points_).query(self._scaled(one_hot(self.features_, x)), count)[1]
+        index = scikit.module("neighbors").KDTree(self.points_)
+        nearest = index.query(self._scaled(one_hot(self.features_, x)), count)[1]
         step = max(1, _CELLS_AT_ONCE // (count * len(self.labels_) ** 2))
         marginals = np.concatenate(
             [self._marginals(self.relations_[nearest[start : start + step]]) for start in range(0, len(x), step)]

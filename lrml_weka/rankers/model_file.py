@@ -1,9 +1,8 @@
 """Model files: a JSON manifest and typed parts in a zip file. Nothing in them is a Python pickle."""
 
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
-
-from sklearn.utils.validation import check_is_fitted
 
 from lrml_weka.archive import DAMAGE, Member, read_archive, write_archive
 from lrml_weka.data.dataset import Feature
@@ -15,14 +14,15 @@ from lrml_weka.rankers.weka_ranker import WekaRanker
 
 FORMAT = "lrml_weka model"
 FORMAT_VERSION = 1
-_CLASSES = {kind.__name__: kind for kind in BASELINES.values()} | {"MultiLabelRanker": MultiLabelRanker}
+_Classes = Mapping[str, type[Ranker]]
 
 
-def save_model(ranker: Ranker, path: str | Path) -> None:
-    """Write a fitted ranker. An existing file is replaced only once the new one is whole."""
-    if type(ranker) not in _CLASSES.values():
+def refuse_foreign(ranker: object) -> None:
+    if not type(ranker).__module__.startswith("lrml_weka."):
         raise InputError(f"only lrml_weka's own rankers can be saved, not a {type(ranker).__name__}")
-    check_is_fitted(ranker)
+
+
+def write_model(ranker: Ranker, path: Path) -> None:
     members: dict[str, Member] = {}
     manifest = {
         "format": FORMAT,
@@ -33,18 +33,17 @@ def save_model(ranker: Ranker, path: str | Path) -> None:
         "labels": ranker.labels_,
         "model": _fitted_entry(ranker, "model", members),
     }
-    write_archive(Path(path), manifest, members)
+    write_archive(path, manifest, members)
 
 
-def load_model(path: str | Path) -> Ranker:
-    """Read a model file. Java objects in it pass through an allow-list of classes."""
+def read_model(path: Path, classes: Iterable[type[Ranker]] = (MultiLabelRanker, *BASELINES.values())) -> Ranker:
     try:
-        manifest, members = read_archive(Path(path))
+        manifest, members = read_archive(path)
         if manifest["format"] != FORMAT:
             raise KeyError("format")
         if manifest["format_version"] > FORMAT_VERSION:
             raise InputError(f"has model format {manifest['format_version']}, which needs a newer lrml_weka")
-        return _fitted_ranker(manifest["model"], manifest, members)
+        return _fitted_ranker(manifest["model"], manifest, members, {kind.__name__: kind for kind in classes})
     except (InputError, RunError) as error:
         raise InputError.at(path, None, str(error)) from error
     except DAMAGE as error:
@@ -54,7 +53,8 @@ def load_model(path: str | Path) -> Ranker:
 
 
 def _unfitted_entry(ranker: Ranker) -> dict[str, Any]:
-    settings = ranker.get_params(deep=False)
+    refuse_foreign(ranker)
+    settings = ranker._settings()
     if isinstance(ranker, WekaRanker):
         settings |= {"base": ranker._base_name(), "weka": ranker._weka_version()}
     if settings.get("ranker") is not None:
@@ -62,11 +62,11 @@ def _unfitted_entry(ranker: Ranker) -> dict[str, Any]:
     return {"class": type(ranker).__name__, "settings": settings}
 
 
-def _unfitted_ranker(entry: dict[str, Any]) -> Ranker:
+def _unfitted_ranker(entry: dict[str, Any], classes: _Classes) -> Ranker:
     settings = dict(entry["settings"])
     if settings.get("ranker") is not None:
-        settings["ranker"] = _unfitted_ranker(settings["ranker"])
-    return _CLASSES[entry["class"]](**settings)
+        settings["ranker"] = _unfitted_ranker(settings["ranker"], classes)
+    return classes[entry["class"]](**settings)
 
 
 def _fitted_entry(ranker: Ranker, folder: str, members: dict[str, Member]) -> dict[str, Any]:
@@ -82,13 +82,15 @@ def _fitted_entry(ranker: Ranker, folder: str, members: dict[str, Member]) -> di
     return {**_unfitted_entry(ranker), "parts": parts}
 
 
-def _fitted_ranker(entry: dict[str, Any], manifest: dict[str, Any], members: dict[str, Member]) -> Ranker:
+def _fitted_ranker(
+    entry: dict[str, Any], manifest: dict[str, Any], members: dict[str, Member], classes: _Classes
+) -> Ranker:
     def read_part(part: dict[str, Any]) -> Any:
         if "model" in part:
-            return _fitted_ranker(part["model"], manifest, members)
+            return _fitted_ranker(part["model"], manifest, members, classes)
         return part["text"] if "text" in part else members[part["member"]]
 
-    ranker = _unfitted_ranker(entry)
+    ranker = _unfitted_ranker(entry, classes)
     ranker._restore({name: read_part(part) for name, part in entry["parts"].items()})
     features = tuple(
         Feature(feature["name"], None if feature["values"] is None else tuple(feature["values"]))

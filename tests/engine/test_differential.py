@@ -7,11 +7,10 @@ import numpy as np
 import pytest
 from samples import awkward_data
 
+from lrml_weka import MultiLabelRanker, PairwiseRanker
 from lrml_weka.data.dataset import Dataset, Feature
 from lrml_weka.jvm import bridge
 from lrml_weka.orders.relations import from_positions, rank_by_score
-from lrml_weka.rankers.multilabel import MultiLabelRanker
-from lrml_weka.rankers.pairwise import PairwiseRanker
 
 BASES = [{"trees": 1}, {"trees": 3}, {"trees": 10}, {"base": "logistic"}, {"base": "logistic", "ridge": 2.0}]
 

@@ -4,13 +4,13 @@ import csv
 
 import pytest
 
+from lrml_weka import MultiLabelRanker
 from lrml_weka.data.catalogue import load_named
 from lrml_weka.experiments.executors import LocalExecutor
 from lrml_weka.experiments.folds import fold_rows
 from lrml_weka.experiments.runner import Runner
 from lrml_weka.experiments.runs import Run
 from lrml_weka.experiments.store import Store
-from lrml_weka.rankers.multilabel import MultiLabelRanker
 
 
 @pytest.mark.parametrize(("engine", "jobs"), [("mulan", 2), ("fast", 1), ("fast", 3), ("fast", 64)])

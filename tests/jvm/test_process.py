@@ -29,6 +29,12 @@ def test_importing_and_help_load_nothing_heavy(tmp_path):
     assert run_script(tmp_path, script)[0] == "False\n"
 
 
+def test_a_run_on_weka_does_not_wait_for_scikit_learn():
+    _, imports = run([*LRML, "evaluate", "iris", "--folds", "2", "--no-cache"], PYTHONPROFILEIMPORTTIME="1")
+    assert "jpype" in imports
+    assert "sklearn" not in imports
+
+
 def test_quiet_and_tidy_without_java_in_a_bare_locale(tmp_path):
     home, cache = tmp_path / "home", tmp_path / "café cache"
     home.mkdir()

@@ -12,6 +12,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+import lrml_weka
 from lrml_weka import InputError, MulanKFold, load_model, save_model, scorer
 from lrml_weka.orders.relations import from_positions
 from lrml_weka.rankers.catalogue import BASELINES, build
@@ -28,7 +29,12 @@ CASES = [
 
 @pytest.fixture(params=CASES, ids=str)
 def ranker(request):
-    return build(*request.param)
+    return as_estimator(build(*request.param))
+
+
+def as_estimator(ranker):
+    settings = {name: as_estimator(v) if name == "ranker" else v for name, v in ranker._settings().items()}
+    return getattr(lrml_weka, type(ranker).__name__)(**settings)
 
 
 def test_learns_and_predicts_in_every_form(ranker):

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from processes import LRML, run
 from samples import learnable
+from sklearn.pipeline import make_pipeline
 
-from lrml_weka import InputError, MultiLabelRanker, load_dataset, load_model, save_model
+from lrml_weka import EnsembleRanker, InputError, MultiLabelRanker, load_dataset, load_model, save_model
 from lrml_weka.archive import read_archive, write_archive
 from lrml_weka.data.catalogue import BUNDLED_FOLDER
 from lrml_weka.jvm.calls import call
@@ -40,6 +41,16 @@ def test_another_process_predicts_the_same(tmp_path):
     save_model(ranker, tmp_path / "model.lrml")
     out, _ = run([*LRML, "predict", tmp_path / "model.lrml", DRINKS, "--json"])
     assert [row["confidences"] for row in json.loads(out)["predictions"]] == ranker.predict_pair_confidences(x).tolist()
+
+
+def test_foreign_classes_are_not_saved(tmp_path):
+    class Custom(MultiLabelRanker):
+        pass
+
+    for model in (make_pipeline(MultiLabelRanker()), EnsembleRanker(Custom(), members=2)):
+        with pytest.raises(InputError, match=r"own rankers can be saved, not a (Pipeline|Custom)"):
+            save_model(model.fit(*learnable()), tmp_path / "model.lrml")
+    assert not list(tmp_path.iterdir())
 
 
 def test_the_manifest_says_what_made_the_model(saved):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from lrml_weka import InputError, MultiLabelRanker
+from lrml_weka.estimators.inputs import to_dataset
 from lrml_weka.rankers import pruned_sets
-from lrml_weka.rankers.inputs import to_dataset
 
 
 def two_frequent_rankings_and_rare_ones(labels):

@@ -1,0 +1,1 @@
+"""The Python API: the rankers as scikit-learn estimators, over arrays and DataFrames."""
