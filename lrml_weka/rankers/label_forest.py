@@ -1,7 +1,5 @@
 """LR-RF (Zhou and Qiu): a random forest whose leaves, and then whose trees, vote by Borda count."""
 
-import warnings
-
 import numpy as np
 
 from lrml_weka.data.dataset import Dataset
@@ -73,10 +71,11 @@ class LabelRankingForest(Ranker):
             max_features=inputs.shape[1].bit_length(),
             random_state=random.integers(2**31),
         )
-        with warnings.catch_warnings():
-            # Whole rankings make many rare classes, which scikit-learn takes for a regression target.
-            warnings.filterwarnings("ignore", "The number of unique classes")
-            grown.fit(inputs, classes, sample_weight=weights)
+        # scikit-learn warns if over half the rows have a class of their own. Rows without weight stop that and
+        # change no split; a warning filter would not be safe among threads.
+        padding = max(0, 2 * (classes.max() + 1) - len(inputs))
+        rows = np.pad(np.arange(len(inputs)), (0, padding))
+        grown.fit(inputs[rows], classes[rows], sample_weight=np.pad(weights, (0, padding)))
         tree = grown.tree_
         totals = np.zeros((tree.node_count, scores.shape[1]))
         np.add.at(totals, grown.apply(inputs), scores * weights[:, None])

@@ -128,3 +128,10 @@ def test_only_whole_rankings_as_classes_split_below_the_top_label():
 def test_local_models_take_a_threshold_from_a_half_to_below_one(threshold):
     with pytest.raises(InputError, match=r"at least 0\.5 and below 1"):
         MallowsRanker(threshold=threshold).fit(*learnable())
+
+
+@pytest.mark.filterwarnings("error")
+def test_lr_rf_is_quiet_when_every_ranking_is_a_class_of_its_own():
+    random = np.random.default_rng(0)
+    x, y = random.normal(size=(40, 3)), np.array([random.permutation(9) + 1 for _ in range(40)])
+    assert LabelRankingForest(target="ranking", trees=20).fit(x, y).score(x, y) > 0.7
