@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import sys
 import time
 import zipfile
 
@@ -111,8 +112,10 @@ def test_jaxb_is_absent_and_not_needed(lrml):
 @posix
 def test_ctrl_c_does_not_wait_for_a_long_fit_and_keeps_finished_folds(tmp_path):
     # The large forest would train for hours: only an exit from inside Java lets this test end.
-    command = [*LRML, "compare", "iris", "--ranker", "br base=logistic", "--ranker", "clr trees=100000"]
-    process = start(command, LRML_CACHE_DIR=tmp_path)
+    arguments = ["compare", "iris", "--ranker", "br base=logistic", "--ranker", "clr trees=100000"]
+    # Tests that run as a background job would hand down an ignored SIGINT, which a terminal never does.
+    as_in_a_terminal = "from signal import *; signal(SIGINT, default_int_handler); import lrml_weka.__main__"
+    process = start([sys.executable, "-c", as_in_a_terminal, *arguments], LRML_CACHE_DIR=tmp_path)
     wait_for_folds(tmp_path, 10, process)
     time.sleep(0.5)
     process.send_signal(signal.SIGINT)
