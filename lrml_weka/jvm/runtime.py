@@ -1,5 +1,6 @@
 """Start the one JVM of this process, and load each Weka version apart from the other."""
 
+import atexit
 import os
 import re
 import threading
@@ -137,8 +138,15 @@ def _start() -> None:
             jpype.startJVM(*flags, jvmpath=str(library), classpath=wrapper, convertStrings=True, interrupt=False)
     except (OSError, RuntimeError) as error:
         raise RunError(f"the bundled Java runtime does not start: {error}") from error
+    atexit.register(_stop_calls_into_python)
     if _silence_output:
         java = jpype.JPackage("java")
         nowhere = java.io.PrintStream(java.io.OutputStream.nullOutputStream())
         java.lang.System.setOut(nowhere)
         java.lang.System.setErr(nowhere)
+
+
+def _stop_calls_into_python() -> None:
+    """After a Java garbage collection this thread calls Python, which aborts an interpreter that is exiting."""
+    if not _forked and jpype.isJVMStarted():
+        jpype.JClass("org.jpype.ref.JPypeReferenceQueue").getInstance().stop()

@@ -138,3 +138,23 @@ def test_a_further_jar_is_loaded_and_recorded(tmp_path):
     command = [*LRML, "evaluate", "iris", "--folds", "2", "--json"]
     assert "further.jar" in json.loads(run(command, LRML_EXTRA_JARS=tmp_path / "further.jar")[0])["environment"]["jars"]
     assert "is not a file" in run(command, status=2, LRML_EXTRA_JARS=tmp_path / "absent.jar")[1]
+
+
+def test_a_java_garbage_collection_during_exit_does_not_abort_python(tmp_path):
+    script = """
+import time
+from lrml_weka.jvm.calls import call
+def collect_soon(find):
+    # The task must be pure Java, since Python is no longer there when it runs.
+    no_result = find("java.lang.invoke.MethodType").methodType(find("java.lang.Void").TYPE)
+    gc = find("java.lang.invoke.MethodHandles").publicLookup().findStatic(find("java.lang.System"), "gc", no_result)
+    task = find("java.lang.invoke.MethodHandleProxies").asInterfaceInstance(find("java.lang.Runnable"), gc)
+    timer = find("java.util.concurrent.Executors").newScheduledThreadPool(1)
+    timer.schedule(task, 500, find("java.util.concurrent.TimeUnit").MILLISECONDS)
+class SlowToExit:
+    def __del__(self, sleep=time.sleep):
+        sleep(3)
+slow = SlowToExit()
+call("thesis", collect_soon)
+"""
+    assert run_script(tmp_path, script) == ("", "")
