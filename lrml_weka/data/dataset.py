@@ -7,7 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from lrml_weka.orders.relations import keep_top
+from lrml_weka.orders.degradations import keep_top
+from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.types import Floats, Ints, Relations
 
 
@@ -26,16 +27,29 @@ class Dataset:
     x: Floats
     labels: tuple[str, ...]
     relations: Relations
+    #: Which pairs tie, in the shape of `relations`; None where none does.
+    ties: Relations | None = None
+    #: For each row, the number of the group whose rows are not independent of it.
+    groups: Ints | None = None
 
     def __len__(self) -> int:
         return len(self.x)
 
+    @property
+    def preferences(self) -> Preferences:
+        return Preferences.of(self.relations, self.ties)
+
+    def with_preferences(self, rows: Preferences) -> "Dataset":
+        return replace(self, relations=rows.relations, ties=rows.ties if rows.ties.any() else None)
+
     def take(self, rows: Ints) -> "Dataset":
-        return replace(self, x=self.x[rows], relations=self.relations[rows])
+        ties = None if self.ties is None else self.ties[rows]
+        groups = None if self.groups is None else self.groups[rows]
+        return replace(self, x=self.x[rows], relations=self.relations[rows], ties=ties, groups=groups)
 
     def top(self, k: int | None) -> "Dataset":
         """Forget the order among all but each row's first k labels."""
-        return self if k is None else replace(self, relations=keep_top(self.relations, k))
+        return self if k is None else self.with_preferences(keep_top(self.preferences, k))
 
     @cached_property
     def checksum(self) -> str:
@@ -44,4 +58,8 @@ class Dataset:
         digest = hashlib.sha256(json.dumps(header).encode())
         digest.update(np.where(np.isnan(self.x), np.nan, self.x).astype("<f8").tobytes())
         digest.update(np.packbits(self.relations).tobytes())
+        if self.ties is not None and self.ties.any():
+            digest.update(np.packbits(self.ties).tobytes())
+        if self.groups is not None:
+            digest.update(self.groups.astype("<i8").tobytes())
         return digest.hexdigest()

@@ -1,0 +1,27 @@
+"""Ways to make rankings less complete, by name."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from lrml_weka.orders.preferences import Preferences
+
+
+def keep_top(rows: Preferences, k: int) -> Preferences:
+    """Keep a pair if either of its labels has fewer than k labels above it."""
+    on_top = rows.relations.sum(axis=1) < k
+    return rows.restricted(on_top[:, :, None] | on_top[:, None, :])
+
+
+def delete_labels(rows: Preferences, probability: float, seed: tuple[int, ...]) -> Preferences:
+    """Delete each label of each row with this probability. The others keep their order."""
+    kept = np.random.default_rng(seed).random(rows.relations.shape[:2]) >= probability
+    return rows.restricted(kept[:, :, None] & kept[:, None, :])
+
+
+#: Each takes the rows, an amount, and a seed for those that draw.
+DEGRADATIONS: dict[str, Callable[[Preferences, Any, tuple[int, ...]], Preferences]] = {
+    "top": lambda rows, k, seed: keep_top(rows, k),
+    "missing": delete_labels,
+}
