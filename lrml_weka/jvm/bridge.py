@@ -30,6 +30,10 @@ class Recipe:
     ridge: float
     chain: tuple[int, ...]
     stop_at_empty_pair: bool
+    #: Any other than 1 replaces the seed of a base classifier, or of a learner, that draws.
+    seed: int = 1
+    #: Whether br, cc and clr train each model only on the rows that know its pair.
+    skip_unknown: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,12 +1,28 @@
 """The record of what really ran."""
 
 import platform
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from lrml_weka.jvm import jars
 from lrml_weka.jvm.calls import ClassFinder, call
 from lrml_weka.version import __version__
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    """Which `exp` and `log` the JVM has: Java leaves their last bit to the processor."""
+
+    #: "thesis", "fdlibm", or "other-" and a digest of their results.
+    name: str
+    is_thesis: bool
+
+
+@cache
+def arithmetic() -> Arithmetic:
+    name = call("thesis", lambda find: str(find("lrml.fast.Arithmetic").name()))
+    return Arithmetic(name, is_thesis=name == "thesis")
 
 
 def describe_python() -> dict[str, Any]:
@@ -31,6 +47,7 @@ def describe_java(weka: str) -> dict[str, Any]:
     versions = {parts[1]: parts[2] for jar in jars.class_path(weka) if len(parts := jar.coordinates.split(":")) == 3}
     return {
         "java": java,
+        "arithmetic": arithmetic().name,
         # The published 3.7.10 jar calls itself 3.7.11-SNAPSHOT, so it goes by its coordinates.
         "weka": versions["weka-dev"] if loaded_jar.startswith("weka-dev-") else own_name,
         **{library: versions[library] for library in ("mulan", "meka") if library in versions},
