@@ -1,5 +1,6 @@
 """Train and predict in Java. Data crosses as whole arrays."""
 
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -58,6 +59,7 @@ class JavaModel:
         self.weka = weka
         self._handle = handle
         self._parts = parts
+        self._restoring = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return JavaModel, (self.weka, None, self.parts())
@@ -81,9 +83,10 @@ class JavaModel:
             ]
             return find("lrml.Bridge").restore(parts.kind, *arrays)
 
-        if (parts := self._parts) is not None:
-            self._handle = call(self.weka, lambda find: restore(find, parts))
-            self._parts = None
+        with self._restoring:
+            if (parts := self._parts) is not None:
+                self._handle = call(self.weka, lambda find: restore(find, parts))
+                self._parts = None
         return self
 
     def predict(self, features: Sequence[Feature], x: Floats, columns: int) -> JavaPrediction:

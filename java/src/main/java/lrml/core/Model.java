@@ -1,8 +1,13 @@
 package lrml.core;
 
-/** A trained multi-label learner. */
+/** A trained multi-label learner. Threads may share it, and no call affects a later one. */
 public interface Model {
   Prediction predict(Table test) throws Exception;
+
+  /** The same answer as {@link #predict}, perhaps sooner, from a model that is not used again. */
+  default Prediction predictAndDiscard(Table test) throws Exception {
+    return predict(test);
+  }
 
   Parts export() throws Exception;
 

@@ -54,6 +54,14 @@ public final class Serial {
     return bytes.toByteArray();
   }
 
+  /** A deep copy of an object of this process, which therefore needs no allow-list. */
+  @SuppressWarnings("unchecked")
+  public static <T> T copy(T object) throws IOException, ClassNotFoundException {
+    try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(write(object)))) {
+      return (T) in.readObject();
+    }
+  }
+
   public static Object read(byte[] bytes) throws IOException, ClassNotFoundException, BadSetting {
     StringBuilder refused = new StringBuilder();
     try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes))) {

@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import lrml.core.Model;
 import lrml.core.Prediction;
 import lrml.core.Recipe;
@@ -21,6 +23,9 @@ public final class StoredModel implements Model {
   private final int[] treeCount;
   private final int[] chain;
   private final List<Member> members = new ArrayList<>();
+
+  /** Predictions run side by side, but none may have a row inside a Weka object being exported. */
+  private final ReadWriteLock turns = new ReentrantReadWriteLock();
 
   private StoredModel(String learner, int labels, int trees, int[] chain) {
     this.learner = learner;
@@ -49,6 +54,15 @@ public final class StoredModel implements Model {
 
   @Override
   public Prediction predict(Table test) throws Exception {
+    turns.readLock().lockInterruptibly();
+    try {
+      return tally(test);
+    } finally {
+      turns.readLock().unlock();
+    }
+  }
+
+  private Prediction tally(Table test) throws Exception {
     Tally tally = new Tally(learner, labels, test);
     for (Member member : members) {
       double[][] inputs = tally.inputs(member.problems().get(0));
@@ -72,7 +86,12 @@ public final class StoredModel implements Model {
       }
       member.model().write(out);
     }
-    return out.finish(learner);
+    turns.writeLock().lockInterruptibly();
+    try {
+      return out.finish(learner);
+    } finally {
+      turns.writeLock().unlock();
+    }
   }
 
   public static StoredModel restore(Parts parts) throws Exception {

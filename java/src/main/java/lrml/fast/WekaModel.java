@@ -3,6 +3,7 @@ package lrml.fast;
 import java.util.ArrayList;
 import java.util.Arrays;
 import lrml.core.Classifiers;
+import lrml.core.Isolation;
 import lrml.core.Table;
 import weka.classifiers.Classifier;
 import weka.core.Attribute;
@@ -39,6 +40,11 @@ record WekaModel(Classifier classifier, Instances header) implements BinaryModel
 
   @Override
   public Answer[] predict(double[][] inputs, int rows, int[] treeCounts) throws Exception {
+    boolean mayChange = Isolation.mayChange(classifier);
+    return new Answer[] {Isolation.run(classifier, mayChange, own -> answer(own, inputs, rows))};
+  }
+
+  private Answer answer(Classifier predictor, double[][] inputs, int rows) throws Exception {
     Answer answer = new Answer(rows, KERNEL);
     int classColumn = header.classIndex();
     for (int row = 0; row < rows; row++) {
@@ -49,10 +55,10 @@ record WekaModel(Classifier classifier, Instances header) implements BinaryModel
       }
       Instance instance = new DenseInstance(1, values);
       instance.setDataset(header);
-      double[] probabilities = classifier.distributionForInstance(instance);
+      double[] probabilities = predictor.distributionForInstance(instance);
       answer.set(row, probabilities[0], probabilities[1]);
     }
-    return new Answer[] {answer};
+    return answer;
   }
 
   @Override

@@ -16,8 +16,9 @@ enum Layout {
     return instances(table, bits.length, bits);
   }
 
+  /** Test rows as each library's own evaluation passes them: labels missing, or all 0 in MEKA. */
   Instances unlabelled(Table table, int labels) {
-    return instances(table, labels, null);
+    return instances(table, labels, this == LABELS_FIRST ? new byte[labels][table.rows()] : null);
   }
 
   private Instances instances(Table table, int labels, byte[][] bits) {

@@ -1,6 +1,7 @@
 package lrml.library;
 
 import lrml.core.Classifiers;
+import lrml.core.Isolation;
 import lrml.core.Model;
 import lrml.core.Prediction;
 import lrml.core.Recipe;
@@ -16,6 +17,7 @@ import mulan.classifier.transformation.ClassifierChain;
 import mulan.classifier.transformation.EnsembleOfClassifierChains;
 import mulan.classifier.transformation.LabelPowerset;
 import mulan.classifier.transformation.PrunedSets;
+import mulan.classifier.transformation.TransformationBasedMultiLabelLearner;
 import mulan.data.LabelNodeImpl;
 import mulan.data.LabelsMetaDataImpl;
 import mulan.data.MultiLabelInstances;
@@ -60,9 +62,23 @@ public record MulanModel(MultiLabelLearner learner, int labels) implements Model
 
   @Override
   public Prediction predict(Table test) throws Exception {
-    // Power sets break ties with a generator that moves on; a copy makes every call start alike.
-    boolean stateful = learner instanceof LabelPowerset || learner instanceof RAkEL;
-    MultiLabelLearner predictor = stateful ? learner.makeCopy() : learner;
+    return Isolation.run(learner, mayChange(), predictor -> predict(predictor, test));
+  }
+
+  @Override
+  public Prediction predictAndDiscard(Table test) throws Exception {
+    return predict(learner, test);
+  }
+
+  private boolean mayChange() {
+    // Power sets break ties with a generator that moves on.
+    return learner instanceof LabelPowerset
+        || learner instanceof RAkEL
+        || learner instanceof TransformationBasedMultiLabelLearner overBase
+            && Isolation.mayChange(overBase.getBaseClassifier());
+  }
+
+  private Prediction predict(MultiLabelLearner predictor, Table test) throws Exception {
     Instances rows = Layout.LABELS_LAST.unlabelled(test, labels);
     Prediction prediction = new Prediction(test.rows(), labels);
     prediction.ranOn("weka");
@@ -74,7 +90,9 @@ public record MulanModel(MultiLabelLearner learner, int labels) implements Model
       boolean[] bits = output.getBipartition();
       double[] confidences = output.getConfidences();
       for (int label = 0; label < labels; label++) {
-        prediction.set(label, row, bits[label], confidences[label]);
+        // MLkNN tosses an unseeded coin on a tie; in the other learners a tie sets the bit.
+        boolean tossed = learner instanceof MLkNN && confidences[label] == 0.5;
+        prediction.set(label, row, bits[label] || tossed, confidences[label]);
       }
     }
     return prediction;
@@ -82,7 +100,8 @@ public record MulanModel(MultiLabelLearner learner, int labels) implements Model
 
   @Override
   public Parts export() throws Exception {
-    return new Parts(KIND, new int[] {labels}, new double[0], Serial.write(learner));
+    byte[] objects = Isolation.run(learner, false, Serial::write);
+    return new Parts(KIND, new int[] {labels}, new double[0], objects);
   }
 
   public static MulanModel restore(Parts parts) throws Exception {
