@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
 from lrml_weka import MultiLabelRanker
-from lrml_weka.data.catalogue import load_named
+from lrml_weka.data.reading import load
 from lrml_weka.experiments.executors import LocalExecutor
 from lrml_weka.experiments.runs import Run
 from lrml_weka.experiments.units import Unit
@@ -46,7 +46,7 @@ def time_scikit_learn(run: Run, folds: int) -> float:
 
 def measure(base: str, folds: int) -> None:
     def run(name: str, learner: str, engine: str) -> Run:
-        return Run(load_named(name), MultiLabelRanker(learner, base=base, engine=engine))
+        return Run(load(name), MultiLabelRanker(learner, base=base, engine=engine))
 
     for learner in ("br", "cc", "clr"):
         time_folds(run("stock", learner, "mulan"), 1, 1)

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.reading import read_dataset, read_features, read_predictions, read_table
 from lrml_weka.data.writing import FORMATS, write_dataset
 from lrml_weka.errors import InputError
@@ -54,7 +55,7 @@ def damaged(content: bytes, generator: random.Random) -> bytes:
 
 
 def check_dataset(path: Path, labels: list[str] | None = None) -> None:
-    data = read_dataset(path, labels)
+    data = read_dataset(path, ReadOptions(labels))
     assert data.x.shape == (len(data.relations), len(data.features))
     assert len(data) > 0
     assert len(set(data.labels)) == data.relations.shape[1] > 1

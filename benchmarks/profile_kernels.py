@@ -6,7 +6,7 @@ import tempfile
 from collections import Counter
 
 from lrml_weka import MultiLabelRanker
-from lrml_weka.data.catalogue import load_named
+from lrml_weka.data.reading import load
 from lrml_weka.experiments.runs import Run
 from lrml_weka.experiments.units import Unit, execute
 from lrml_weka.jvm.calls import ClassFinder, call
@@ -34,6 +34,6 @@ if __name__ == "__main__":
     # Otherwise time in inlined code is charged to the nearest safepoint.
     os.environ["JAVA_TOOL_OPTIONS"] = "-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints"
     ranker = MultiLabelRanker(chosen.learner, base=chosen.base, engine="fast")
-    counts = call("thesis", lambda find: profile(Run(load_named(chosen.dataset), ranker), find))
+    counts = call("thesis", lambda find: profile(Run(load(chosen.dataset), ranker), find))
     for name, count in counts.most_common(12):
         print(f"{count / counts.total():4.0%}  {name}")

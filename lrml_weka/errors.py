@@ -21,3 +21,7 @@ class RunError(LrmlError, RuntimeError):
 
 class HeapError(RunError):
     """The Java heap ran out."""
+
+
+class LrmlWarning(UserWarning):
+    """Something that the user should check. The command prints it as a note."""

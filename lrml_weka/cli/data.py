@@ -24,11 +24,12 @@ def inspect(
     as_json: flags.AsJson = False,
 ) -> None:
     """Show how a file was understood, and what a run on it will cost."""
+    from lrml_weka.data.options import ReadOptions
     from lrml_weka.data.reading import path_of, read_described
     from lrml_weka.experiments import inspection
     from lrml_weka.report import evaluation_sheets, terminal
 
-    found = inspection.inspect(*read_described(path_of(data, data_dir), support.names(labels), xml), folds)
+    found = inspection.inspect(*read_described(path_of(data, data_dir), ReadOptions(support.names(labels), xml)), folds)
     support.print_json(found) if as_json else terminal.print_sheets(evaluation_sheets.inspection_sheets(found))
 
 
@@ -45,6 +46,7 @@ def transform(
 ) -> None:
     """Convert between rankings and multi-label files, or decode predictions made elsewhere."""
     from lrml_weka.data.dataset import Dataset
+    from lrml_weka.data.options import ReadOptions
     from lrml_weka.data.reading import path_of, read_predictions
     from lrml_weka.data.writing import write_dataset
     from lrml_weka.orders.decoders import decode
@@ -52,7 +54,9 @@ def transform(
 
     support.refuse_overwriting(out, data)
     # Rankings are a truth, in which a cycle is a mistake, unless a decoder is named to deal with it.
-    read = read_predictions(path_of(data, data_dir), support.names(labels), xml, cyclic_rankings=bool(decoder))
+    read = read_predictions(
+        path_of(data, data_dir), ReadOptions(support.names(labels), xml), cyclic_rankings=bool(decoder)
+    )
     relations = decode(read.predicted, decoder or "pairwise", threshold)
     written = write_dataset(Dataset(read.name, read.features, read.x, read.labels, relations), out, to)
     if cyclic := int(has_cycle(relations).sum()):

@@ -87,13 +87,14 @@ def evaluate(
     as_json: flags.AsJson = False,
 ) -> None:
     """Cross-validate one ranker on Mulan's folds."""
+    from lrml_weka.data.options import ReadOptions
     from lrml_weka.data.reading import load
     from lrml_weka.experiments import evaluation
     from lrml_weka.report import evaluation_sheets, terminal
 
     training = {"base": base, "ridge": ridge, "trees": trees, "weka": weka, "engine": engine}
     ranker = support.ranker_from(learner, options, **training, decoder=decoder, threshold=threshold, protocol=protocol)
-    dataset = load(data, support.names(labels), xml, data_dir)
+    dataset = load(data, ReadOptions(support.names(labels), xml), data_dir)
     validation = evaluation.Validation(folds, repeats, seed, top)
     with support.runner_from(jobs, heap, scheduler, no_cache) as runner:
         (result,), environment = evaluation.evaluate([(dataset, ranker)], validation, runner, curve)
@@ -154,6 +155,7 @@ def compare(
 ) -> None:
     """Run every combination of the model flags on the same folds, with ranks, tests and curves."""
     from lrml_weka.data.catalogue import CATALOGUE
+    from lrml_weka.data.options import ReadOptions
     from lrml_weka.data.reading import load
     from lrml_weka.experiments import comparison
     from lrml_weka.experiments.evaluation import Validation
@@ -169,7 +171,7 @@ def compare(
     learners = _values("learner", learner) or ([] if ranker else ["br", "cc", "clr"])
     rankers = comparison.line_up(learners, sweeps, ranker or [], {"weka": weka, "engine": engine, "protocol": protocol})
     sources = [name for source in data for name in (CATALOGUE if source == "all" else [source])]
-    datasets = [load(s, None if s in CATALOGUE else support.names(labels), data_dir=data_dir) for s in sources]
+    datasets = [load(s, ReadOptions(None if s in CATALOGUE else support.names(labels)), data_dir) for s in sources]
     support.prepare_folder(out)
     with support.runner_from(jobs, heap, scheduler, no_cache) as runner:
         result = comparison.compare(datasets, rankers, Validation(folds, repeats, seed, top), measure, runner)

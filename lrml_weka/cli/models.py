@@ -36,6 +36,7 @@ def fit(
     as_json: flags.AsJson = False,
 ) -> None:
     """Train a ranker on all rows, and save it."""
+    from lrml_weka.data.options import ReadOptions
     from lrml_weka.data.reading import load
     from lrml_weka.experiments.runs import top_count
     from lrml_weka.rankers.catalogue import describe
@@ -51,7 +52,7 @@ def fit(
         "n_jobs": jobs or -1,
     }
     ranker = support.ranker_from(learner, options, **training, decoder=decoder, threshold=threshold, protocol=protocol)
-    dataset = load(data, support.names(labels), xml, data_dir)
+    dataset = load(data, ReadOptions(support.names(labels), xml), data_dir)
     support.refuse_overwriting(model, data)
     support.prepare_folder(model.parent)
     try:

@@ -2,10 +2,10 @@
 
 import hashlib
 import os
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
-from lrml_weka.data.dataset import Dataset
 from lrml_weka.errors import InputError
 from lrml_weka.files import cache_dir, replacing, sha256_of
 
@@ -89,10 +89,9 @@ def fetch(name: str, mirror: str | None = None, folder: Path | None = None) -> P
     return target
 
 
-def load_named(name: str, data_dir: Path | None = None) -> Dataset:
-    from lrml_weka.data.reading import read_dataset  # That module looks names up here.
-
-    return replace(read_dataset(verified_path(name, data_dir)), name=_entry(name).name)
+def expand(names: Iterable[str]) -> list[str]:
+    """Put the data sets that `all` stands for in its place. Any other name or path passes through."""
+    return [member for name in names for member in (CATALOGUE if name == "all" else [name])]
 
 
 def verified_path(name: str, data_dir: Path | None = None) -> Path:

@@ -7,8 +7,8 @@ import numpy as np
 
 from lrml_weka.data import limits
 from lrml_weka.data.dataset import Feature
-from lrml_weka.data.numbers import looks_numeric, plain_numbers, read_numbers
-from lrml_weka.data.table import MISSING, Table, folded, listed, shown, tidy
+from lrml_weka.data.tables.numbers import looks_numeric, plain_numbers, read_numbers
+from lrml_weka.data.tables.table import MISSING, Table, folded, listed, shown, tidy
 from lrml_weka.orders.types import Floats
 
 

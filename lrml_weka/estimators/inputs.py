@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.reading import load
 from lrml_weka.errors import InputError
 from lrml_weka.orders.relations import fits_positions, from_positions, has_cycle, to_positions
@@ -37,7 +38,7 @@ def load_dataset(
 
     Where positions cannot express every row's order, y is an array of (rows, m, m) relations instead.
     """
-    data = load(source, labels, None if xml is None else Path(xml))
+    data = load(source, ReadOptions(labels, None if xml is None else Path(xml)))
     columns = {
         feature.name: values
         if feature.values is None

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from joblib import cpu_count
 
 from lrml_weka.data import catalogue
+from lrml_weka.data.reading import load
 from lrml_weka.errors import LrmlError
 from lrml_weka.experiments.evaluation import Json
 from lrml_weka.files import cache_dir, write_text
@@ -40,7 +41,7 @@ def _cache() -> str:
 
 
 def _trains(weka: str, learner: str) -> str:
-    MultiLabelRanker(learner, weka=weka)._fit_dataset(catalogue.load_named("iris"))
+    MultiLabelRanker(learner, weka=weka)._fit_dataset(load("iris"))
     found = describe_java(weka)
     versions = ", ".join(f"{name} {found[name]}" for name in ("weka", "mulan", "meka") if name in found)
     return f"{versions}; trains on iris"

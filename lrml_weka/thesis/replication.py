@@ -5,7 +5,8 @@ from itertools import combinations
 from pathlib import Path
 from statistics import fmean
 
-from lrml_weka.data.catalogue import CATALOGUE, load_named
+from lrml_weka.data.catalogue import CATALOGUE
+from lrml_weka.data.reading import load
 from lrml_weka.experiments.evaluation import Json, environment
 from lrml_weka.experiments.runner import Measurement, Runner
 from lrml_weka.experiments.runs import Run
@@ -21,7 +22,7 @@ Measured = Mapping[Reading, Measurement]
 
 def plan_runs(selection: Selection, data_dir: Path | None, weka: str, engine: str) -> dict[Reading, Run]:
     readings = selection.readings()
-    data = {name: load_named(name, data_dir) for name in dict.fromkeys(r.dataset for r in readings)}
+    data = {name: load(name, data_dir=data_dir) for name in dict.fromkeys(r.dataset for r in readings)}
     return {reading: reading.run(data[reading.dataset], weka, engine) for reading in readings}
 
 

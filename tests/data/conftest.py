@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.reading import read_dataset
 from lrml_weka.errors import InputError
 from lrml_weka.orders.relations import from_positions
@@ -25,7 +26,7 @@ def refused(saved):
     def check(content, line, cause, read=read_dataset, **options):
         path = saved(content)
         with pytest.raises(InputError) as caught:
-            read(path, **options)
+            read(path, ReadOptions(**options)) if options else read(path)
         assert str(caught.value).startswith(f"{path}, line {line}: " if line else f"{path}: ")
         assert cause in str(caught.value)
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from lrml_weka.data.catalogue import BUNDLED, CATALOGUE, Entry, fetch, load_named, locate
+from lrml_weka.data.catalogue import BUNDLED, CATALOGUE, Entry, fetch, locate
 from lrml_weka.data.reading import load
 from lrml_weka.errors import InputError
 
@@ -49,7 +49,7 @@ def test_a_data_set_is_downloaded_once_and_quietly(mirror, capfd):
 
 def test_a_damaged_cached_file_is_fetched_again(mirror):
     fetch("tiny").write_bytes(PUBLISHED[:-4])
-    assert load_named("tiny").x.tolist() == [[0.5]]
+    assert load("tiny").x.tolist() == [[0.5]]
     assert len(mirror.requests) == 2
 
 
@@ -70,17 +70,17 @@ def test_offline_the_error_says_which_file_to_put_where(mirror, tmp_path):
     mirror.server.shutdown()
     mirror.server.server_close()
     with pytest.raises(InputError, match="no connection") as caught:
-        load_named("tiny")
+        load("tiny")
     assert f"Put tiny-file.csv into {tmp_path / 'cache' / 'datasets'}" in str(caught.value)
 
 
 def test_a_local_copy_may_differ_in_line_ends_and_bom_only(mirror, saved, tmp_path, monkeypatch):
     monkeypatch.setenv("LRML_DATA_DIR", str(tmp_path))
     saved(b"\xef\xbb\xbf" + PUBLISHED.replace(b"\r", b""), "tiny-file.csv")
-    assert load_named("tiny").x.tolist() == [[0.5]]
+    assert load("tiny").x.tolist() == [[0.5]]
     saved(PUBLISHED.replace(b"0.5", b"0.6"), "tiny-file.csv")
     with pytest.raises(InputError, match="not the published tiny"):
-        load_named("tiny")
+        load("tiny")
     assert not mirror.requests
 
 
@@ -93,10 +93,10 @@ def test_a_mistyped_folder_or_name_is_refused(tmp_path):
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_bundled_sets_need_no_download(name, mirror):
-    assert len(load_named(name)) == CATALOGUE[name].rows
+    assert len(load(name)) == CATALOGUE[name].rows
     assert not mirror.requests
 
 
 def test_a_published_file_passes_its_checksum(mirror, kebi):
     mirror.files["/housing.csv"] = (kebi / "housing.csv").read_bytes()
-    assert len(load_named("housing")) == 506
+    assert len(load("housing")) == 506

@@ -40,7 +40,7 @@ def test_a_single_column_may_have_decimal_commas(saved):
     ],
 )
 def test_rows_that_do_not_fit_the_model_are_refused(text, line, cause, refused):
-    refused(text, line, cause, read=read_features, **MODEL)
+    refused(text, line, cause, read=lambda path: read_features(path, **MODEL))
 
 
 def test_a_plain_table_keeps_every_column(saved):

@@ -12,7 +12,8 @@ import numpy as np
 import pytest
 
 import lrml_weka
-from lrml_weka.data.pairs import pair_names
+from lrml_weka.data.layouts.pair_columns import pair_names
+from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.reading import read_dataset, read_predictions
 from lrml_weka.data.writing import write_dataset
 from lrml_weka.orders.encoding import encode
@@ -84,7 +85,7 @@ def test_meka_fold_files_read_back(awkward, tmp_path):
 
     meka(tmp_path, "-t", "data.arff", "-x", "2", "-x-out-dir", ".")
 
-    found = read_predictions(tmp_path / "predictions-0.arff", awkward.labels)
+    found = read_predictions(tmp_path / "predictions-0.arff", ReadOptions(awkward.labels))
     assert found.labels == awkward.labels
     assert 0 < found.predicted.confidences.min() < found.predicted.confidences.max() < 1
     np.testing.assert_array_equal(found.predicted.relations(), read_dataset(tmp_path / "test-0.arff").relations)

@@ -1,5 +1,6 @@
 import pytest
 
+from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.reading import read_dataset, read_predictions
 from lrml_weka.errors import InputError
 
@@ -37,7 +38,7 @@ def test_pair_columns_are_read_by_name_and_value(text, saved):
 
 def test_mulan_labels_have_the_order_of_the_arff(saved):
     path = saved(arff("r", ["x", "b>a", "a>b"], "7,1,0"), "data.arff")
-    assert read_dataset(path, xml=saved(xml(["a>b", "b>a"]), "labels.xml")).labels == ("b", "a")
+    assert read_dataset(path, ReadOptions(xml=saved(xml(["a>b", "b>a"]), "labels.xml"))).labels == ("b", "a")
 
 
 def test_an_ordinary_multi_label_file_is_refused(saved, refused):
@@ -83,7 +84,7 @@ def test_a_score_outside_the_unit_interval_is_refused(refused):
 def test_fold_files_take_their_label_names_from_the_caller(saved, refused):
     text = arff("Predictions", ["Y0", "Y1", "P0", "P1"], "1,0,0.2,0.9", "numeric")
     assert read_predictions(saved(text)).labels == ("L1", "L2")
-    named = read_predictions(saved(text), ["tea", "milk"])
+    named = read_predictions(saved(text), ReadOptions(["tea", "milk"]))
     assert (named.labels, named.features) == (("tea", "milk"), ())
     assert named.predicted.bits.tolist() == [[False, True]]
     refused(text, 2, "needs 2 different names", read=read_predictions, labels=["a", "b", "c"])

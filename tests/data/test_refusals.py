@@ -66,7 +66,6 @@ XARFF = "@relation r\n@attribute x numeric\n@attribute L RANKING {a,b,c}\n@data\
         (XARFF.replace("1,a>b", "% none"), 3, "no rows"),
         (b"PK\x03\x04\x00", None, "save the sheet as CSV"),
         (bytes(range(256)), None, "not text"),
-        ("x,L1,L2\nKöln,1,2\n".encode() + "Köln,2,1\n".encode("cp1252"), 3, "mixes UTF-8"),
     ],
 )
 def test_a_fault_is_reported_with_file_line_and_cause(text, line, cause, refused):

@@ -8,9 +8,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from lrml_weka.data.catalogue import CATALOGUE, load_named
+from lrml_weka.data.catalogue import CATALOGUE
 from lrml_weka.data.dataset import Dataset, Feature
-from lrml_weka.data.reading import read_dataset, read_predictions
+from lrml_weka.data.reading import load, read_dataset, read_predictions
 from lrml_weka.data.spreadsheet import csv_text, guard, unguard
 from lrml_weka.data.writing import FORMATS, write_dataset
 from lrml_weka.errors import InputError
@@ -67,7 +67,7 @@ def test_no_cell_is_a_formula(to, awkward, tmp_path):
 
 @pytest.mark.parametrize("name", CATALOGUE)
 def test_the_benchmark_sets_survive(name, kebi, tmp_path, assert_same):
-    data, entry = load_named(name, kebi), CATALOGUE[name]
+    data, entry = load(name, data_dir=kebi), CATALOGUE[name]
     assert (len(data), len(data.features), len(data.labels)) == (entry.rows, entry.features, entry.labels)
     numbers = np.loadtxt(kebi / entry.file, delimiter=",", skiprows=1)
     np.testing.assert_array_equal(data.x, numbers[:, : entry.features])

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.reading import read_dataset, read_described
 from lrml_weka.orders.relations import from_positions
 
@@ -106,7 +107,7 @@ def test_the_description_says_how_the_file_was_understood(saved):
 
 
 def test_named_columns_are_the_labels_in_the_order_given(saved):
-    data = read_dataset(saved("Tea,x,Milk\n1,0.1,2\n"), labels=["milk", "tea"])
+    data = read_dataset(saved("Tea,x,Milk\n1,0.1,2\n"), ReadOptions(["milk", "tea"]))
     assert (data.labels, data.features) == (("milk", "tea"), (Feature("x"),))
     assert data.relations.tolist() == [[[False, False], [True, False]]]
 

@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from lrml_weka import MultiLabelRanker
-from lrml_weka.data.catalogue import load_named
+from lrml_weka.data.reading import load
 from lrml_weka.experiments.executors import LocalExecutor
 from lrml_weka.experiments.folds import fold_rows
 from lrml_weka.experiments.runner import Runner
@@ -16,7 +16,7 @@ from lrml_weka.experiments.store import Store
 @pytest.mark.parametrize(("engine", "jobs"), [("mulan", 2), ("fast", 1), ("fast", 3), ("fast", 64)])
 @pytest.mark.parametrize("name", ["iris", "glass"])
 def test_bits_equal_the_reference(shared, name, engine, jobs):
-    data = load_named(name, shared / "kebi")
+    data = load(name, data_dir=shared / "kebi")
     with (shared / "reference" / f"{name}.csv").open() as stream:
         reference = list(csv.DictReader(stream))
     columns = {}

@@ -9,7 +9,7 @@ import pytest
 from distributed import LocalCluster
 
 from lrml_weka import InputError, MallowsRanker, MultiLabelRanker, RunError
-from lrml_weka.data.catalogue import load_named
+from lrml_weka.data.reading import load
 from lrml_weka.experiments import cluster
 from lrml_weka.experiments.cluster import DaskExecutor
 from lrml_weka.experiments.runner import Runner
@@ -24,7 +24,7 @@ def workers():
 
 def test_results_equal_the_local_ones_even_when_a_worker_is_killed(workers):
     rankers = [MultiLabelRanker("cc"), MultiLabelRanker("clr", engine="fast"), MallowsRanker()]
-    runs = [Run(load_named("wine"), ranker) for ranker in rankers]
+    runs = [Run(load("wine"), ranker) for ranker in rankers]
     local = {(run, fold): result for run, fold, result in Runner().results(runs)}
     victim = next(iter(workers.workers.values())).pid
     for count, (run, fold, result) in enumerate(Runner(DaskExecutor(workers.scheduler_address)).results(runs)):
@@ -42,7 +42,7 @@ def test_the_command_takes_a_scheduler(workers, lrml):
 
 
 def test_a_worker_with_other_libraries_is_refused(workers):
-    run = Run(load_named("iris"), MultiLabelRanker(), folds=2)
+    run = Run(load("iris"), MultiLabelRanker(), folds=2)
     vars(run)["key"] = replace(run, seed=2).key
     with pytest.raises(RunError, match="install the same build everywhere"):
         Runner(DaskExecutor(workers.scheduler_address)).measure([run])
@@ -54,4 +54,4 @@ def test_a_scheduler_that_does_not_answer(monkeypatch):
         deaf.bind(("127.0.0.1", 0))
         runner = Runner(DaskExecutor(f"tcp://127.0.0.1:{deaf.getsockname()[1]}"))
         with pytest.raises(InputError, match="no Dask scheduler answers"):
-            runner.measure([Run(load_named("iris"), MultiLabelRanker())])
+            runner.measure([Run(load("iris"), MultiLabelRanker())])

@@ -1,19 +1,18 @@
 import pytest
 
-from lrml_weka.data.catalogue import load_named
-from lrml_weka.data.reading import read_dataset
+from lrml_weka.data.reading import load, read_dataset
 from lrml_weka.experiments.generators import rebuild_bundled
 from lrml_weka.orders.notation import format_orders
 
 
 @pytest.mark.parametrize("name", ["iris", "wine"])
 def test_the_bundled_files_are_what_the_generator_makes(name):
-    assert rebuild_bundled(name).checksum == load_named(name).checksum
+    assert rebuild_bundled(name).checksum == load(name).checksum
 
 
 @pytest.mark.parametrize("name", ["iris", "wine"])
 def test_generated_data_equals_the_benchmark(kebi, name):
-    ours, theirs = rebuild_bundled(name), load_named(name, kebi)
+    ours, theirs = rebuild_bundled(name), load(name, data_dir=kebi)
     assert (ours.x == theirs.x).all()
     assert (ours.relations == theirs.relations).all()
 

@@ -10,8 +10,8 @@ from processes import LRML, finish, run, start, stored_folds, wait_for_folds
 from samples import awkward_data
 
 from lrml_weka import LabelRankingForest, MultiLabelRanker, RunError
-from lrml_weka.data.catalogue import load_named
 from lrml_weka.data.dataset import Feature
+from lrml_weka.data.reading import load
 from lrml_weka.experiments.runner import Runner
 from lrml_weka.experiments.runs import Run, top_count
 from lrml_weka.experiments.store import FORMAT_VERSION, Store
@@ -36,7 +36,7 @@ def test_a_killed_run_resumes_and_two_commands_share_a_cache(tmp_path):
 
 def test_damaged_entries_are_computed_again(tmp_path):
     runner = Runner(store=Store(tmp_path / "results"))
-    iris = Run(load_named("iris"), MultiLabelRanker(engine="fast"))
+    iris = Run(load("iris"), MultiLabelRanker(engine="fast"))
     expected = runner.measure([iris])[0].folds
     paths = [runner.store.path(iris, fold) for fold in range(4)]
     whole = paths[1].read_bytes()
@@ -51,7 +51,7 @@ def test_damaged_entries_are_computed_again(tmp_path):
 
 @pytest.mark.parametrize("engine", ["mulan", "fast"])
 def test_a_failed_fold_is_neither_stored_nor_averaged_away(tmp_path, engine):
-    data = load_named("iris")
+    data = load("iris")
     x = data.x.copy()
     x[0] = 1e308, -1e308, 1e308, -1e308
     overflowing = Run(replace(data, x=x), MultiLabelRanker(base="logistic", engine=engine))

@@ -5,7 +5,7 @@ from samples import learnable
 from sklearn.model_selection import GridSearchCV, cross_val_score
 
 from lrml_weka import InputError, MulanKFold, MultiLabelRanker, load_dataset, scorer
-from lrml_weka.data.catalogue import load_named
+from lrml_weka.data.reading import load
 from lrml_weka.jvm.calls import call
 
 MEKA = "meka.classifiers.multilabel."
@@ -23,7 +23,7 @@ def test_mulans_other_learners_on_iris(lrml, learner, correctness, completeness)
 @pytest.mark.parametrize("learner", ["br", "cc"])
 @pytest.mark.parametrize("name", ["iris", "glass"])
 def test_meka_gives_mulans_bits(kebi, name, learner):
-    data = load_named(name, kebi)
+    data = load(name, data_dir=kebi)
     for train, test in MulanKFold(3).split(data.x):
         mulan, meka = (
             MultiLabelRanker(which, base="logistic", weka="current")

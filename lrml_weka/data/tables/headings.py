@@ -6,8 +6,8 @@
 
 import re
 
-from lrml_weka.data.arff_syntax import quote, value_list, words
-from lrml_weka.data.table import Column
+from lrml_weka.data.tables.arff_syntax import quote, value_list, words
+from lrml_weka.data.tables.table import Column
 
 ORDER_COLUMN = "ranking"
 NUMBERED_LABEL = re.compile(r"L([0-9]{1,9})", re.IGNORECASE)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from lrml_weka.data.table import MISSING, Table
+from lrml_weka.data.tables.table import MISSING, Table
 from lrml_weka.orders.types import Floats
 
 _NUMBER = re.compile(r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?")

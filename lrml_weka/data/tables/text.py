@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import chardet
+
 from lrml_weka.data import limits
 from lrml_weka.errors import InputError
 
@@ -13,8 +15,10 @@ _OTHER_FILES = {
     b"\xd0\xcf\x11\xe0": "an Excel workbook; save the sheet as CSV",
     b"\x1f\x8b": "compressed with gzip; unpack it",
 }
-_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_UTF8_LETTER_OR_SIGN = re.compile(rb"\A\xef\xbb\xbf|\xc3[\x80-\xbf]|\xe2[\x80-\xbf]{2}")
+#: Left to choose among all code pages, a detector takes a short Western file for a Baltic or Chinese one.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_SHOWN_AS = {"ASCII": "UTF-8", "UTF-8-SIG": "UTF-8", "WINDOWS-1252": "Windows-1252"}
+_NOT_TEXT = "the file is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"
 
 
 @contextmanager
@@ -43,35 +47,20 @@ def read_text(path: Path) -> tuple[str, str]:
     for signature, kind in _OTHER_FILES.items():
         if raw.startswith(signature):
             raise InputError.at(path, None, f"the file is {kind}")
-    text, encoding = _decode(path, raw)
+    encoding = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=len(raw) + 1)["encoding"] or "utf-8"
+    try:
+        text = raw.decode(encoding)
+    except UnicodeError:
+        raise InputError.at(path, None, _NOT_TEXT) from None
     # Ctrl-Z is the end-of-file mark of old Windows tools.
     text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text:
+        raise InputError.at(path, None, _NOT_TEXT)
     if not text or text.isspace():
         raise InputError.at(path, None, "the file is empty")
-    return text, encoding
+    return text, _SHOWN_AS.get(encoding.upper(), encoding.upper())
 
 
 def lines_of(text: str) -> Iterator[str]:
     """Lines with their ends, one at a time. `splitlines` would also break at form feeds and the like."""
     return (match.group() for match in re.finditer(r"[^\n]*\n|[^\n]+", text))
-
-
-def _decode(path: Path, raw: bytes) -> tuple[str, str]:
-    is_wide = b"\0" in raw
-    if not is_wide:
-        try:
-            return raw.decode("utf-8"), "UTF-8"
-        except UnicodeDecodeError as error:
-            if _UTF8_LETTER_OR_SIGN.search(raw):
-                line = len(raw[: error.start + 1].splitlines())
-                cause = "the file mixes UTF-8 with another encoding; save it as UTF-8"
-                raise InputError.at(path, line, cause) from None
-
-    import charset_normalizer  # Most files are UTF-8 and need not wait for this import.
-
-    # Left to choose among all code pages, it takes a short Western file for a Baltic or Chinese one.
-    candidates = _WIDE_ENCODINGS if is_wide else ["cp1252"]
-    match = charset_normalizer.from_bytes(raw, cp_isolation=candidates, threshold=float("inf")).best()
-    if match is None or "\0" in str(match) or (is_wide and not {"\n", "\r"} & set(str(match))):
-        raise InputError.at(path, None, "the file is not text in UTF-8, UTF-16 or Windows-1252")
-    return str(match), match.encoding.upper().replace("_", "-").replace("CP", "Windows-")

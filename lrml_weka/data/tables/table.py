@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lrml_weka.data import limits
-from lrml_weka.data.text import located
+from lrml_weka.data.tables.text import located
 from lrml_weka.errors import InputError
 
 #: "unknown" is a CSV column, whose cells decide. "position" is one label's column, "order" a whole ranking.

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from lrml_weka.data.arff_syntax import QUOTED, scan, unquote, value_list, words
-from lrml_weka.data.arff_syntax import quote as arff_quote
-from lrml_weka.data.table import Column, Record, Table, ragged, shown
-from lrml_weka.data.text import lines_of, located
+from lrml_weka.data.tables.arff_syntax import QUOTED, scan, unquote, value_list, words
+from lrml_weka.data.tables.arff_syntax import quote as arff_quote
+from lrml_weka.data.tables.table import Column, Record, Table, ragged, shown
+from lrml_weka.data.tables.text import lines_of, located
 from lrml_weka.errors import InputError
 
 _RELATION = re.compile(r"^[ \t]*+@relation\b", re.IGNORECASE | re.MULTILINE)

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from lrml_weka.data.table import Table, folded, shown
+from lrml_weka.data.tables.table import Table, folded, shown
 from lrml_weka.errors import InputError
 from lrml_weka.orders.notation import parse_chains
 

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lrml_weka.data import limits
-from lrml_weka.data.headings import NUMBERED_LABEL, names_rankings, parse_heading
-from lrml_weka.data.numbers import choose_decimal_mark, looks_numeric
 from lrml_weka.data.spreadsheet import unguard
-from lrml_weka.data.table import Record, Table, folded, ragged, tidy
-from lrml_weka.data.text import lines_of, located
+from lrml_weka.data.tables.headings import NUMBERED_LABEL, names_rankings, parse_heading
+from lrml_weka.data.tables.numbers import choose_decimal_mark, looks_numeric
+from lrml_weka.data.tables.table import Record, Table, folded, ragged, tidy
+from lrml_weka.data.tables.text import lines_of, located
 from lrml_weka.errors import InputError
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab"}

@@ -8,13 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from lrml_weka.data.numbers import read_numbers
-from lrml_weka.data.table import Table, listed, shown
-from lrml_weka.data.text import read_bytes
+from lrml_weka.data.tables.numbers import read_numbers
+from lrml_weka.data.tables.table import Table, listed, shown
+from lrml_weka.data.tables.text import read_bytes
 from lrml_weka.errors import InputError
 from lrml_weka.orders.encoding import pair_columns
 from lrml_weka.orders.notation import parse_chains, quote_label
-from lrml_weka.orders.types import Floats
 
 _MEKA_OPTION = re.compile(r":(?:.*?\s)??-C\s++(-?[0-9]{1,9})\b")
 
@@ -80,24 +79,6 @@ def fold_output_pairs(table: Table, labels: Sequence[str] | None) -> PairColumns
         raise table.row_error(row, cause)
     names = tuple(labels or (f"L{number + 1}" for number in range(size)))
     return PairColumns("MEKA fold predictions", names, [places[f"P{at}"] for at in range(count)], truth)
-
-
-def read_scores(table: Table, pairs: PairColumns, is_truth: bool) -> Floats:
-    """By value, not by its place in the declaration, so `{1,0}` is right too. Unknown truth counts as 0."""
-    scores = np.empty((table.rows, len(pairs.columns)))
-    for place, index in enumerate(pairs.columns):
-        values = read_numbers(table, index, "; a pair's cell holds 0 or 1")
-        if is_truth:
-            values = np.nan_to_num(values)
-            is_valid = (values == 0) | (values == 1)
-            cause = "is not 0 or 1. Scores are predictions, which `lrml transform` turns into rankings"
-        else:
-            is_valid = (values >= 0) & (values <= 1)
-            cause = "is not a score from 0 to 1"
-        if not is_valid.all():
-            raise table.cell_error(int(is_valid.argmin()), index, cause)
-        scores[:, place] = values
-    return scores
 
 
 def _meka_columns(table: Table, count: int) -> range:

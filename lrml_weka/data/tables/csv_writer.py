@@ -1,4 +1,4 @@
-"""The text of position and order CSV files. A heading declares what the cells alone would not tell."""
+"""The text of a CSV file. A heading declares what the cells alone would not tell."""
 
 import itertools
 import math
@@ -8,52 +8,12 @@ import numpy as np
 
 from lrml_weka.data import limits
 from lrml_weka.data.dataset import Dataset, Feature
-from lrml_weka.data.headings import ORDER_COLUMN, format_heading, names_rankings, parse_heading
-from lrml_weka.data.label_names import natural_order
-from lrml_weka.data.numbers import looks_numeric
 from lrml_weka.data.spreadsheet import csv_text
-from lrml_weka.data.table import MISSING, TOTALS, Column, folded, shown, tidy
+from lrml_weka.data.tables.headings import format_heading, names_rankings, parse_heading
+from lrml_weka.data.tables.numbers import looks_numeric
+from lrml_weka.data.tables.table import MISSING, TOTALS, Column, folded, shown, tidy
 from lrml_weka.errors import InputError
-from lrml_weka.orders.notation import format_order, format_orders
-from lrml_weka.orders.relations import fits_positions, ranked_labels, to_positions
 from lrml_weka.orders.types import Floats
-
-
-def positions_text(data: Dataset) -> str:
-    fits = fits_positions(data.relations)
-    if not fits.all():
-        row = int(fits.argmin())
-        raise InputError(
-            f"row {row + 1} is {shown(format_order(data.relations[row], data.labels))}, which positions "
-            "cannot express. Write it with --to order-csv or --to xarff"
-        )
-    names = {tidy(feature.name) for feature in data.features}
-    is_numbered = all(label == f"L{at + 1}" and label not in names for at, label in enumerate(data.labels))
-    columns = [Column(tidy(label), "unknown" if is_numbered else "position") for label in data.labels]
-    rows = (
-        [None if math.isnan(position) else int(position) for position in positions.tolist()]
-        for positions in to_positions(data.relations)
-    )
-    return _text(data, columns, rows)
-
-
-def orders_text(data: Dataset) -> str:
-    name = ORDER_COLUMN
-    while any(tidy(feature.name) == name for feature in data.features):
-        name += "_"
-    is_plain = name == ORDER_COLUMN and _cells_tell_labels(data)
-    column = Column(name) if is_plain else Column(name, "order", data.labels)
-    return _text(data, [column], ([order] for order in format_orders(data.relations, data.labels)))
-
-
-def _cells_tell_labels(data: Dataset) -> bool:
-    """Whether a reader finds these labels in this order, and doubts none of them."""
-    return (
-        list(data.labels) == sorted(data.labels, key=natural_order)
-        and len({folded(label) for label in data.labels}) == len(data.labels)
-        and all(label.isalnum() and label == tidy(label) for label in data.labels)
-        and bool((ranked_labels(data.relations).sum(axis=0) > 1).all())
-    )
 
 
 def _feature_column(feature: Feature, x: Floats) -> Column:
@@ -73,7 +33,7 @@ def _feature_column(feature: Feature, x: Floats) -> Column:
     return Column(name) if is_plain and cells_tell_values else Column(name, "nominal", feature.values)
 
 
-def _text(data: Dataset, label_columns: Sequence[Column], label_rows: Iterable[Sequence[object]]) -> str:
+def table_text(data: Dataset, label_columns: Sequence[Column], label_rows: Iterable[Sequence[object]]) -> str:
     columns = [_feature_column(feature, x) for feature, x in zip(data.features, data.x.T, strict=True)]
     columns += label_columns
     if not _stay_apart([feature.name for feature in data.features]):

@@ -1,0 +1,118 @@
+"""One column of orders such as `b > a > c`: in a CSV file, or as WEKA-LR's RANKING attribute."""
+
+import re
+
+import numpy as np
+
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.layouts.label_names import labels_in_use, natural_order
+from lrml_weka.data.layouts.rankings import (
+    Format,
+    Rankings,
+    check_labels,
+    free_columns,
+    named_columns,
+    numbered_columns,
+)
+from lrml_weka.data.options import ReadOptions
+from lrml_weka.data.tables.arff_syntax import quote
+from lrml_weka.data.tables.arff_writer import arff_text, attribute, braced, feature_rows, relation_name
+from lrml_weka.data.tables.csv_writer import table_text
+from lrml_weka.data.tables.headings import ORDER_COLUMN
+from lrml_weka.data.tables.table import MISSING, Column, Table, folded, listed, tidy
+from lrml_weka.errors import InputError
+from lrml_weka.orders.notation import NOTHING, format_orders, parse_chains, relation_of
+from lrml_weka.orders.relations import ranked_labels
+
+_ORDER_LIKE = re.compile(r"[^\s>≻-]\s*+[>≻]\s*+[^\s=]")
+
+
+def read(table: Table, options: ReadOptions) -> Rankings | None:
+    if options.labels:
+        columns = named_columns(table, options.labels)
+        return _read_orders(table, columns[0]) if len(columns) == 1 else None
+    index = _order_column(table)
+    return None if index is None else _read_orders(table, index)
+
+
+def _order_column(table: Table) -> int | None:
+    """The column that the header marks, or else the only one whose cells read `a > b`."""
+    if declared := [at for at, column in enumerate(table.columns) if column.kind == "order"]:
+        return declared[-1]
+    if any(column.kind == "position" for column in table.columns):
+        return None
+    free, numbered = free_columns(table), numbered_columns(table)
+    headed = [at for at in free if table.columns[at].name.lower() == ORDER_COLUMN]
+    found = [at for at in headed if _share_of_orders(table, at) > 0]
+    if len(numbered) > 1 and found:
+        raise table.header_error(
+            f"both {ORDER_COLUMN!r} and the columns L1, L2, … could hold the rankings; choose with --labels"
+        )
+    if not found and len(numbered) < 2:
+        found = [at for at in free if _share_of_orders(table, at) >= 0.5]
+    if len(found) > 1:
+        names = listed([table.columns[at].name for at in found])
+        raise table.header_error(f"{names} could each hold the rankings; choose one with --labels")
+    return next(iter(found or ([] if numbered else headed)), None)
+
+
+def _share_of_orders(table: Table, index: int) -> float:
+    if table.columns[index].kind in ("numeric", "date"):
+        return 0.0
+    filled = [cell for cell in table.cells(index) if cell.strip() not in MISSING]
+    return sum(bool(_ORDER_LIKE.search(cell)) for cell in filled) / max(len(filled), 1)
+
+
+def _read_orders(table: Table, index: int) -> Rankings:
+    column = table.columns[index]
+    declared = column.values if column.kind == "order" else None
+    table.check_size(len(declared or ()))
+    texts = ["" if text is None or text in MISSING else text for text in table.texts(index)]
+    distinct: dict[str, int] = {}
+    codes = [distinct.setdefault(text, len(distinct)) for text in texts]
+    labels = labels_in_use(table, index, texts) if declared is None else declared
+    check_labels(table, labels, index)
+    numbers = {label: number for number, label in enumerate(labels)}
+    relations = np.empty((len(distinct), len(labels), len(labels)), dtype=bool)
+    for text, code in distinct.items():
+        try:
+            relations[code] = relation_of(parse_chains(text, numbers), numbers)
+        except InputError as error:
+            raise table.cell_error(texts.index(text), index, f"is not a ranking: {error}") from None
+    name = "order CSV" if table.relation is None else "WEKA-LR xarff" if column.kind == "order" else "ARFF with orders"
+    return Rankings(name, [index], labels, relations[codes])
+
+
+def xarff_text(data: Dataset) -> str:
+    name = "L"
+    while any(feature.name == name for feature in data.features):
+        name += "_"
+    attributes = [*map(attribute, data.features), f"@attribute {name} RANKING {braced(data.labels)}"]
+    orders = format_orders(data.relations, data.labels, plain=True)
+    rows = (
+        [*cells, order if order == NOTHING else quote(order)]
+        for cells, order in zip(feature_rows(data), orders, strict=True)
+    )
+    return arff_text(relation_name(data), attributes, rows)
+
+
+def orders_text(data: Dataset) -> str:
+    name = ORDER_COLUMN
+    while any(tidy(feature.name) == name for feature in data.features):
+        name += "_"
+    is_plain = name == ORDER_COLUMN and _cells_tell_labels(data)
+    column = Column(name) if is_plain else Column(name, "order", data.labels)
+    return table_text(data, [column], ([order] for order in format_orders(data.relations, data.labels)))
+
+
+def _cells_tell_labels(data: Dataset) -> bool:
+    """Whether a reader finds these labels in this order, and doubts none of them."""
+    return (
+        list(data.labels) == sorted(data.labels, key=natural_order)
+        and len({folded(label) for label in data.labels}) == len(data.labels)
+        and all(label.isalnum() and label == tidy(label) for label in data.labels)
+        and bool((ranked_labels(data.relations).sum(axis=0) > 1).all())
+    )
+
+
+FORMATS = {"xarff": Format(xarff_text), "order-csv": Format(orders_text)}

@@ -1,0 +1,83 @@
+"""What every layout gives, and the checks that they share."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.options import ReadOptions
+from lrml_weka.data.tables.headings import NUMBERED_LABEL
+from lrml_weka.data.tables.table import Table, listed
+from lrml_weka.errors import InputError
+from lrml_weka.orders.relations import closure, fits_positions, has_cycle
+from lrml_weka.orders.types import Floats, Relations
+
+
+@dataclass(frozen=True, eq=False)
+class Rankings:
+    #: The layout's name, as `lrml inspect` shows it.
+    format: str
+    #: The columns that hold the rankings, and so are no features.
+    columns: Sequence[int]
+    labels: tuple[str, ...]
+    relations: Relations
+    ties: Relations | None = None
+    #: A multi-label file's cells, one column for each pair. They are bits in a truth, but scores in a prediction.
+    scores: Floats | None = None
+
+
+@dataclass(frozen=True)
+class Format:
+    """A way to write a data set."""
+
+    text: Callable[[Dataset], str]
+    #: The suffix and the text of each file that goes beside it.
+    companions: Mapping[str, Callable[[Dataset], str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Layout:
+    #: Returns None for a table that is laid out otherwise.
+    read: Callable[[Table, ReadOptions], Rankings | None]
+    #: By their names in `--to`.
+    formats: Mapping[str, Format] = field(default_factory=dict)
+
+
+def named_columns(table: Table, names: Sequence[str]) -> list[int]:
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise InputError.at(table.path, None, f"--labels repeats {listed(repeated)}")
+    return table.find(names, label=True)
+
+
+def free_columns(table: Table) -> list[int]:
+    """Those that could hold rankings. In ARFF every column has a type; in CSV a declared type makes a feature."""
+    return [at for at, column in enumerate(table.columns) if table.relation is not None or column.kind == "unknown"]
+
+
+def numbered_columns(table: Table) -> list[tuple[int, int]]:
+    """The number and the place of each of the columns L1, L2, …"""
+    matches = ((NUMBERED_LABEL.fullmatch(table.columns[at].name), at) for at in free_columns(table))
+    return sorted((int(match[1]), at) for match, at in matches if match)
+
+
+def refuse_cycles(table: Table, rankings: Rankings) -> None:
+    suspects = np.flatnonzero(~fits_positions(rankings.relations))
+    cyclic = suspects[has_cycle(rankings.relations[suspects])]
+    if len(cyclic):
+        relation = rankings.relations[cyclic[0]]
+        if len(conflicts := np.argwhere(relation & relation.T)):
+            first, second = (rankings.labels[label] for label in conflicts[0])
+            fault = f"a conflict, a cycle of two: {first!r} is both above and below {second!r}"
+        else:
+            on_cycle = np.flatnonzero(closure(relation[None])[0].diagonal())
+            fault = f"a cycle among {listed([rankings.labels[label] for label in on_cycle])}"
+        raise table.row_error(int(cyclic[0]), f"the ranking has {fault}; only a prediction may have one")
+
+
+def check_labels(table: Table, labels: Sequence[str], index: int) -> None:
+    if len(labels) < 2:
+        found = f"only {listed(labels)}" if labels else "none"
+        raise table.header_error(f"a ranking needs at least two labels, but the file has {found}", index)
+    table.check_size(len(labels))
