@@ -58,7 +58,7 @@ def transform(
         path_of(data, data_dir), ReadOptions(support.names(labels), xml), cyclic_rankings=bool(decoder)
     )
     relations = decode(read.predicted, decoder or "pairwise", threshold)
-    written = write_dataset(Dataset(read.name, read.features, read.x, read.labels, relations), out, to)
+    written = write_dataset(Dataset(read.name, read.features, read.x, read.labels, relations, read.ties), out, to)
     if cyclic := int(has_cycle(relations).sum()):
         support.note(f"{cyclic:,} rows hold a cycle, and cannot be trained on: --decoder acyclic cuts them")
     _report_written(written, len(relations), as_json)
@@ -73,22 +73,30 @@ def _report_written(files: list[Path], rows: int, as_json: bool) -> None:
 
 @datasets.command("list")
 def list_datasets(data_dir: flags.DataDir = None, as_json: flags.AsJson = False) -> None:
-    """List the benchmark's 16 data sets, and which are at hand."""
-    from lrml_weka.data.catalogue import CATALOGUE, locate
+    """List the benchmarks' data sets, and which are at hand."""
+    from lrml_weka.data.catalogue import COLLECTIONS, locate
     from lrml_weka.report.sheets import Sheet, plain_columns
     from lrml_weka.report.terminal import print_sheets
 
-    entries = [{**vars(entry), "available": bool(locate(name, data_dir))} for name, entry in CATALOGUE.items()]
+    entries = [
+        {**vars(entry), "available": bool(locate(name, data_dir)), "collection": collection}
+        for collection, members in COLLECTIONS.items()
+        for name, entry in members.items()
+    ]
     if as_json:
         return support.print_json({"datasets": entries})
-    shown = ("name", "kind", "rows", "features", "labels")
+    shown = ("name", "kind", "rows", "features", "labels", "collection")
     rows = [[*(str(entry[key]) for key in shown), "yes" if entry["available"] else "no"] for entry in entries]
-    return print_sheets([Sheet("datasets", "The KEBI benchmark", plain_columns(*shown, "at hand"), rows)])
+    return print_sheets(
+        [Sheet("datasets", "The KEBI benchmark, and the sets with ties", plain_columns(*shown, "at hand"), rows)]
+    )
 
 
 @datasets.command()
 def fetch(
-    names: Annotated[list[str] | None, Argument(help="Names from `lrml datasets list`. Default: all.")] = None,
+    names: Annotated[
+        list[str] | None, Argument(help="Names from `lrml datasets list`, all or all-ties. Default: all.")
+    ] = None,
     mirror: Annotated[str | None, Option(help="An address that serves the files (or LRML_DATA_MIRROR).")] = None,
     data_dir: Annotated[Path | None, Option(help="Put the files here instead of into the cache.")] = None,
     as_json: flags.AsJson = False,
@@ -98,7 +106,7 @@ def fetch(
 
     wanted = [name for text in names or ["all"] for name in text.split(",")]
     files = []
-    for name in catalogue.CATALOGUE if "all" in wanted else wanted:
+    for name in dict.fromkeys(catalogue.expand(wanted)):
         files.append(str(catalogue.fetch(name, mirror, data_dir)))
         if not as_json:
             print(files[-1])

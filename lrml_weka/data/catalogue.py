@@ -1,4 +1,4 @@
-"""The thesis's 16 data sets: what they are, where they lie and how they are downloaded."""
+"""The benchmarks' data sets: what they are, where they lie and how they are downloaded."""
 
 import hashlib
 import os
@@ -7,15 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lrml_weka.errors import InputError
-from lrml_weka.files import cache_dir, replacing, sha256_of
+from lrml_weka.files import cache_dir, replacing
 
-SOURCE = (
-    "https://raw.githubusercontent.com/alfaro96/scikit-lr/46702a8d7c48ca09987e912421458853e722b160"
-    "/sklr/datasets/data/label_ranking/ranks"
-)
+_REPOSITORY = "https://raw.githubusercontent.com/alfaro96/scikit-lr"
+SOURCE = f"{_REPOSITORY}/46702a8d7c48ca09987e912421458853e722b160/sklr/datasets/data/label_ranking/ranks"
+TIES_SOURCE = f"{_REPOSITORY}/1525ae99c97db9f62928143e1cd973fe74ee85a2/sklr/datasets/data/partial_label_ranking"
 BUNDLED = ("iris", "wine")
 BUNDLED_FOLDER = Path(__file__).parent.parent / "_arff"
-TIMEOUT_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -26,6 +24,7 @@ class Entry:
     labels: int
     #: "A" was made from a classification task, "B" from a regression task.
     kind: str
+    #: Its place under a data folder, the cache or a mirror.
     file: str
     sha256: str
 
@@ -49,10 +48,39 @@ vowel      A   528 10 11 vowel.csv      68a31835abce34053baded4421db72856f679dbf
 wine       A   178 13  3 wine.csv       4a4956db3f3b86202a72005b9eb7d9f1cff334aa5045e095987b9ab6d50766ba
 wisconsin  B   194 16 16 wisconsin.csv  ba1a88107e67438548c18402414e8bd70b01f93e10609a107a035c6435e4e433
 """
+#: The thesis's 16 data sets.
 CATALOGUE: dict[str, Entry] = {
     name: Entry(name, int(rows), int(features), int(labels), kind, file, sha256)
     for name, kind, rows, features, labels, file, sha256 in map(str.split, _TABLE.splitlines())
 }
+# Name, rows, features, labels, SHA-256.
+_TIES_TABLE = """\
+authorship   841 70  4 30395a5b0562d20fba73fe75d6a2a804b9637c03d9a9938eec69fdfa49251292
+blocks      5472 10  5 92b173ccc9811f6ac1ec39a2556ef028968783fa9e6013390f651d07d56f470f
+breast       106  9  6 744077642bc6366f047becdae9c93ae8a5cd2c78ffc3bccf363ded2cd949ba08
+ecoli        336  7  8 3d30963307b0f0e633f5fd13f530bde364c579b4bb631e56149bc8cd0ecd5238
+glass        214  9  6 4055d8b481307df724d4a0fd66265a8ac03c6bdaea8a08f6c999c4319b2936bb
+iris         150  4  3 888c987626c9eab2faae225512c4c9177b08a7bfbfd457ef0e7697e11ec25e71
+letter     20000 16 26 0489172787affb3f628e3196fdb4af02384613144f6b404f7a8a9bec19c7e11c
+libras       360 90 15 5dc9818e73de7b42dd866b6cadfa7b8298ffa6fbefa386a7d8cb7b76d1a0cad5
+pendigits  10992 16 10 623c6525ce09a266380685e259115b34b6ae5beb54b5bc5cf1a69021d7596378
+satimage    6435 36  6 17c0b7e6a0cf6844ecb0e8a3e6ca3c972933e31b03a6d5e79efc5a37465a0d68
+segment     2310 18  7 3bd568381ba9baa40654fc4038533a8dc2d220435e8bfaf01a819ccb9c9d9b3c
+vehicle      846 18  4 8123fb9ca67008543b9f6731b3594be614bf33090abb2f308e9c741788d15c96
+vowel        528 10 11 6d994f24b70e1a1eae902ae824acca6fc6dbd93866ea0250fc815f2ffede4b56
+wine         178 13  3 8aaa67570244d74dc024456694f7687760dfa54ce5d686320c3319eeb998e239
+yeast       1484  8 10 13c9834487b10f519bc1fd5788c3a133d2f79c32c8c7ec773f0f650bc10c2d3a
+"""
+#: The 15 data sets of Alfaro, Aledo and Gámez, whose rankings have ties.
+TIES: dict[str, Entry] = {
+    f"ties-{name}": Entry(f"ties-{name}", int(rows), int(features), int(labels), "A", f"ties/{name}.csv", sha256)
+    for name, rows, features, labels, sha256 in map(str.split, _TIES_TABLE.splitlines())
+}
+COLLECTIONS = {"all": CATALOGUE, "all-ties": TIES}
+
+
+def entries() -> dict[str, Entry]:
+    return CATALOGUE | TIES
 
 
 def locate(name: str, data_dir: Path | None = None) -> Path | None:
@@ -72,35 +100,36 @@ def fetch(name: str, mirror: str | None = None, folder: Path | None = None) -> P
     target = (folder or _cache_folder()) / entry.file
     if target.is_file() and _is_sound(target, entry):
         return target
-    address = f"{(mirror or os.environ.get('LRML_DATA_MIRROR') or SOURCE).rstrip('/')}/{entry.file}"
-    way_out = f"Put {entry.file} into {target.parent}, or name a folder that holds it with --data-dir."
+    published = f"{TIES_SOURCE if entry.name in TIES else SOURCE}/{target.name}"
+    mirror = mirror or os.environ.get("LRML_DATA_MIRROR")
+    address = f"{mirror.rstrip('/')}/{entry.file}" if mirror else published
+    way_out = f"Put {target.name} into {target.parent}, or name a folder that holds {entry.file} with --data-dir."
 
-    import pooch  # Slow to import, and most commands never download.
+    from lrml_weka.data.download import download  # Slow to import, and most commands never download.
 
     with replacing(target) as scratch:
         try:
-            pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)(address, str(scratch), None)
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f"{entry.name} could not be downloaded from {address} ({_failure(error)}). {way_out}"
-            ) from error
-        if sha256_of(scratch) != entry.sha256:
+            content = download(address)
+        except InputError as error:
+            raise InputError(f"{entry.name} could not be downloaded from {address} ({error}). {way_out}") from error
+        if hashlib.sha256(content).hexdigest() != entry.sha256:
             raise InputError(f"{address} is not the published {entry.name}: its SHA-256 differs. {way_out}")
+        scratch.write_bytes(content)
     return target
 
 
 def expand(names: Iterable[str]) -> list[str]:
-    """Put the data sets that `all` stands for in its place. Any other name or path passes through."""
-    return [member for name in names for member in (CATALOGUE if name == "all" else [name])]
+    """Put the data sets that `all` and `all-ties` stand for in their place. Any other name or path passes through."""
+    return [member for name in names for member in COLLECTIONS.get(name, [name])]
 
 
 def verified_path(name: str, data_dir: Path | None = None) -> Path:
     """A sound file of the data set, downloaded if there is none."""
     entry = _entry(name)
     path = locate(name, data_dir)
-    if path is None or path.parent == _cache_folder():
+    if path is None or path == _cache_folder() / entry.file:
         path = fetch(name)
-    elif path.name == entry.file and not _is_sound(path, entry):
+    elif path.parent != BUNDLED_FOLDER and not _is_sound(path, entry):
         raise InputError.at(
             path,
             None,
@@ -110,10 +139,15 @@ def verified_path(name: str, data_dir: Path | None = None) -> Path:
     return path
 
 
+def contents() -> str:
+    """What the catalogue has, for a message about a name that it lacks."""
+    return f"the catalogue has {', '.join(CATALOGUE)}, and with ties {', '.join(TIES)}"
+
+
 def _entry(name: str) -> Entry:
-    if name.lower() not in CATALOGUE:
-        raise InputError(f"there is no data set {name!r}; the catalogue has {', '.join(CATALOGUE)}")
-    return CATALOGUE[name.lower()]
+    if name.lower() not in entries():
+        raise InputError(f"there is no data set {name!r}; {contents()}")
+    return entries()[name.lower()]
 
 
 def _cache_folder() -> Path:
@@ -139,10 +173,3 @@ def _is_sound(path: Path, entry: Entry) -> bool:
     header, rows = b"".join(lines[:1]), b"\r\n".join([*lines[1:], b""])
     # The published files end their lines in CRLF, except that two end their header in LF.
     return any(hashlib.sha256(header + end + rows).hexdigest() == entry.sha256 for end in (b"\r\n", b"\n"))
-
-
-def _failure(error: Exception) -> str:
-    response = getattr(error, "response", None)
-    if response is not None:
-        return f"the server answered {response.status_code}"
-    return "not an http or https address" if isinstance(error, ValueError) else "no connection"

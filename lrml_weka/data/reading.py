@@ -18,7 +18,7 @@ from lrml_weka.data.tables.opening import open_table
 from lrml_weka.data.tables.table import MISSING, Table, listed
 from lrml_weka.errors import InputError
 from lrml_weka.orders.encoding import PairBits, encode
-from lrml_weka.orders.types import Floats, Ints
+from lrml_weka.orders.types import Floats, Ints, Relations
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +28,8 @@ class Predictions:
     x: Floats
     labels: tuple[str, ...]
     predicted: PairBits
+    #: The ties that a file of rankings states.
+    ties: Relations | None = None
 
 
 def load(source: str | Path, options: ReadOptions = DEFAULTS, data_dir: Path | None = None) -> Dataset:
@@ -47,9 +49,9 @@ def is_file(source: str | Path) -> bool:
             return True
     except OSError as error:
         raise InputError.at(path, None, f"cannot be read: {error.strerror}") from error
-    if str(source).lower() not in catalogue.CATALOGUE:
+    if str(source).lower() not in catalogue.entries():
         fault = "is a folder, not a file" if path.is_dir() else "there is no such file"
-        raise InputError.at(source, None, f"{fault}; the catalogue has {', '.join(catalogue.CATALOGUE)}")
+        raise InputError.at(source, None, f"{fault}; {catalogue.contents()}")
     return False
 
 
@@ -79,7 +81,8 @@ def read_described(path: Path, options: ReadOptions = DEFAULTS) -> tuple[Dataset
     if nominal := [feature.name for feature in features if feature.values is not None]:
         description["nominal columns"] = listed(nominal, most=20)
     groups = _group_codes(table, group[0]) if group else None
-    return Dataset(path.stem, features, x, rankings.labels, rankings.relations, rankings.ties, groups), description
+    ties = rankings.ties if rankings.ties is not None and rankings.ties.any() else None
+    return Dataset(path.stem, features, x, rankings.labels, rankings.relations, ties, groups), description
 
 
 def _group_codes(table: Table, index: int) -> Ints:
@@ -115,7 +118,7 @@ def read_predictions(path: Path, options: ReadOptions = DEFAULTS, cyclic_ranking
         refuse_cycles(table, found)
     scores = encode(found.relations).astype(float) if found.scores is None else found.scores
     features, x = other_columns(table, found.columns)
-    return Predictions(path.stem, features, x, found.labels, PairBits(scores >= 0.5, scores))
+    return Predictions(path.stem, features, x, found.labels, PairBits(scores >= 0.5, scores), found.ties)
 
 
 def _find_rankings(table: Table, options: ReadOptions) -> Rankings:

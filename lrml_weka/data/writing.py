@@ -1,11 +1,12 @@
 """Write a data set in any format that can be read back."""
 
+import warnings
 from pathlib import Path
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.layouts import LAYOUTS
 from lrml_weka.data.tables.text import located
-from lrml_weka.errors import InputError
+from lrml_weka.errors import InputError, LrmlWarning
 from lrml_weka.files import replacing, write_text
 
 _FORMATS = {name: form for layout in LAYOUTS for name, form in layout.formats.items()}
@@ -29,4 +30,7 @@ def write_dataset(data: Dataset, path: Path, to: str) -> list[Path]:
         scratch.write_bytes(text.encode("utf-8"))
         for companion, content in beside.items():
             write_text(companion, content)
+    if data.ties is not None and not form.states_ties and (tied := int(data.ties.any(axis=(1, 2)).sum())):
+        cause = f"{to} cannot state a tie, so the ties in {tied:,} rows will be read as unknown pairs"
+        warnings.warn(f"{cause}; --to order-csv keeps them", LrmlWarning, stacklevel=2)
     return [path, *beside]

@@ -1,6 +1,7 @@
 """Preferences as text: `b > a > c`, `a = b > c`, `a > b | c > d`, and `?` for none.
 
 A chain gives all its ordered pairs. Nothing is inferred across chains, so any relation can be written.
+Read, `=` is a tie. Written without `ties`, it joins the labels of a ranking that have no preference between them.
 """
 
 import re
@@ -9,7 +10,8 @@ from collections.abc import Container, Mapping, Sequence
 import numpy as np
 
 from lrml_weka.errors import InputError
-from lrml_weka.orders.relations import fits_positions
+from lrml_weka.orders.preferences import Preferences
+from lrml_weka.orders.relations import fits_positions, to_positions
 from lrml_weka.orders.types import Bools, Relations
 
 #: Groups of tied labels, best first.
@@ -24,38 +26,52 @@ def quote_label(label: str) -> str:
     return '"' + label.replace('"', '""') + '"' if _NEEDS_QUOTES.search(label) else label
 
 
-def format_order(relation: Bools, labels: Sequence[str], *, plain: bool = False) -> str:
+def format_order(relation: Bools, labels: Sequence[str], *, plain: bool = False, ties: Bools | None = None) -> str:
     """Write an (m, m) relation so that `parse_order` gives it back. The diagonal is ignored.
 
+    With `ties`, an (m, m) matrix too, `=` stands only between labels that tie.
     `plain` is WEKA-LR's form, which has neither spaces nor `=`.
     """
-    return format_orders(relation[None], labels, plain=plain)[0]
+    return format_orders(relation[None], labels, plain=plain, ties=None if ties is None else np.asarray(ties)[None])[0]
 
 
-def format_orders(relations: Relations, labels: Sequence[str], *, plain: bool = False) -> list[str]:
+def format_orders(
+    relations: Relations, labels: Sequence[str], *, plain: bool = False, ties: Relations | None = None
+) -> list[str]:
     """`format_order` for many rows, working out each distinct relation once."""
     names = [quote_label(label) for label in labels]
     tie, beats, also = ("=", ">", "|") if plain else (" = ", " > ", " | ")
-    relations = relations & ~np.eye(len(labels), dtype=bool)
+    off_diagonal = ~np.eye(len(labels), dtype=bool)
+    relations = relations & off_diagonal
+    ties = implied_ties(relations) if ties is None else ties & off_diagonal
+    rows = Preferences.of(relations, None if plain else ties)
     written: dict[bytes, str] = {}
     texts = []
-    for relation, is_ranking in zip(relations, fits_positions(relations), strict=True):
-        key = relation.tobytes()
+    for relation, tied, is_ranking in zip(relations, rows.ties, is_one_chain(rows), strict=True):
+        key = relation.tobytes() + tied.tobytes()
         if key not in written:
-            groups = _tie_groups(relation) if is_ranking else []
-            if is_ranking and not (plain and any(len(group) > 1 for group in groups)):
-                text = beats.join(tie.join(names[label] for label in group) for group in groups)
-            else:
-                text = also.join(beats.join(names[label] for label in chain) for chain in _chains(relation))
+            chains = [_tie_groups(relation, tied)] if is_ranking else _chains(relation, tied)
+            text = also.join(beats.join(tie.join(names[at] for at in group) for group in chain) for chain in chains)
             written[key] = text or NOTHING
         texts.append(written[key])
     return texts
 
 
+def implied_ties(relations: Relations) -> Relations:
+    """The pairs that would share a position, in the rows that positions can express."""
+    return Preferences.from_positions(to_positions(relations)).ties & fits_positions(relations)[:, None, None]
+
+
+def is_one_chain(rows: Preferences) -> Bools:
+    """Which rows are a ranking of some of the labels, with each of their pairs ordered or tied."""
+    ranking = Preferences.from_positions(rows.positions())
+    return np.asarray(((ranking.relations == rows.relations) & (ranking.ties == rows.ties)).all(axis=(1, 2)))
+
+
 def parse_order(text: str, labels: Sequence[str]) -> Bools:
     """The (m, m) relation that a text states. It may hold cycles, as a prediction can."""
     index = {label: number for number, label in enumerate(labels)}
-    return relation_of(parse_chains(text, index), index)
+    return stated_pairs(parse_chains(text, index), index)[0]
 
 
 def parse_chains(text: str, known: Container[str] = ()) -> list[Chain]:
@@ -84,8 +100,9 @@ def parse_chains(text: str, known: Container[str] = ()) -> list[Chain]:
     raise InputError("a quoted label is not closed, or has text after its closing quote")
 
 
-def relation_of(chains: Sequence[Chain], index: Mapping[str, int]) -> Bools:
-    relation = np.zeros((len(index), len(index)), dtype=bool)
+def stated_pairs(chains: Sequence[Chain], index: Mapping[str, int]) -> tuple[Bools, Bools]:
+    """The relation and the ties. A pair that one chain ties and another orders is ordered."""
+    relation, equal = np.zeros((2, len(index), len(index)), dtype=bool)
     for chain in chains:
         places: dict[int, int] = {}
         for place, group in enumerate(chain):
@@ -98,7 +115,8 @@ def relation_of(chains: Sequence[Chain], index: Mapping[str, int]) -> Bools:
         positions = np.full(len(index), np.nan)
         positions[list(places)] = list(places.values())
         relation |= positions[:, None] < positions
-    return relation
+        equal |= positions[:, None] == positions
+    return relation, equal & ~(relation | relation.T | np.eye(len(index), dtype=bool))
 
 
 def _bare_group(text: str, known: Container[str]) -> list[str]:
@@ -113,29 +131,41 @@ def _bare_label(text: str) -> str:
     return text.strip()
 
 
-def _tie_groups(ranking: Bools) -> list[list[int]]:
+def _tie_groups(ranking: Bools, ties: Bools) -> list[list[int]]:
     groups: dict[int, list[int]] = {}
-    for label, (losses, wins) in enumerate(zip(ranking.sum(axis=0), ranking.sum(axis=1), strict=True)):
-        if losses or wins:
+    for label, (losses, pairs) in enumerate(zip(ranking.sum(axis=0), (ranking | ties).sum(axis=1), strict=True)):
+        if losses or pairs:
             groups.setdefault(losses, []).append(label)
     return [groups[losses] for losses in sorted(groups)]
 
 
-def _chains(relation: Bools) -> list[list[int]]:
+def _chains(relation: Bools, ties: Bools) -> list[list[list[int]]]:
     """Cover the pairs greedily with long chains that state nothing else."""
     best_first: list[int] = np.argsort(relation.sum(axis=0) - relation.sum(axis=1), kind="stable").tolist()
     beats: list[list[bool]] = relation.tolist()
-    unwritten = {(above, below) for above, below in np.argwhere(relation).tolist()}
+    tied: list[list[bool]] = ties.tolist()
+    unwritten = {(above, below) for above, below in np.argwhere(relation | ties).tolist()}
     chains = []
-    for pair in ((above, below) for above in best_first for below in best_first):
-        if pair not in unwritten:
+    for first, second in ((above, below) for above in best_first for below in best_first):
+        if (first, second) not in unwritten:
             continue
-        chain = list(pair)
+        chain = [[first], [second]] if beats[first][second] else [[first, second]]
         for label in best_first:
-            place = next((at for at, member in enumerate(chain) if not beats[member][label]), len(chain))
-            fits = all(beats[label][member] for member in chain[place:])
-            if fits and any((label, other) in unwritten or (other, label) in unwritten for other in chain):
-                chain.insert(place, label)
-        unwritten -= {(above, below) for at, above in enumerate(chain) for below in chain[at + 1 :]}
+            others = (other for group in chain for other in group)
+            if any((label, other) in unwritten or (other, label) in unwritten for other in others):
+                _insert(chain, label, beats, tied)
+        members = [(place, label) for place, group in enumerate(chain) for label in group]
+        unwritten -= {(a, b) for high, a in members for low, b in members if high < low or (high == low and a != b)}
         chains.append(chain)
     return chains
+
+
+def _insert(chain: list[list[int]], label: int, beats: list[list[bool]], tied: list[list[bool]]) -> None:
+    """Put a label into a chain, if there is a place where all that the chain then states is true."""
+    place = next((at for at, group in enumerate(chain) if not all(beats[other][label] for other in group)), len(chain))
+    joins = place < len(chain) and all(tied[label][other] for other in chain[place])
+    if all(beats[label][other] for group in chain[place + joins :] for other in group):
+        if joins:
+            chain[place].append(label)
+        else:
+            chain.insert(place, [label])

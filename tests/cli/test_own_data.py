@@ -2,6 +2,7 @@ import csv
 import io
 import shutil
 import subprocess
+from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
@@ -119,5 +120,5 @@ def test_rows_that_do_not_fit_the_model(lrml, model):
 
 def test_the_list_of_data_sets(lrml):
     listed = lrml("datasets", "list", "--json")["datasets"]
-    assert len(listed) == 16
+    assert Counter(entry["collection"] for entry in listed) == {"all": 16, "all-ties": 15}
     assert [entry["name"] for entry in listed if entry["available"]] == ["iris", "wine"]

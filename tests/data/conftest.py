@@ -35,10 +35,12 @@ def refused(saved):
 
 @pytest.fixture(scope="session")
 def assert_same():
-    def check(found, expected):
+    def check(found, expected, ties=True):
         assert (found.features, found.labels) == (expected.features, expected.labels)
         np.testing.assert_array_equal(found.x, expected.x)
         np.testing.assert_array_equal(found.relations, expected.relations)
+        if ties:
+            np.testing.assert_array_equal(found.preferences.ties, expected.preferences.ties)
 
     return check
 

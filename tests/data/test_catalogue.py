@@ -1,11 +1,15 @@
 import hashlib
+import ssl
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
+import trustme
 
-from lrml_weka.data.catalogue import BUNDLED, CATALOGUE, Entry, fetch, locate
+from lrml_weka.data import download
+from lrml_weka.data.catalogue import BUNDLED, CATALOGUE, TIES, Entry, expand, fetch, locate
 from lrml_weka.data.reading import load
 from lrml_weka.errors import InputError
 
@@ -15,12 +19,12 @@ PUBLISHED = b"A1,L1,L2\r\n0.5,2,1\r\n"
 @pytest.fixture(autouse=True)
 def mirror(monkeypatch, tmp_path):
     """A loopback server with one small data set. It is the only address that these tests can reach."""
-    state = SimpleNamespace(files={"/tiny-file.csv": PUBLISHED}, requests=[])
+    state = SimpleNamespace(files={"/tiny-file.csv": PUBLISHED}, requests=[], busy=0)
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             state.requests.append(self.path)
-            self.send_response(200 if self.path in state.files else 404)
+            self.send_response(503 if len(state.requests) <= state.busy else 200 if self.path in state.files else 404)
             self.end_headers()
             self.wfile.write(state.files.get(self.path, b""))
 
@@ -29,6 +33,7 @@ def mirror(monkeypatch, tmp_path):
 
     entry = Entry("tiny", 1, 1, 2, "A", "tiny-file.csv", hashlib.sha256(PUBLISHED).hexdigest())
     monkeypatch.setitem(CATALOGUE, "tiny", entry)
+    monkeypatch.setattr(download, "RETRY", download.RETRY.new(backoff_factor=0))
     with HTTPServer(("127.0.0.1", 0), Handler) as state.server:
         state.address = f"http://127.0.0.1:{state.server.server_port}"
         monkeypatch.setenv("LRML_DATA_MIRROR", state.address)
@@ -100,3 +105,55 @@ def test_bundled_sets_need_no_download(name, mirror):
 def test_a_published_file_passes_its_checksum(mirror, kebi):
     mirror.files["/housing.csv"] = (kebi / "housing.csv").read_bytes()
     assert len(load("housing")) == 506
+
+
+def test_a_busy_server_is_asked_again_but_not_for_ever(mirror, tmp_path):
+    mirror.busy = 2
+    assert fetch("tiny").read_bytes() == PUBLISHED
+    assert len(mirror.requests) == 3
+    mirror.busy = 100
+    with pytest.raises(InputError, match="answered 503"):
+        fetch("tiny", folder=tmp_path / "other")
+    assert len(mirror.requests) == 7
+
+
+def test_a_tls_failure_is_named(mirror, tmp_path, monkeypatch):
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    with HTTPServer(("127.0.0.1", 0), mirror.server.RequestHandlerClass) as server:
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        address = f"https://127.0.0.1:{server.server_port}"
+        with pytest.raises(InputError, match="TLS failed: the server's certificate is not trusted"):
+            fetch("tiny", mirror=address)
+        authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+        monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "authority.pem"))
+        assert fetch("tiny", mirror=address).read_bytes() == PUBLISHED
+        server.shutdown()
+
+
+def test_all_and_all_ties_stand_for_their_sets():
+    assert expand(["all-ties", "own.csv", "all"]) == [*TIES, "own.csv", *CATALOGUE]
+    assert len(TIES) == 15
+
+
+def test_a_set_with_ties_is_downloaded_beside_its_namesake(mirror, kebi):
+    mirror.files = {f"/{file}": (kebi / file).read_bytes() for file in ("glass.csv", "ties/glass.csv")}
+    assert load("ties-glass").ties.any()
+    assert load("glass").ties is None
+    assert locate("ties-glass").parent.name == "ties"
+
+
+@pytest.mark.parametrize("name", TIES)
+def test_the_sets_with_ties_are_read_as_published(name, kebi):
+    data, entry = load(name, data_dir=kebi), TIES[name]
+    assert (data.name, len(data), len(data.features), len(data.labels)) == (
+        name,
+        entry.rows,
+        entry.features,
+        entry.labels,
+    )
+    x, positions = np.hsplit(np.loadtxt(kebi / entry.file, delimiter=",", skiprows=1), [entry.features])
+    np.testing.assert_array_equal(data.x, x)
+    np.testing.assert_array_equal(data.relations, positions[:, :, None] < positions[:, None, :])
+    assert data.preferences.known.sum() == entry.rows * entry.labels * (entry.labels - 1)

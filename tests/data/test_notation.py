@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from lrml_weka.errors import InputError
-from lrml_weka.orders.notation import format_order, parse_order
+from lrml_weka.orders.notation import format_order, parse_chains, parse_order, stated_pairs
 
 LABELS = ("a", "b", "c", "d")
 
@@ -60,3 +60,19 @@ def test_faults_are_named(text, cause):
 def test_any_relation_over_any_names_is_read_back(labels, matrix, plain):
     np.fill_diagonal(matrix, False)
     np.testing.assert_array_equal(parse_order(format_order(matrix, labels, plain=plain), labels), matrix)
+
+
+@pytest.mark.parametrize(
+    ("text", "pairs", "tied"),
+    [("a = b = c", "", "ab ac bc"), ("a > b | a > c", "ab ac", ""), ("a > b = c | a > d", "ab ac ad", "bc")],
+)
+def test_with_ties_given_only_they_are_written_as_equal(text, pairs, tied):
+    assert format_order(relation(pairs), LABELS, ties=relation(tied) | relation(tied).T) == text
+
+
+@given(arrays(bool, (5, 5), fill=st.nothing()), arrays(bool, (5, 5), fill=st.nothing()))
+def test_any_relation_is_read_back_with_its_ties(matrix, equal):
+    np.fill_diagonal(matrix, False)
+    ties = (equal | equal.T) & ~(matrix | matrix.T | np.eye(5, dtype=bool))
+    chains = parse_chains(format_order(matrix, "abcde", ties=ties))
+    np.testing.assert_array_equal(stated_pairs(chains, {label: at for at, label in enumerate("abcde")}), [matrix, ties])

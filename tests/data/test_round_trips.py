@@ -13,9 +13,9 @@ from lrml_weka.data.dataset import Dataset, Feature
 from lrml_weka.data.reading import load, read_dataset, read_predictions
 from lrml_weka.data.spreadsheet import csv_text, guard, unguard
 from lrml_weka.data.writing import FORMATS, write_dataset
-from lrml_weka.errors import InputError
-from lrml_weka.orders.notation import parse_order
-from lrml_weka.orders.relations import from_positions
+from lrml_weka.errors import InputError, LrmlWarning
+from lrml_weka.orders.notation import parse_chains, stated_pairs
+from lrml_weka.orders.preferences import Preferences
 
 TRICKY = ["L1", "l2", "L", "ranking", "rank:a", "NA", "1", "1,5", "Total", "a>b", "@data"]
 NAMES = st.sampled_from(TRICKY) | st.text("ab1 ,;\t\n'\"\\%{}:>=|?-@ü", min_size=1, max_size=4).filter(
@@ -39,7 +39,8 @@ def datasets(draw):
     labels = draw(distinct_names(2, 4) | st.just(("L1", "L2", "L3")))
     assume(not any(label.endswith("}") for label in labels))  # Refused: `rank:{a}` reads as a list of values.
     positions = draw(arrays(float, (rows, len(labels)), elements=st.sampled_from([1, 2, 3, 4, np.nan])))
-    return Dataset("drawn", features, x, labels, from_positions(positions))
+    rows = Preferences.from_positions(positions)
+    return Dataset("drawn", features, x, labels, rows.relations, rows.ties)
 
 
 def through(data, folder, to):
@@ -48,8 +49,9 @@ def through(data, folder, to):
 
 @pytest.mark.parametrize("to", FORMATS)
 @given(data=datasets())
+@pytest.mark.filterwarnings("ignore:.*cannot state a tie")
 def test_any_names_and_values_survive(to, data, tmp_path, assert_same):
-    assert_same(through(data, tmp_path, to), data)
+    assert_same(through(data, tmp_path, to), data, ties=to.endswith("csv"))
 
 
 @pytest.mark.parametrize("to", FORMATS)
@@ -91,8 +93,9 @@ def test_orders_and_positions_of_the_same_data_agree(name, shared):
 
 def with_orders(*texts):
     labels = ("a", "b", "c", "d")
-    relations = np.array([parse_order(text, labels) for text in texts])
-    return Dataset("orders", (Feature("x"),), np.full((len(texts), 1), 0.1), labels, relations)
+    index = {label: at for at, label in enumerate(labels)}
+    relations, ties = np.stack([stated_pairs(parse_chains(text), index) for text in texts], axis=1)
+    return Dataset("orders", (Feature("x"),), np.full((len(texts), 1), 0.1), labels, relations, ties)
 
 
 def test_partial_orders_survive_every_format_but_positions(tmp_path, assert_same):
@@ -102,6 +105,25 @@ def test_partial_orders_survive_every_format_but_positions(tmp_path, assert_same
     with pytest.raises(InputError, match=r"row 2 is 'a > b \| c > d'.*order-csv"):
         write_dataset(data, tmp_path / "positions.csv", "csv")
     assert not (tmp_path / "positions.csv").exists()
+
+
+def test_orders_keep_ties_apart_from_unknown_pairs(tmp_path, assert_same):
+    data = with_orders("a=b=c=d", "a>b|a>c", "a=b|c>d", "a>b=c|a>d")
+    assert_same(through(data, tmp_path, "order-csv"), data)
+    assert through(data, tmp_path, "order-csv").ties.sum(axis=(1, 2)).tolist() == [12, 0, 2, 2]
+
+
+@pytest.mark.parametrize("to", ["xarff", "mulan", "meka"])
+def test_a_format_without_ties_says_that_it_loses_them(to, tmp_path):
+    with pytest.warns(LrmlWarning, match="ties in 1 rows will be read as unknown"):
+        assert through(with_orders("a=b>c", "a>b"), tmp_path, to).ties is None
+
+
+def test_positions_say_when_they_turn_unknown_pairs_into_ties(tmp_path):
+    with pytest.warns(LrmlWarning, match="in 1 rows, labels of unknown order share a position"):
+        through(with_orders("a>b|a>c", "a=b=c"), tmp_path, "csv")
+    with pytest.raises(InputError, match="positions cannot express"):
+        through(with_orders("a=b|c>d"), tmp_path, "csv")
 
 
 @pytest.mark.parametrize("to", ["xarff", "order-csv", "meka"])

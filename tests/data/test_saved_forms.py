@@ -9,14 +9,16 @@ import pytest
 from lrml_weka.data.dataset import Dataset, Feature
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.reading import read_dataset, read_described
-from lrml_weka.orders.relations import from_positions
+from lrml_weka.orders.preferences import Preferences
 
+RANKED = Preferences.from_positions(np.array([[2, 3, 1], [1, 1, 2], [2, np.nan, 1], [1, 2, 3]]))
 EXPECTED = Dataset(
     "data",
     (Feature("größe"), Feature("city", ("Köln", "Paris"))),
     np.array([[1.5, 1], [-0.25, 0], [np.nan, 0], [1200, np.nan]]),
     ("L1", "L2", "L3"),
-    from_positions(np.array([[2, 3, 1], [1, 1, 2], [2, np.nan, 1], [1, 2, 3]])),
+    RANKED.relations,
+    RANKED.ties,
 )
 POSITIONS = "größe,city,L1,L2,L3\n1.5,Paris,2,3,1\n-0.25,Köln,1,1,2\n?,Köln,2,,1\n1200,?,1,2,3\n"
 ROWS = "1.5,Paris,L3>L1>L2\n-0.25,Köln,L1=L2>L3\n?,Köln,L3>L1\n1200,?,L1>L2>L3\n"
@@ -91,7 +93,7 @@ CASES = [
 
 @pytest.mark.parametrize(("text", "change"), CASES)
 def test_every_form_gives_the_same_data(text, change, saved, assert_same):
-    assert_same(read_dataset(saved(change(text), "Données (2)/my data.TXT")), EXPECTED)
+    assert_same(read_dataset(saved(change(text), "Données (2)/my data.TXT")), EXPECTED, ties=text != XARFF)
 
 
 def test_the_description_says_how_the_file_was_understood(saved):

@@ -21,7 +21,7 @@ from lrml_weka.data.tables.csv_writer import table_text
 from lrml_weka.data.tables.headings import ORDER_COLUMN
 from lrml_weka.data.tables.table import MISSING, Column, Table, folded, listed, tidy
 from lrml_weka.errors import InputError
-from lrml_weka.orders.notation import NOTHING, format_orders, parse_chains, relation_of
+from lrml_weka.orders.notation import NOTHING, format_orders, parse_chains, stated_pairs
 from lrml_weka.orders.relations import ranked_labels
 
 _ORDER_LIKE = re.compile(r"[^\s>≻-]\s*+[>≻]\s*+[^\s=]")
@@ -73,14 +73,14 @@ def _read_orders(table: Table, index: int) -> Rankings:
     labels = labels_in_use(table, index, texts) if declared is None else declared
     check_labels(table, labels, index)
     numbers = {label: number for number, label in enumerate(labels)}
-    relations = np.empty((len(distinct), len(labels), len(labels)), dtype=bool)
+    relations, ties = np.empty((2, len(distinct), len(labels), len(labels)), dtype=bool)
     for text, code in distinct.items():
         try:
-            relations[code] = relation_of(parse_chains(text, numbers), numbers)
+            relations[code], ties[code] = stated_pairs(parse_chains(text, numbers), numbers)
         except InputError as error:
             raise table.cell_error(texts.index(text), index, f"is not a ranking: {error}") from None
     name = "order CSV" if table.relation is None else "WEKA-LR xarff" if column.kind == "order" else "ARFF with orders"
-    return Rankings(name, [index], labels, relations[codes])
+    return Rankings(name, [index], labels, relations[codes], ties[codes] if ties.any() else None)
 
 
 def xarff_text(data: Dataset) -> str:
@@ -102,7 +102,8 @@ def orders_text(data: Dataset) -> str:
         name += "_"
     is_plain = name == ORDER_COLUMN and _cells_tell_labels(data)
     column = Column(name) if is_plain else Column(name, "order", data.labels)
-    return table_text(data, [column], ([order] for order in format_orders(data.relations, data.labels)))
+    orders = format_orders(data.relations, data.labels, ties=data.preferences.ties)
+    return table_text(data, [column], ([order] for order in orders))
 
 
 def _cells_tell_labels(data: Dataset) -> bool:
@@ -111,8 +112,8 @@ def _cells_tell_labels(data: Dataset) -> bool:
         list(data.labels) == sorted(data.labels, key=natural_order)
         and len({folded(label) for label in data.labels}) == len(data.labels)
         and all(label.isalnum() and label == tidy(label) for label in data.labels)
-        and bool((ranked_labels(data.relations).sum(axis=0) > 1).all())
+        and bool((ranked_labels(data.preferences.known).sum(axis=0) > 1).all())
     )
 
 
-FORMATS = {"xarff": Format(xarff_text), "order-csv": Format(orders_text)}
+FORMATS = {"xarff": Format(xarff_text), "order-csv": Format(orders_text, states_ties=True)}

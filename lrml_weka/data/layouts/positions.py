@@ -1,6 +1,7 @@
 """A column for each label, holding its position."""
 
 import math
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,9 +12,9 @@ from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.tables.csv_writer import table_text
 from lrml_weka.data.tables.numbers import read_numbers
 from lrml_weka.data.tables.table import Column, Table, listed, shown, tidy
-from lrml_weka.errors import InputError
+from lrml_weka.errors import InputError, LrmlWarning
 from lrml_weka.orders.notation import format_order
-from lrml_weka.orders.relations import fits_positions, from_positions, to_positions
+from lrml_weka.orders.preferences import Preferences
 
 
 def read(table: Table, options: ReadOptions) -> Rankings | None:
@@ -48,25 +49,29 @@ def _read_positions(table: Table, columns: Sequence[int], labels: Sequence[str],
             row, label = np.argwhere(is_faulty)[0]
             raise table.cell_error(row, columns[label], cause)
     name = "position CSV" if table.relation is None else "ARFF with positions"
-    return Rankings(name, columns, tuple(labels), from_positions(positions))
+    rows = Preferences.from_positions(positions)
+    return Rankings(name, columns, tuple(labels), rows.relations, rows.ties)
 
 
 def positions_text(data: Dataset) -> str:
-    fits = fits_positions(data.relations)
-    if not fits.all():
-        row = int(fits.argmin())
+    stated = data.preferences
+    positions = stated.positions()
+    written = Preferences.from_positions(positions)
+    is_lost = ((written.relations != stated.relations) | (stated.ties & ~written.ties)).any(axis=(1, 2))
+    if is_lost.any():
+        row = int(is_lost.argmax())
+        order = format_order(data.relations[row], data.labels, ties=stated.ties[row])
         raise InputError(
-            f"row {row + 1} is {shown(format_order(data.relations[row], data.labels))}, which positions "
-            "cannot express. Write it with --to order-csv or --to xarff"
+            f"row {row + 1} is {shown(order)}, which positions cannot express. Write it with --to order-csv"
         )
+    if invented := int((written.ties & ~stated.ties).any(axis=(1, 2)).sum()):
+        cause = f"in {invented:,} rows, labels of unknown order share a position, and will be read as tied"
+        warnings.warn(f"{cause}; --to order-csv keeps the difference", LrmlWarning, stacklevel=2)
     names = {tidy(feature.name) for feature in data.features}
     is_numbered = all(label == f"L{at + 1}" and label not in names for at, label in enumerate(data.labels))
     columns = [Column(tidy(label), "unknown" if is_numbered else "position") for label in data.labels]
-    rows = (
-        [None if math.isnan(position) else int(position) for position in positions.tolist()]
-        for positions in to_positions(data.relations)
-    )
+    rows = ([None if math.isnan(position) else int(position) for position in row.tolist()] for row in positions)
     return table_text(data, columns, rows)
 
 
-FORMATS = {"csv": Format(positions_text)}
+FORMATS = {"csv": Format(positions_text, states_ties=True)}

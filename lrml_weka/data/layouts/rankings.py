@@ -35,6 +35,8 @@ class Format:
     text: Callable[[Dataset], str]
     #: The suffix and the text of each file that goes beside it.
     companions: Mapping[str, Callable[[Dataset], str]] = field(default_factory=dict)
+    #: Whether it can tell a tie from an unknown pair.
+    states_ties: bool = False
 
 
 @dataclass(frozen=True)

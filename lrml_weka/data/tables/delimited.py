@@ -43,6 +43,8 @@ def parse_csv(path: Path, text: str, expected: Collection[str] = ()) -> Table:
     wanted = {folded(name) for name in expected}
     layouts = [_layout(path, text, separator, wanted) for separator in SEPARATORS]
     layout = max(layouts, key=_Layout.merit)
+    if counted := _counted_header(layout.sample, text):
+        layout = _Layout(layout.separator, [(1, counted), *layout.sample[1:]], 0, is_recognised=True)
     line, cells = layout.sample[layout.header]
     headings = [_clean(cell) or "" for cell in cells[: _width(cells)]]
     if not layout.is_recognised and 2 * sum(map(looks_numeric, headings)) > len(headings):
@@ -66,6 +68,17 @@ def parse_csv(path: Path, text: str, expected: Collection[str] = ()) -> Table:
         table.decimal_mark = choose_decimal_mark(table, layout.separator)
     notes["decimal mark"] = "comma" if table.decimal_mark == "," else "point"
     return table
+
+
+def _counted_header(sample: Sequence[Record], text: str) -> list[str]:
+    """scikit-lr's files have `rows,features,labels` in place of a header."""
+    first = sample[0][1][: _width(sample[0][1])]
+    if len(first) != 3 or len(sample) < 2 or not all(re.fullmatch(r"[0-9]{1,9}", cell) for cell in first):
+        return []
+    rows, features, labels = map(int, first)
+    if _width(sample[1][1]) != features + labels or sum(1 for _ in _FILLED_LINE.finditer(text)) != rows + 1:
+        return []
+    return [*(f"A{at + 1}" for at in range(features)), *(f"L{at + 1}" for at in range(labels))]
 
 
 def _clean(cell: str) -> str | None:
