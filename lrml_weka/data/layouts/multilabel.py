@@ -39,6 +39,7 @@ def read_pairs(table: Table, pairs: PairColumns) -> Rankings:
     scores = np.empty((table.rows, len(pairs.columns)))
     for place, index in enumerate(pairs.columns):
         scores[:, place] = read_numbers(table, index, "; a pair's cell holds 0 or 1")
+    scores /= pairs.voters
     columns = [*pairs.columns, *pairs.ignored]
     return Rankings(pairs.format, columns, pairs.labels, to_matrices(scores == 1), scores=scores)
 

@@ -8,12 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
+from lrml_weka.data.layouts.meka_votes import count_voters
 from lrml_weka.data.tables.numbers import read_numbers
 from lrml_weka.data.tables.table import Table, listed, shown
 from lrml_weka.data.tables.text import read_bytes
 from lrml_weka.errors import InputError
 from lrml_weka.orders.encoding import pair_columns
 from lrml_weka.orders.notation import parse_chains, quote_label
+from lrml_weka.orders.types import Floats
 
 _MEKA_OPTION = re.compile(r":(?:.*?\s)??-C\s++(-?[0-9]{1,9})\b")
 
@@ -26,6 +28,8 @@ class PairColumns:
     columns: Sequence[int]
     #: Columns that are neither pairs nor features.
     ignored: Sequence[int] = ()
+    #: Each pair's score when all are for it, where scores are vote counts.
+    voters: Floats | float = 1.0
 
 
 def pair_names(labels: Sequence[str]) -> list[str]:
@@ -78,7 +82,8 @@ def fold_output_pairs(table: Table, labels: Sequence[str] | None) -> PairColumns
         cause = f"Y{2 * pair} and Y{2 * pair + 1} are both true, so the labels are not pairs a>b, b>a, …"
         raise table.row_error(row, cause)
     names = tuple(labels or (f"L{number + 1}" for number in range(size)))
-    return PairColumns("MEKA fold predictions", names, [places[f"P{at}"] for at in range(count)], truth)
+    columns = [places[f"P{at}"] for at in range(count)]
+    return PairColumns("MEKA fold predictions", names, columns, truth, count_voters(table, columns))
 
 
 def _meka_columns(table: Table, count: int) -> range:

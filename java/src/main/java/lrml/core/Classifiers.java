@@ -2,12 +2,20 @@ package lrml.core;
 
 import java.lang.reflect.Field;
 import java.util.Arrays;
+import java.util.regex.Pattern;
 import weka.classifiers.Classifier;
 import weka.core.OptionHandler;
 import weka.core.Utils;
 
 /** Makes classifiers from command lines, and refuses by name what Weka would not apply. */
 public final class Classifiers {
+  private static final String PACKAGE_HINT =
+      "For a class from a Weka package, name the package's jars in LRML_EXTRA_JARS";
+
+  /** How the two Wekas say that an option names a class which they lack. */
+  private static final Pattern UNKNOWN_CLASS =
+      Pattern.compile("(?i)(can't|unable to) find .*class");
+
   private Classifiers() {}
 
   public static Classifier fromCommandLine(String commandLine) throws BadSetting {
@@ -20,7 +28,10 @@ public final class Classifiers {
       }
     } catch (Exception refused) {
       String reason = String.valueOf(refused.getMessage()).strip();
-      throw new BadSetting("'" + commandLine + "' has a bad option: " + reason);
+      boolean namesUnknownClass =
+          refused instanceof ClassNotFoundException || UNKNOWN_CLASS.matcher(reason).find();
+      String hint = namesUnknownClass ? ". " + PACKAGE_HINT : "";
+      throw new BadSetting("'" + commandLine + "' has a bad option: " + reason + hint);
     }
     // Weka blanks each option that it has used.
     String unused = String.join(" ", options).strip().replaceAll(" +", " ");
@@ -49,7 +60,8 @@ public final class Classifiers {
       throw new BadSetting(
           "unknown classifier '"
               + name
-              + "': give a full class name such as weka.classifiers.trees.J48");
+              + "': give a full class name such as weka.classifiers.trees.J48. "
+              + PACKAGE_HINT);
     } catch (ReflectiveOperationException failed) {
       if (failed.getCause() instanceof LinkageError missingJar) {
         throw missingJar;

@@ -1,5 +1,6 @@
 package lrml.core;
 
+import java.io.NotSerializableException;
 import java.util.Set;
 import weka.classifiers.Classifier;
 
@@ -15,7 +16,9 @@ public final class Isolation {
   private static final Set<String> UNCHANGED_BY_PREDICTING =
       Set.of(
           "weka.classifiers.bayes.NaiveBayes",
+          "weka.classifiers.bayes.NaiveBayesUpdateable",
           "weka.classifiers.functions.Logistic",
+          "weka.classifiers.trees.HoeffdingTree",
           "weka.classifiers.trees.J48",
           "weka.classifiers.trees.REPTree",
           "weka.classifiers.trees.RandomForest",
@@ -32,14 +35,21 @@ public final class Isolation {
     return !UNCHANGED_BY_PREDICTING.contains(classifier.getClass().getName());
   }
 
-  /** Works on a fresh copy if the work may change the object, and otherwise takes turns. */
+  /**
+   * Works on a fresh copy if the work may change the object and it can be copied. Otherwise callers
+   * take turns.
+   */
   public static <T, R> R run(T trained, boolean mayChange, Work<T, R> work) throws Exception {
     T copy;
     synchronized (trained) {
       if (!mayChange) {
         return work.on(trained);
       }
-      copy = Serial.copy(trained);
+      try {
+        copy = Serial.copy(trained);
+      } catch (NotSerializableException uncopyable) {
+        return work.on(trained);
+      }
     }
     return work.on(copy);
   }

@@ -2,10 +2,12 @@ package lrml.core;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.io.OutputStream;
 
 /** Java serialisation that reads back only the classes that models are made of. */
 public final class Serial {
@@ -24,6 +26,8 @@ public final class Serial {
               "weka.core.*",
               "weka.core.matrix.*",
               "weka.core.neighboursearch.**",
+              "weka.core.stemmers.NullStemmer;weka.core.tokenizers.*",
+              "weka.core.stopwords.AbstractStopwords;weka.core.stopwords.Null",
               "weka.estimators.*",
               "weka.experiment.Stats",
               "weka.filters.**",
@@ -34,6 +38,7 @@ public final class Serial {
               "meka.core.*",
               "meka.filters.**",
               "mst.*",
+              "no.uib.cipr.matrix.*",
               "lrml.library.UnaryClassGuard",
               "java.lang.Boolean;java.lang.Double;java.lang.Enum;java.lang.Integer;java.lang.Long",
               "java.lang.Number;java.lang.Object;java.lang.String;java.lang.StringBuffer",
@@ -42,13 +47,18 @@ public final class Serial {
               "java.util.LinkedList;java.util.Map$Entry;java.util.Properties;java.util.Random",
               "java.util.Stack;java.util.TreeMap;java.util.TreeSet;java.util.Vector",
               "java.util.concurrent.ConcurrentHashMap*;java.util.concurrent.locks.*",
+              "java.util.concurrent.atomic.AtomicInteger",
               "!*"));
 
   private Serial() {}
 
+  /**
+   * Leaves out paths, such as CostSensitiveClassifier's folder. Only training uses them, and a
+   * model file may not name a file for Weka to open.
+   */
   public static byte[] write(Object object) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+    try (ObjectOutputStream out = new WithoutPaths(bytes)) {
       out.writeObject(object);
     }
     return bytes.toByteArray();
@@ -57,9 +67,11 @@ public final class Serial {
   /** A deep copy of an object of this process, which therefore needs no allow-list. */
   @SuppressWarnings("unchecked")
   public static <T> T copy(T object) throws IOException, ClassNotFoundException {
-    try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(write(object)))) {
-      return (T) in.readObject();
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(object);
     }
+    return (T) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
   }
 
   public static Object read(byte[] bytes) throws IOException, ClassNotFoundException, BadSetting {
@@ -79,6 +91,18 @@ public final class Serial {
         throw failed;
       }
       throw new BadSetting("the Java class " + refused + " is not allowed in a model file");
+    }
+  }
+
+  private static final class WithoutPaths extends ObjectOutputStream {
+    WithoutPaths(OutputStream out) throws IOException {
+      super(out);
+      enableReplaceObject(true);
+    }
+
+    @Override
+    protected Object replaceObject(Object object) {
+      return object instanceof File ? null : object;
     }
   }
 }
