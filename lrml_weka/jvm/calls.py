@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import jpype
 
 from lrml_weka.errors import HeapError, InputError, LrmlError, RunError
-from lrml_weka.jvm import runtime
+from lrml_weka.jvm import heap, runtime
 
 Result = TypeVar("Result")
 #: Finds a Java class by name in one Weka version.
@@ -22,6 +22,7 @@ class MissingJarError(InputError):
 def call(weka: str, work: Callable[[ClassFinder], Result]) -> Result:
     """Run `work` on a daemon thread, since a thread inside Java cannot take Python's signals."""
     runtime.refuse_forked()
+    heap.note_dask_worker()
     outcome: Future[Result] = Future()
     java_threads: list[Any] = []
 
@@ -61,15 +62,15 @@ def _in_java(weka: str, work: Callable[[ClassFinder], Result], java_threads: lis
 def _translated(error: Any) -> LrmlError:
     kind = type(error).__name__.rpartition(".")[2]
     if kind in ("OutOfMemoryError", "MemoryError"):
-        return HeapError(
-            "Java ran out of memory: raise --heap (LRML_HEAP in Python). --engine fast needs far less than mulan"
-        )
+        return HeapError("Java ran out of memory: raise --heap (LRML_HEAP in Python)")
     message = " ".join(str(error.getMessage() or "").split())
     if kind == "NoClassDefFoundError":
         return MissingJarError(
             f"the Java class {message.replace('/', '.')} is needed, but is not part of this installation: "
             "name the jar that holds it in LRML_EXTRA_JARS"
         )
+    if kind == "NotSerializableException":
+        return InputError(f"the model cannot be saved or pickled, because Java cannot serialise its part {message}")
     if kind in ("BadSetting", "UnsupportedAttributeTypeException", "UnsupportedClassTypeException"):
         return InputError(message)
     return RunError(f"Java failed with {kind}: {message}" if message else f"Java failed with {kind}")
