@@ -1,20 +1,23 @@
 # A Dask scheduler, workers, and the command that uses them:
 #   docker compose -f docker/compose.yaml run --rm lrml
 # No port is published, because whoever reaches a Dask scheduler can run code on its workers.
-x-image: &image
+x-built-image: &built-image
   image: lrml
-  build:
-    context: ..
-    dockerfile: docker/Dockerfile
+  pull_policy: never
 
 services:
+  # The one service that builds the image. The others depend on it, and ask no registry for that name.
   scheduler:
-    <<: *image
+    image: lrml
+    pull_policy: build
+    build:
+      context: ..
+      dockerfile: docker/Dockerfile
     entrypoint: [dask, scheduler, --no-dashboard]
     command: [--port, "8786"]
 
   worker:
-    <<: *image
+    <<: *built-image
     # Java's heap is the limit that counts; Dask's own would restart a worker for merely filling it.
     entrypoint: [dask, worker, --nthreads, "1", --memory-limit, "0", --no-dashboard]
     command: ["tcp://scheduler:8786"]
@@ -25,7 +28,7 @@ services:
     depends_on: [scheduler]
 
   lrml:
-    <<: *image
+    <<: *built-image
     command: [replicate, --engine, fast, --scheduler, "tcp://scheduler:8786", --out, /out]
     volumes:
       - data:/data
