@@ -4,17 +4,21 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import jpype
 import numpy as np
 from numpy.typing import NDArray
 
 from lrml_weka.data.dataset import Dataset, Feature
-from lrml_weka.errors import RunError
+from lrml_weka.errors import InputError, RunError
 from lrml_weka.jvm.calls import ClassFinder, MissingJarError, Result, call
+from lrml_weka.jvm.overflow import overflow_explained
 from lrml_weka.orders.encoding import PairBits, encode
 from lrml_weka.orders.types import Floats
+
+#: As in Java's `lrml.fast.Problem`.
+_UNKNOWN = np.int8(2)
 
 
 @dataclass(frozen=True)
@@ -101,32 +105,58 @@ def check(recipe: Recipe) -> None:
 
 
 def fit(recipe: Recipe, train: Dataset, threads: int) -> JavaModel:
+    route = _Route.of(recipe, train)
+
     def work(find: ClassFinder) -> Any:
-        arguments = _table(find, train.features, train.x), _bits(train), _recipe(find, recipe)
-        if recipe.streamed:
+        arguments = _table(find, train.features, train.x), _bits(train, route.skips), _recipe(find, recipe)
+        if route.streamed:
             return find("lrml.Bridge").fitBinaryModels(*arguments, threads)
         return find("lrml.Bridge").fitLibrary(*arguments)
 
-    return JavaModel(recipe.weka, handle=_call_for(recipe, work))
+    with overflow_explained(train):
+        return JavaModel(recipe.weka, handle=_call_for(recipe, work))
 
 
 def fit_predict(recipes: Sequence[Recipe], train: Dataset, x: Floats, threads: int) -> list[JavaPrediction]:
-    """Predict `x` and keep no model. Several recipes must all be streamed, on one Weka version."""
+    """Predict `x` for each recipe and keep no model. Streamed recipes share the models that they have in common."""
+    groups: dict[_Route, list[Recipe]] = {}
+    for recipe in dict.fromkeys(recipes):
+        groups.setdefault(_Route.of(recipe, train), []).append(recipe)
+    predictions: dict[Recipe, JavaPrediction] = {}
+    with overflow_explained(train):
+        for route, group in groups.items():
+            predictions.update(zip(group, _fit_predict(route, group, train, x, threads), strict=True))
+    return [predictions[recipe] for recipe in recipes]
 
+
+class _Route(NamedTuple):
+    """What recipes must have in common to go to Java in one call."""
+
+    weka: str
+    streamed: bool
+    skips: bool
+
+    @classmethod
+    def of(cls, recipe: Recipe, train: Dataset) -> "_Route":
+        skips = recipe.skip_unknown and not encode(train.preferences.known).all()
+        if skips and recipe.learner not in ("br", "cc", "clr", "rpc"):
+            raise InputError(f"{recipe.learner} cannot skip unknown pairs: use br, cc, clr or rpc")
+        # Mulan's learners cannot skip, so the stream hands Weka's classifier the rows that they would.
+        return cls(recipe.weka, recipe.streamed or skips, skips)
+
+
+def _fit_predict(route: _Route, recipes: list[Recipe], train: Dataset, x: Floats, threads: int) -> list[JavaPrediction]:
     def work(find: ClassFinder) -> list[JavaPrediction]:
         bridge, converted = find("lrml.Bridge"), [_recipe(find, recipe) for recipe in recipes]
-        table, bits, test = (
-            _table(find, train.features, train.x),
-            _bits(train),
-            _table(find, train.features, x),
-        )
-        if recipes[0].streamed:
+        table, test = _table(find, train.features, train.x), _table(find, train.features, x)
+        bits = _bits(train, route.skips)
+        if route.streamed:
             predictions = bridge.stream(table, bits, test, find("java.util.ArrayList")(converted), threads)
         else:
-            predictions = [bridge.fitLibrary(table, bits, recipe).predict(test) for recipe in converted]
+            predictions = [bridge.fitLibrary(table, bits, recipe).predictAndDiscard(test) for recipe in converted]
         return [_from_java(prediction, len(bits)) for prediction in predictions]
 
-    return call(recipes[0].weka, work)
+    return call(route.weka, work)
 
 
 def _call_for(recipe: Recipe, work: Callable[[ClassFinder], Result]) -> Result:
@@ -139,7 +169,7 @@ def _call_for(recipe: Recipe, work: Callable[[ClassFinder], Result]) -> Result:
 def _recipe(find: ClassFinder, recipe: Recipe) -> Any:
     chain = jpype.JArray(jpype.JInt)(list(recipe.chain))
     settings = recipe.learner, recipe.base, recipe.kernel, recipe.trees, recipe.ridge
-    return find("lrml.core.Recipe")(*settings, chain, recipe.stop_at_empty_pair)
+    return find("lrml.core.Recipe")(*settings, chain, recipe.stop_at_empty_pair, recipe.seed)
 
 
 def _columns(matrix: NDArray[Any], element: Any) -> Any:
@@ -153,8 +183,9 @@ def _table(find: ClassFinder, features: Sequence[Feature], x: Floats) -> Any:
     return find("lrml.core.Table")(len(x), _columns(x, jpype.JDouble), jpype.JArray(jpype.JString, 2)(names))
 
 
-def _bits(data: Dataset) -> Any:
-    return _columns(encode(data.relations).view(np.int8), jpype.JByte)
+def _bits(data: Dataset, mark_unknown: bool) -> Any:
+    bits = encode(data.relations).view(np.int8)
+    return _columns(np.where(encode(data.preferences.known), bits, _UNKNOWN) if mark_unknown else bits, jpype.JByte)
 
 
 def _from_java(prediction: Any, columns: int) -> JavaPrediction:

@@ -5,44 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from recipes import assert_engines_agree, assert_same, forest, logistic, predicted, weka_base
 from samples import awkward_data
 
-from lrml_weka import MultiLabelRanker, PairwiseRanker
 from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.errors import InputError
 from lrml_weka.jvm import bridge
 from lrml_weka.orders.relations import from_positions, rank_by_score
 
-BASES = [{"trees": 1}, {"trees": 3}, {"trees": 10}, {"base": "logistic"}, {"base": "logistic", "ridge": 2.0}]
-
-
-def recipes(data, engine, bases):
-    labels = len(data.labels)
-    shuffled = np.random.default_rng(0).permutation(labels * (labels - 1))
-    learners = [
-        MultiLabelRanker("br"),
-        MultiLabelRanker("cc"),
-        MultiLabelRanker("cc", chain=shuffled),
-        MultiLabelRanker("clr"),
-        MultiLabelRanker("clr", protocol="thesis"),
-        PairwiseRanker(),
-    ]
-    defaults = {"base": "forest", "ridge": 1e-8, "engine": engine}
-    return [ranker.set_params(**defaults | base)._recipe(labels) for ranker in learners for base in bases]
-
-
-def assert_same(ours, theirs, context):
-    np.testing.assert_array_equal(ours.predicted.bits, theirs.predicted.bits, err_msg=str(context))
-    np.testing.assert_array_equal(ours.predicted.confidences, theirs.predicted.confidences, err_msg=str(context))
-
-
-def assert_engines_agree(train, x, bases=BASES, threads=1):
-    fast = recipes(train, "fast", bases)
-    streamed = [recipe for recipe in fast if recipe.streamed]
-    together = dict(zip(streamed, bridge.fit_predict(streamed, train, x, threads), strict=True))
-    for recipe, reference in zip(fast, recipes(train, "mulan", bases), strict=True):
-        ours = together.get(recipe) or bridge.fit_predict([recipe], train, x, 1)[0]
-        assert_same(ours, bridge.fit_predict([reference], train, x, 1)[0], recipe)
-    return together
+BASES = [forest(1), forest(3), forest(10), logistic(), logistic(2.0)]
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -51,7 +22,7 @@ def test_awkward_data(seed):
     # The same columns, with gaps: a forest grown on complete data may still meet missing values.
     x = np.vstack([data.x[-30:], awkward_data(seed, missing=True).x[-30:]])
     train = data.take(np.arange(max(2, len(data) - 20)))
-    streamed = assert_engines_agree(train, x, threads=1 + seed % 3)
+    streamed = assert_engines_agree(train, x, BASES, threads=1 + seed % 3)
     for recipe, expected in streamed.items():
         kept = pickle.loads(pickle.dumps(bridge.fit(recipe, train, threads=2)))
         assert_same(kept.predict(data.features, x, expected.predicted.bits.shape[1]), expected, recipe)
@@ -62,19 +33,60 @@ def test_more_distinct_values_than_one_summary_word_covers():
     x = random.normal(size=(9500, 2))
     relations = from_positions(rank_by_score(x + random.normal(size=x.shape)))
     data = Dataset("wide range", (Feature("a"), Feature("b")), x, ("p", "q"), relations)
-    assert_engines_agree(data.take(np.arange(9000)), x[9000:], [{"trees": 2}])
+    assert_engines_agree(data.take(np.arange(9000)), x[9000:], [forest(2)])
 
 
-@pytest.mark.parametrize("base", [{"base": "weka.classifiers.trees.J48"}, {"weka": "current", "trees": 3}])
+@pytest.mark.parametrize("base", [weka_base("weka.classifiers.trees.J48"), weka_base(forest(3).base, weka="current")])
 def test_other_classifiers_are_streamed_through_weka(base):
     data = awkward_data(4, rows=60, labels=3)
     results = assert_engines_agree(data, data.x, [base], threads=2)
     assert {result.kernels for result in results.values()} == {("weka",)}
 
 
-def test_the_result_records_which_forest_ran():
+@pytest.mark.parametrize("seed", [0, 7, 2**31 - 2, -5])
+def test_forests_of_other_seeds(seed):
     data = awkward_data(4, rows=60, labels=3)
-    recipe = MultiLabelRanker(engine="fast")._recipe(3)
-    assert bridge.fit_predict([recipe], data, data.x, 1)[0].kernels == ("forest",)
-    gaps = replace(data, x=awkward_data(4, missing=True, rows=60, labels=3).x)
-    assert bridge.fit_predict([recipe], gaps, data.x, 1)[0].kernels == ("weka",)
+    usual, other = forest(3), forest(3, seed)
+    results = assert_engines_agree(data, data.x, [usual, other])
+    assert (results[usual].predicted.confidences != results[other].predicted.confidences).any()
+
+
+@pytest.mark.parametrize("learner", ["br", "ecc", "rakel"])
+def test_the_seed_reaches_wrapped_classifiers_and_learners(learner):
+    data = awkward_data(4, rows=60, labels=3)
+    wrapped = "weka.classifiers.meta.FilteredClassifier -F weka.filters.AllFilter -W weka.classifiers.trees.RandomTree"
+    recipe = weka_base(wrapped if learner == "br" else "weka.classifiers.trees.J48", learner=learner, streamed=False)
+    train = data.take(np.arange(30))
+    first, again, other = (predicted(replace(recipe, seed=seed), train, data.x).confidences for seed in (2, 2, 3))
+    assert (first == again).all()
+    assert (first != other).any()
+
+
+def test_recipes_that_run_together_answer_as_they_do_alone():
+    data = awkward_data(4, rows=60, labels=3).top(1)
+    by_name = weka_base(forest(3).base, learner="rpc")
+    mixed = [
+        by_name,
+        replace(by_name, trees=3),
+        replace(by_name, seed=2),
+        replace(by_name, weka="current"),
+        replace(by_name, learner="br", streamed=False),
+        replace(by_name, learner="br"),
+        replace(by_name, learner="br", skip_unknown=True),
+        forest(3),
+        forest(3),
+        forest(2, seed=2),
+        logistic(),
+        logistic(2.0),
+    ]
+    for recipe, together in zip(mixed, bridge.fit_predict(mixed, data, data.x, 2), strict=True):
+        assert_same(together, bridge.fit_predict([recipe], data, data.x, 1)[0], recipe)
+
+
+def test_a_feature_that_overflows_is_named():
+    x = np.column_stack([np.zeros(12), np.linspace(1.6e308, 1.7e308, 12)])
+    relations = from_positions(np.tile([[1.0, 2.0], [2.0, 1.0]], (6, 1)))
+    data = Dataset("huge", (Feature("a"), Feature("b")), x, ("p", "q"), relations)
+    for recipe in (forest(2), logistic(), replace(forest(2), streamed=False, kernel="weka")):
+        with pytest.raises(InputError, match=r"feature 'b' has values as large as 1.7e\+308.*rescale"):
+            predicted(recipe, data, x)

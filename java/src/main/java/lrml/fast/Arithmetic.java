@@ -2,7 +2,10 @@ package lrml.fast;
 
 import java.util.function.DoubleUnaryOperator;
 
-/** Java leaves the last bit of exp and log to the processor. This finds out which we have. */
+/**
+ * The exp and log of the kernels. Java leaves their last bit to the processor: where its routines
+ * are not those that give the thesis's numbers, {@link Rounded}'s come closest.
+ */
 public final class Arithmetic {
   private static final int PROBES = 4096;
 
@@ -10,10 +13,19 @@ public final class Arithmetic {
   private static final long THESIS_DIGEST = 0x0B02205844BE29BCL;
 
   private static final long DIGEST = digest(Math::exp, Math::log);
-  static final boolean IS_THESIS = DIGEST == THESIS_DIGEST;
+  private static final boolean IS_THESIS = DIGEST == THESIS_DIGEST;
 
   private Arithmetic() {}
 
+  static double exp(double x) {
+    return IS_THESIS ? Math.exp(x) : Rounded.exp(x);
+  }
+
+  static double log(double x) {
+    return IS_THESIS ? Math.log(x) : Rounded.log(x);
+  }
+
+  /** The name of the JVM's own routines. */
   public static String name() {
     if (IS_THESIS) {
       return "thesis";

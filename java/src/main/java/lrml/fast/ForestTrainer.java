@@ -8,8 +8,7 @@ import weka.core.Utils;
 
 /** Grows the forests that Weka 3.7.10's RandomForest grows with its default settings. */
 final class ForestTrainer implements BinaryModel.Trainer {
-  private static final int FOREST_SEED = 1;
-
+  private final int forestSeed;
   private final Table table;
   private final byte[][] bits;
   private final Input[] features;
@@ -25,14 +24,15 @@ final class ForestTrainer implements BinaryModel.Trainer {
         .allMatch(value -> Math.abs(value) < Double.MAX_VALUE / 2);
   }
 
-  ForestTrainer(Table table, byte[][] bits) {
+  ForestTrainer(Table table, byte[][] bits, int seed) {
+    forestSeed = seed;
     this.table = table;
     this.bits = bits;
     features = new Input[table.width()];
     Arrays.setAll(features, this::featureInput);
     labelInputs = new AtomicReferenceArray<>(bits.length);
     xLogX = new double[table.rows() + 1];
-    Arrays.setAll(xLogX, count -> count == 0 ? 0 : count * Math.log(count));
+    Arrays.setAll(xLogX, count -> count == 0 ? 0 : count * Arithmetic.log(count));
     featureTextHashes = new int[table.rows()];
   }
 
@@ -48,7 +48,7 @@ final class ForestTrainer implements BinaryModel.Trainer {
   private Input labelInput(int label) {
     if (labelInputs.get(label) == null) {
       int[] codes = new int[table.rows()];
-      Arrays.setAll(codes, row -> bits[label][row]);
+      Arrays.setAll(codes, row -> bits[label][row] & 1);
       labelInputs.set(label, Input.nominal(codes, 2));
     }
     return labelInputs.get(label);
@@ -65,7 +65,7 @@ final class ForestTrainer implements BinaryModel.Trainer {
     int[] labelColumns = problem.labelColumns();
     int[] timesDrawn = new int[rows.length];
     TreeGrower grower = new TreeGrower(inputs, rows, bits[problem.target()], xLogX);
-    Lcg seeds = new Lcg(FOREST_SEED);
+    Lcg seeds = new Lcg(forestSeed);
     Tree[] trees = new Tree[treeCount];
     for (int tree = 0; tree < treeCount; tree++) {
       long seed = seeds.bits(32);
@@ -76,9 +76,9 @@ final class ForestTrainer implements BinaryModel.Trainer {
   }
 
   /** Counts how often the tree's bag holds each row, and returns the row of one given draw. */
-  private static int drawBag(int tree, int[] timesDrawn, int reportedDraw) {
+  private int drawBag(int tree, int[] timesDrawn, int reportedDraw) {
     Arrays.fill(timesDrawn, 0);
-    Lcg random = new Lcg(FOREST_SEED + tree);
+    Lcg random = new Lcg(forestSeed + tree);
     int size = timesDrawn.length;
     // Weka samples through an alias table. With equal weights a slot can fall short of 1 by a
     // rounding error, and a draw in that gap yields row 0.
@@ -112,7 +112,7 @@ final class ForestTrainer implements BinaryModel.Trainer {
       featureTextHashes[row] = hash;
     }
     for (int label : labelColumns) {
-      hash = 31 * (31 * hash + ',') + '0' + bits[label][row];
+      hash = 31 * (31 * hash + ',') + '0' + (bits[label][row] & 1);
     }
     return hash;
   }

@@ -31,7 +31,7 @@ record LinearModel(int[] sources, int[] levels, double[] fills, double[] coeffic
       for (int t = 0; t < sources.length; t++) {
         score += coefficients[t + 1] * term(inputs[sources[t]][row], fills[t], levels[t]);
       }
-      answer.set(row, 1 / (one(score) + Math.exp(-score)), 1 / (Math.exp(score) + 1));
+      answer.set(row, 1 / (one(score) + Arithmetic.exp(-score)), 1 / (Arithmetic.exp(score) + 1));
     }
     return new Answer[] {answer};
   }

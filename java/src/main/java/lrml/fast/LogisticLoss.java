@@ -45,7 +45,7 @@ final class LogisticLoss extends Optimization {
   double[] minimise() throws Exception {
     double ones = Arrays.stream(isOne).sum();
     double[] start = new double[columns.length];
-    start[0] = Math.log(isOne.length - ones + 1) - Math.log(ones + 1);
+    start[0] = Arithmetic.log(isOne.length - ones + 1) - Arithmetic.log(ones + 1);
     double[][] unbounded = new double[2][start.length];
     Arrays.fill(unbounded[0], Double.NaN);
     Arrays.fill(unbounded[1], Double.NaN);
@@ -99,7 +99,7 @@ final class LogisticLoss extends Optimization {
   private void fillDenominators() {
     for (int row = 0; row < scores.length; row++) {
       double score = scores[row];
-      denominators[row] = (score > SATURATED ? 0 : Math.exp(-score)) + LinearModel.one(score);
+      denominators[row] = (score > SATURATED ? 0 : Arithmetic.exp(-score)) + LinearModel.one(score);
     }
   }
 
@@ -120,7 +120,7 @@ final class LogisticLoss extends Optimization {
     double sum = 0;
     for (int row = 0; row < scores.length; row++) {
       double denominator = denominators[row];
-      sum -= -scores[row] * isOne[row] - (denominator == 1 ? 0 : Math.log(denominator));
+      sum -= -scores[row] * isOne[row] - (denominator == 1 ? 0 : Arithmetic.log(denominator));
     }
     return sum;
   }

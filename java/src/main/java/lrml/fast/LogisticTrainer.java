@@ -51,7 +51,7 @@ final class LogisticTrainer {
   private static double[] gather(byte[] column, int[] rows) {
     double[] values = new double[rows.length];
     for (int at = 0; at < rows.length; at++) {
-      values[at] = column[rows[at]];
+      values[at] = column[rows[at]] & 1;
     }
     return values;
   }

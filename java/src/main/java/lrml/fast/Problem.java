@@ -3,6 +3,7 @@ package lrml.fast;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import lrml.core.Recipe;
 
 /**
@@ -13,9 +14,15 @@ import lrml.core.Recipe;
  */
 record Problem(int target, int rival, int[] chain, int position) {
   static final int NONE = -1;
+
+  /**
+   * In place of a bit: the row trains no model of this label. As a chain's input it counts as 0.
+   */
+  static final int UNKNOWN = 2;
+
   private static final int[] NO_CHAIN = {};
 
-  /** Exactly the problems whose answers the recipe's learner uses. */
+  /** Exactly the problems whose answers the recipe's learner uses. Each has a row. */
   static List<Problem> of(Recipe recipe, byte[][] bits) {
     List<Problem> problems = new ArrayList<>();
     String learner = recipe.learner();
@@ -24,14 +31,16 @@ record Problem(int target, int rival, int[] chain, int position) {
         problems.add(new Problem(recipe.chain()[label], NONE, recipe.chain(), label));
       } else if (!learner.equals("rpc")) {
         problems.add(new Problem(label, NONE, NO_CHAIN, 0));
-      } else if (label % 2 == 0 && !Arrays.equals(bits[label], bits[label + 1])) {
+      } else if (label % 2 == 0) {
         problems.add(new Problem(label, label + 1, NO_CHAIN, 0));
       }
     }
+    problems.removeIf(problem -> !problem.hasRows(bits));
     for (int first = 0; learner.equals("clr") && first < bits.length; first++) {
       for (int second = first + 1; second < bits.length; second++) {
-        if (!Arrays.equals(bits[first], bits[second])) {
-          problems.add(new Problem(first, second, NO_CHAIN, 0));
+        Problem duel = new Problem(first, second, NO_CHAIN, 0);
+        if (duel.hasRows(bits)) {
+          problems.add(duel);
         } else if (recipe.stopAtEmptyPair()) {
           return problems;
         }
@@ -54,13 +63,26 @@ record Problem(int target, int rival, int[] chain, int position) {
   }
 
   int[] rows(byte[][] bits) {
-    byte[] own = bits[target];
-    int[] rows = new int[own.length];
+    int[] rows = new int[bits[target].length];
     int count = 0;
-    for (int row = 0; row < own.length; row++) {
+    for (int row = 0; row < rows.length; row++) {
       rows[count] = row;
-      count += rival == NONE ? 1 : own[row] ^ bits[rival][row];
+      count += counts(bits, row);
     }
     return Arrays.copyOf(rows, count);
+  }
+
+  private boolean hasRows(byte[][] bits) {
+    return IntStream.range(0, bits[target].length).anyMatch(row -> counts(bits, row) == 1);
+  }
+
+  /** 1 if the row is one of the problem's, else 0. */
+  private int counts(byte[][] bits, int row) {
+    int own = bits[target][row];
+    if (rival == NONE) {
+      return 1 - own / UNKNOWN;
+    }
+    int other = bits[rival][row];
+    return (own ^ other) & 1 & ~((own | other) / UNKNOWN);
   }
 }

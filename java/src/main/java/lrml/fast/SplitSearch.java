@@ -9,7 +9,7 @@ import java.util.Arrays;
  * node's size. Only those within rounding distance of the best get Weka's exact gain.
  */
 final class SplitSearch {
-  private static final double LN_2 = Math.log(2);
+  private static final double LN_2 = Arithmetic.log(2);
   private static final double MIN_GAIN = 1e-6;
 
   /** Per row; a thousand times the rounding error of a purity. */

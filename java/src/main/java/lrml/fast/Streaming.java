@@ -48,7 +48,7 @@ public final class Streaming {
       throws Exception {
     Trainers trainers = new Trainers(train, bits);
     Twins twins = new Twins(bits);
-    Map<String, Trainer> byFamily = new LinkedHashMap<>();
+    Map<Object, Trainer> byFamily = new LinkedHashMap<>();
     Map<List<Object>, Job> jobs = new LinkedHashMap<>();
     // Problems compare their chains by identity, so equal chains must be one array.
     Map<String, List<Problem>> shared = new LinkedHashMap<>();
@@ -62,7 +62,7 @@ public final class Streaming {
                 List.of(trainer, twins.identity(problem)),
                 key -> new Job(trainer, new ArrayList<>()))
             .uses()
-            .add(new Use(tallies[at], problem, recipe.trees()));
+            .add(new Use(tallies[at], problem, trainers.trees(recipe)));
       }
     }
     return new ArrayList<>(jobs.values());

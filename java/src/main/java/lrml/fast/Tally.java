@@ -13,6 +13,7 @@ final class Tally {
   private final double[][] chainInputs;
   private final int[][] votes;
   private final int[] virtualVotes;
+  private final boolean[] answered;
 
   Tally(String learner, int labels, Table test) {
     this.learner = learner;
@@ -21,10 +22,10 @@ final class Tally {
     chainInputs = new double[labels][];
     votes = new int[learner.equals("clr") ? labels : 0][test.rows()];
     virtualVotes = new int[test.rows()];
-    if (learner.equals("rpc")) {
-      // A pair that no row orders has no model, and stays undecided.
-      Arrays.fill(prediction.confidences, 0.5);
-    }
+    answered = new boolean[labels];
+    // A label that no row teaches has no model, and stays unset and undecided.
+    Arrays.fill(prediction.confidences, 0.5);
+    Arrays.fill(chainInputs, new double[test.rows()]);
   }
 
   double[][] inputs(Problem problem) {
@@ -38,6 +39,7 @@ final class Tally {
 
   void add(Problem problem, Answer answer) {
     prediction.ranOn(answer.kernel());
+    answered[problem.target()] = true;
     boolean[] bits = answer.bits();
     if (learner.equals("clr")) {
       int[] own = votes[problem.target()];
@@ -63,7 +65,7 @@ final class Tally {
 
   Prediction result() {
     for (int label = 0; label < votes.length; label++) {
-      for (int row = 0; row < test.rows(); row++) {
+      for (int row = 0; answered[label] && row < test.rows(); row++) {
         int won = votes[label][row];
         prediction.set(label, row, won >= virtualVotes[row], (double) won / votes.length);
       }

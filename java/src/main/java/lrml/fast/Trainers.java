@@ -1,5 +1,6 @@
 package lrml.fast;
 
+import java.util.List;
 import lrml.core.Recipe;
 import lrml.core.Table;
 
@@ -20,17 +21,24 @@ final class Trainers {
   }
 
   /** Recipes with the same family can share models: a small forest is the start of a large one. */
-  String family(Recipe recipe) {
-    return usesForestKernel(recipe) ? Forest.KERNEL : recipe.kernel() + " " + recipe.base();
+  Object family(Recipe recipe) {
+    return usesForestKernel(recipe)
+        ? List.of(Forest.KERNEL, recipe.seed())
+        : List.of(recipe.kernel(), recipe.seed(), recipe.base(), recipe.ridge());
+  }
+
+  /** The size at which the recipe reads its family's models. Only the kernel's forests have one. */
+  int trees(Recipe recipe) {
+    return usesForestKernel(recipe) ? recipe.trees() : 0;
   }
 
   BinaryModel.Trainer trainer(Recipe recipe) {
     if (usesForestKernel(recipe)) {
-      return new ForestTrainer(train, bits);
+      return new ForestTrainer(train, bits, recipe.seed());
     }
     if (recipe.kernel().equals(LinearModel.KERNEL)) {
       return (problem, trees) -> LogisticTrainer.train(train, bits, problem, recipe.ridge());
     }
-    return (problem, trees) -> WekaModel.train(train, bits, problem, recipe.base());
+    return (problem, trees) -> WekaModel.train(train, bits, problem, recipe.baseClassifier());
   }
 }

@@ -32,7 +32,7 @@ final class TreeGrower {
     this.inputs = inputs;
     this.problemRows = problemRows;
     this.classes = classes;
-    drawsPerNode = (int) (Math.log(inputs.length + 1) / Math.log(2)) + 1;
+    drawsPerNode = (int) (Arithmetic.log(inputs.length + 1) / Arithmetic.log(2)) + 1;
     window = new int[inputs.length];
     rows = new int[problemRows.length];
     weights = new long[rows.length];

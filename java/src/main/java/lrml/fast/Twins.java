@@ -3,26 +3,26 @@ package lrml.fast;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.Arrays;
+import java.util.function.IntPredicate;
 
 /** Recognises problems with the same rows, classes and inputs, which need only one model. */
 final class Twins {
   private final long[][] packed;
-  private final long[] everyRow;
+  private final long[][] known;
   private final MessageDigest digest;
 
   Twins(byte[][] bits) throws NoSuchAlgorithmException {
-    packed = Arrays.stream(bits).map(Twins::pack).toArray(long[][]::new);
-    byte[] ones = new byte[bits[0].length];
-    Arrays.fill(ones, (byte) 1);
-    everyRow = pack(ones);
+    packed = pack(bits, bit -> bit == 1);
+    known = pack(bits, bit -> bit != Problem.UNKNOWN);
     digest = MessageDigest.getInstance("SHA-256");
   }
 
-  private static long[] pack(byte[] column) {
-    long[] words = new long[(column.length + 63) / 64];
-    for (int row = 0; row < column.length; row++) {
-      words[row / 64] |= (long) column[row] << row;
+  private static long[][] pack(byte[][] bits, IntPredicate isSet) {
+    long[][] words = new long[bits.length][(bits[0].length + 63) / 64];
+    for (int label = 0; label < bits.length; label++) {
+      for (int row = 0; row < bits[label].length; row++) {
+        words[label][row / 64] |= (isSet.test(bits[label][row]) ? 1L : 0L) << row;
+      }
     }
     return words;
   }
@@ -35,10 +35,10 @@ final class Twins {
     long[] classes = packed[problem.target()];
     ByteBuffer content = ByteBuffer.allocate(16 * classes.length);
     for (int word = 0; word < classes.length; word++) {
-      long rows =
-          problem.rival() == Problem.NONE
-              ? everyRow[word]
-              : classes[word] ^ packed[problem.rival()][word];
+      long rows = known[problem.target()][word];
+      if (problem.rival() != Problem.NONE) {
+        rows &= known[problem.rival()][word] & (classes[word] ^ packed[problem.rival()][word]);
+      }
       content.putLong(rows).putLong(rows & classes[word]);
     }
     return ByteBuffer.wrap(digest.digest(content.array()));

@@ -2,7 +2,6 @@ package lrml.fast;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import lrml.core.Classifiers;
 import lrml.core.Isolation;
 import lrml.core.Table;
 import weka.classifiers.Classifier;
@@ -15,7 +14,7 @@ import weka.core.Instances;
 record WekaModel(Classifier classifier, Instances header) implements BinaryModel {
   static final String KERNEL = "weka";
 
-  static WekaModel train(Table table, byte[][] bits, Problem problem, String commandLine)
+  static WekaModel train(Table table, byte[][] bits, Problem problem, Classifier classifier)
       throws Exception {
     int[] labels = problem.labelColumns();
     ArrayList<Attribute> attributes = table.attributes();
@@ -29,11 +28,10 @@ record WekaModel(Classifier classifier, Instances header) implements BinaryModel
       double[] values = new double[attributes.size()];
       table.copyRow(row, values, 0);
       for (int at = 0; at < labels.length; at++) {
-        values[table.width() + at] = bits[labels[at]][row];
+        values[table.width() + at] = bits[labels[at]][row] & 1;
       }
       instances.add(new DenseInstance(1, values));
     }
-    Classifier classifier = Classifiers.fromCommandLine(commandLine);
     classifier.buildClassifier(instances);
     return new WekaModel(classifier, new Instances(instances, 0));
   }

@@ -1,5 +1,6 @@
 package lrml.library;
 
+import java.util.Random;
 import lrml.core.Classifiers;
 import lrml.core.Isolation;
 import lrml.core.Model;
@@ -34,6 +35,9 @@ public record MulanModel(MultiLabelLearner learner, int labels) implements Model
       names.addRootNode(new LabelNodeImpl(Table.labelName(label)));
     }
     MultiLabelLearner learner = untrained(recipe);
+    if (recipe.reseeds()) {
+      reseed(learner, recipe.seed());
+    }
     learner.build(new MultiLabelInstances(Layout.LABELS_LAST.labelled(train, bits), names));
     if (recipe.stopAtEmptyPair() && learner instanceof CalibratedLabelRanking) {
       String type = CalibratedLabelRanking.class.getName();
@@ -46,7 +50,7 @@ public record MulanModel(MultiLabelLearner learner, int labels) implements Model
   }
 
   private static MultiLabelLearner untrained(Recipe recipe) throws Exception {
-    Classifier base = Classifiers.fromCommandLine(recipe.base());
+    Classifier base = recipe.baseClassifier();
     return switch (recipe.learner()) {
       case "br" -> new BinaryRelevance(base);
       case "cc" -> new ClassifierChain(base, recipe.chain());
@@ -58,6 +62,17 @@ public record MulanModel(MultiLabelLearner learner, int labels) implements Model
       case "mlknn" -> new MLkNN(10, 1.0);
       default -> throw new IllegalArgumentException("no Mulan learner " + recipe.learner());
     };
+  }
+
+  private static void reseed(MultiLabelLearner learner, int seed) throws Exception {
+    if (learner instanceof RAkEL subsets) {
+      subsets.setSeed(seed);
+    } else if (learner instanceof LabelPowerset powerSet) {
+      powerSet.setSeed(seed);
+    } else if (learner instanceof EnsembleOfClassifierChains) {
+      String type = EnsembleOfClassifierChains.class.getName();
+      ((Random) Classifiers.protectedField(learner, type, "rand")).setSeed(seed);
+    }
   }
 
   @Override

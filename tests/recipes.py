@@ -1,0 +1,55 @@
+"""Recipes for the bridge, and the comparison of the two engines."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lrml_weka.jvm import bridge
+
+
+def weka_base(command_line, **changes):
+    return replace(bridge.Recipe("thesis", True, "br", command_line, "weka", 0, 0.0, (), False), **changes)
+
+
+def forest(trees, seed=1):
+    command_line = f"weka.classifiers.trees.RandomForest -I {trees} -S {seed}"
+    return weka_base(command_line, kernel="forest", trees=trees, seed=seed)
+
+
+def logistic(ridge=1e-8):
+    return weka_base(f"weka.classifiers.functions.Logistic -R {ridge!r}", kernel="logistic", ridge=ridge)
+
+
+def every_learner(base, labels):
+    columns = labels * (labels - 1)
+    shuffled = np.random.default_rng(0).permutation(columns).tolist()
+    # The current Weka reseeds the links of Mulan's chain, so only Mulan runs that.
+    chains = [range(columns), shuffled] if base.weka == "thesis" else []
+    return [
+        base,
+        *(replace(base, learner="cc", chain=tuple(chain)) for chain in chains),
+        replace(base, learner="clr"),
+        replace(base, learner="clr", stop_at_empty_pair=True),
+        replace(base, learner="rpc"),
+    ]
+
+
+def on_mulan(recipe):
+    return replace(recipe, kernel="weka", streamed=recipe.learner == "rpc")
+
+
+def predicted(recipe, train, x):
+    return bridge.fit_predict([recipe], train, x, 1)[0].predicted
+
+
+def assert_same(ours, theirs, context):
+    np.testing.assert_array_equal(ours.predicted.bits, theirs.predicted.bits, err_msg=str(context))
+    np.testing.assert_array_equal(ours.predicted.confidences, theirs.predicted.confidences, err_msg=str(context))
+
+
+def assert_engines_agree(train, x, bases, threads=1):
+    fast = [recipe for base in bases for recipe in every_learner(base, len(train.labels))]
+    together = dict(zip(fast, bridge.fit_predict(fast, train, x, threads), strict=True))
+    for recipe, ours in together.items():
+        assert_same(ours, bridge.fit_predict([on_mulan(recipe)], train, x, 1)[0], recipe)
+    return together
