@@ -53,7 +53,7 @@ def test_forests_of_other_seeds(seed):
 
 @pytest.mark.parametrize("learner", ["br", "ecc", "rakel"])
 def test_the_seed_reaches_wrapped_classifiers_and_learners(learner):
-    data = awkward_data(4, rows=60, labels=3)
+    data = awkward_data(4, rows=60, labels=4)
     wrapped = "weka.classifiers.meta.FilteredClassifier -F weka.filters.AllFilter -W weka.classifiers.trees.RandomTree"
     recipe = weka_base(wrapped if learner == "br" else "weka.classifiers.trees.J48", learner=learner, streamed=False)
     train = data.take(np.arange(30))
