@@ -3,6 +3,7 @@
 import pickle
 import re
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from lrml_weka import InputError, MultiLabelRanker, save_model
 from lrml_weka.data.dataset import Dataset, Feature
 from lrml_weka.data.reading import read_predictions
 from lrml_weka.data.writing import write_dataset
+from lrml_weka.jvm import bridge
 from lrml_weka.jvm.calls import call
 from lrml_weka.orders.relations import from_positions
 
@@ -180,3 +182,10 @@ def test_a_learner_that_java_cannot_serialise_says_so_when_saved(tmp_path):
     with pytest.raises(InputError, match=r"cannot be saved or pickled.*CCq"):
         save_model(ours(MEKA + "CCq"), tmp_path / "model.lrml")
     assert not list(tmp_path.iterdir())
+
+
+def test_the_seed_reaches_the_learner():
+    data = Dataset("rows", tuple(map(Feature, "abc")), X, ("p", "q", "r"), from_positions(Y))
+    recipe = MultiLabelRanker(MEKA + "RAkEL", base="logistic")._recipe(3)
+    first, second = (bridge.fit_predict([replace(recipe, seed=seed)], data, X * 0.1, 1)[0] for seed in (1, 2))
+    assert (first.predicted.confidences != second.predicted.confidences).any()

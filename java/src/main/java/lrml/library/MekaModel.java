@@ -67,7 +67,7 @@ public record MekaModel(Classifier learner, int labels) implements Model {
         skipCapabilityCheck(layer);
       }
     }
-    return learner;
+    return recipe.seeded(learner);
   }
 
   /** By reflection, since the Weka that we compile against lacks the setting. */
