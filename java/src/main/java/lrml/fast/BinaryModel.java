@@ -9,8 +9,8 @@ interface BinaryModel {
    */
   Answer[] predict(double[][] inputs, int rows, int[] treeCounts) throws Exception;
 
-  /** The implementation's name, for the record of what ran. */
-  String kernel();
+  /** The name of what {@link #write} writes. */
+  String format();
 
   void write(PartsWriter out);
 

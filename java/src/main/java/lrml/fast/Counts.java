@@ -16,6 +16,10 @@ final class Counts {
     return (int) (counts >>> 32);
   }
 
+  static int size(long counts) {
+    return zeros(counts) + ones(counts);
+  }
+
   static boolean isMixed(long counts) {
     return zeros(counts) != 0 && ones(counts) != 0;
   }

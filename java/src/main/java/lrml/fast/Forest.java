@@ -6,6 +6,7 @@ import java.util.List;
 /** Trees whose class probabilities are averaged. The first n of them are the forest of n trees. */
 record Forest(Tree[] trees) implements BinaryModel {
   static final String KERNEL = "forest";
+  static final String FRACTIONAL = "fractional forest";
 
   @Override
   public Answer[] predict(double[][] inputs, int rows, int[] treeCounts) {
@@ -27,8 +28,8 @@ record Forest(Tree[] trees) implements BinaryModel {
   }
 
   @Override
-  public String kernel() {
-    return KERNEL;
+  public String format() {
+    return trees[0].isWhole() ? KERNEL : FRACTIONAL;
   }
 
   @Override
@@ -37,13 +38,16 @@ record Forest(Tree[] trees) implements BinaryModel {
     for (Tree tree : trees) {
       out.array(tree.nodes());
       out.array(tree.thresholds());
+      if (!tree.isWhole()) {
+        out.array(tree.fractions());
+      }
     }
   }
 
-  static Forest read(PartsReader in) {
+  static Forest read(PartsReader in, boolean whole) {
     List<Tree> trees = new ArrayList<>();
     for (int left = in.number(); left > 0; left--) {
-      trees.add(Tree.read(in));
+      trees.add(Tree.read(in, whole));
     }
     return new Forest(trees.toArray(Tree[]::new));
   }

@@ -14,14 +14,15 @@ final class ForestTrainer implements BinaryModel.Trainer {
   private final Input[] features;
   private final AtomicReferenceArray<Input> labelInputs;
   private final double[] xLogX;
+  private final boolean[] hasGap;
   // Threads may race to fill a slot, but only ever with the same value.
   private final int[] featureTextHashes;
 
-  /** Missing values give Weka fractional counts, and huge ones overflow its midpoints. */
+  /** Huge values overflow Weka's midpoints. */
   static boolean covers(Table table) {
     return Arrays.stream(table.columns())
         .flatMapToDouble(Arrays::stream)
-        .allMatch(value -> Math.abs(value) < Double.MAX_VALUE / 2);
+        .noneMatch(value -> Math.abs(value) >= Double.MAX_VALUE / 2);
   }
 
   ForestTrainer(Table table, byte[][] bits, int seed) {
@@ -33,6 +34,12 @@ final class ForestTrainer implements BinaryModel.Trainer {
     labelInputs = new AtomicReferenceArray<>(bits.length);
     xLogX = new double[table.rows() + 1];
     Arrays.setAll(xLogX, count -> count == 0 ? 0 : count * Arithmetic.log(count));
+    hasGap = new boolean[table.rows()];
+    for (double[] column : table.columns()) {
+      for (int row = 0; row < column.length; row++) {
+        hasGap[row] |= Double.isNaN(column[row]);
+      }
+    }
     featureTextHashes = new int[table.rows()];
   }
 
@@ -41,8 +48,10 @@ final class ForestTrainer implements BinaryModel.Trainer {
     if (!table.isNominal(feature)) {
       return Input.numeric(column);
     }
-    int[] codes = Arrays.stream(column).mapToInt(value -> (int) value).toArray();
-    return Input.nominal(codes, table.nominalValues()[feature].length);
+    int levels = table.nominalValues()[feature].length;
+    int[] codes = new int[column.length];
+    Arrays.setAll(codes, row -> Double.isNaN(column[row]) ? levels : (int) column[row]);
+    return Input.nominal(codes, levels);
   }
 
   private Input labelInput(int label) {
@@ -63,37 +72,35 @@ final class ForestTrainer implements BinaryModel.Trainer {
     }
     int[] rows = problem.rows(bits);
     int[] labelColumns = problem.labelColumns();
-    int[] timesDrawn = new int[rows.length];
-    TreeGrower grower = new TreeGrower(inputs, rows, bits[problem.target()], xLogX);
+    byte[] classes = bits[problem.target()];
+    TreeGrower whole = new TreeGrower(inputs, classes, rows.length, xLogX);
+    FractionalGrower fractional =
+        Arrays.stream(rows).anyMatch(row -> hasGap[row])
+            ? new FractionalGrower(inputs, classes, hasGap, rows.length, whole)
+            : null;
+    int[] bag = new int[rows.length];
     Lcg seeds = new Lcg(forestSeed);
     Tree[] trees = new Tree[treeCount];
     for (int tree = 0; tree < treeCount; tree++) {
       long seed = seeds.bits(32);
-      int seedRow = drawBag(tree, timesDrawn, new Lcg(seed).below(rows.length));
-      trees[tree] = grower.grow(timesDrawn, new Lcg(textHash(rows[seedRow], labelColumns) + seed));
+      drawBag(tree, rows, bag);
+      Lcg random = new Lcg(textHash(bag[new Lcg(seed).below(bag.length)], labelColumns) + seed);
+      trees[tree] = fractional == null ? whole.grow(bag, rows, random) : fractional.grow(bag, random);
     }
     return new Forest(trees);
   }
 
-  /** Counts how often the tree's bag holds each row, and returns the row of one given draw. */
-  private int drawBag(int tree, int[] timesDrawn, int reportedDraw) {
-    Arrays.fill(timesDrawn, 0);
+  private void drawBag(int tree, int[] rows, int[] bag) {
     Lcg random = new Lcg(forestSeed + tree);
-    int size = timesDrawn.length;
+    int size = rows.length;
     // Weka samples through an alias table. With equal weights a slot can fall short of 1 by a
-    // rounding error, and a draw in that gap yields row 0.
+    // rounding error, and a draw in that gap yields the first row.
     double slot = size * (1.0 / size);
-    int reported = 0;
     for (int draw = 0; draw < size; draw++) {
       double point = size * random.fraction();
-      int row = (int) point;
-      row = point < slot + row ? row : 0;
-      timesDrawn[row]++;
-      if (draw == reportedDraw) {
-        reported = row;
-      }
+      int at = (int) point;
+      bag[draw] = rows[point < slot + at ? at : 0];
     }
-    return reported;
   }
 
   /** The hash of the row as Weka prints it, from which each tree takes its seed. */
@@ -102,11 +109,7 @@ final class ForestTrainer implements BinaryModel.Trainer {
     if (hash == 0) {
       StringJoiner text = new StringJoiner(",");
       for (int feature = 0; feature < table.width(); feature++) {
-        double value = table.columns()[feature][row];
-        text.add(
-            table.isNominal(feature)
-                ? Utils.quote(table.nominalValues()[feature][(int) value])
-                : Utils.doubleToString(value, 6));
+        text.add(cellText(feature, table.columns()[feature][row]));
       }
       hash = text.toString().hashCode();
       featureTextHashes[row] = hash;
@@ -115,5 +118,14 @@ final class ForestTrainer implements BinaryModel.Trainer {
       hash = 31 * (31 * hash + ',') + '0' + (bits[label][row] & 1);
     }
     return hash;
+  }
+
+  private String cellText(int feature, double value) {
+    if (Double.isNaN(value)) {
+      return "?";
+    }
+    return table.isNominal(feature)
+        ? Utils.quote(table.nominalValues()[feature][(int) value])
+        : Utils.doubleToString(value, 6);
   }
 }

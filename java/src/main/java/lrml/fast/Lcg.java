@@ -3,16 +3,22 @@ package lrml.fast;
 /** The sequence that {@link java.util.Random} specifies, without its cost of being thread-safe. */
 final class Lcg {
   private static final long MULTIPLIER = 0x5DEECE66DL;
-  private static final long MASK = (1L << 48) - 1;
+  private static final long INCREMENT = 11;
+
+  /** Only its low 48 bits count.*/
   private long state;
 
   Lcg(long seed) {
-    state = (seed ^ MULTIPLIER) & MASK;
+    state = seed ^ MULTIPLIER;
   }
 
   int bits(int count) {
-    state = (state * MULTIPLIER + 11) & MASK;
-    return (int) (state >>> (48 - count));
+    state = state * MULTIPLIER + INCREMENT;
+    return (int) leading(state, count);
+  }
+
+  private static long leading(long state, int count) {
+    return state << 16 >>> (64 - count);
   }
 
   int below(int bound) {
@@ -28,7 +34,10 @@ final class Lcg {
     }
   }
 
+  /** Takes its two steps side by side. */
   double fraction() {
-    return (((long) bits(26) << 27) + bits(27)) * 0x1p-53;
+    long first = state * MULTIPLIER + INCREMENT;
+    state = state * (MULTIPLIER * MULTIPLIER) + (MULTIPLIER + 1) * INCREMENT;
+    return ((leading(first, 26) << 27) + leading(state, 27)) * 0x1p-53;
   }
 }

@@ -37,7 +37,7 @@ record LinearModel(int[] sources, int[] levels, double[] fills, double[] coeffic
   }
 
   @Override
-  public String kernel() {
+  public String format() {
     return KERNEL;
   }
 

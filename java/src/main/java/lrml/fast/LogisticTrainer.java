@@ -34,7 +34,7 @@ final class LogisticTrainer {
     }
     double[][] design = terms.stream().map(Term::z).toArray(double[][]::new);
     double[] coefficients =
-        new LogisticLoss(design, gather(bits[problem.target()], rows), ridge).minimise();
+        new Design(design, gather(bits[problem.target()], rows), ridge).fit();
     for (int t = 0; t < terms.size(); t++) {
       if (terms.get(t).spread() != 0) {
         coefficients[t + 1] /= terms.get(t).spread();

@@ -10,8 +10,8 @@ import lrml.core.Serial;
 
 /** Reads what {@link PartsWriter} wrote. */
 final class PartsReader {
-  /** Model files name a kernel by its place here: only append. */
-  static final List<String> KERNELS = List.of(WekaModel.KERNEL, Forest.KERNEL, LinearModel.KERNEL);
+  /** Model files name a format by its place here: only append. */
+  static final List<String> FORMATS = List.of(WekaModel.KERNEL, Forest.KERNEL, LinearModel.KERNEL, Forest.FRACTIONAL);
 
   private final IntBuffer ints;
   private final DoubleBuffer doubles;
@@ -45,9 +45,10 @@ final class PartsReader {
     return objects.next();
   }
 
-  BinaryModel model(int kernel) {
-    return switch (KERNELS.get(kernel)) {
-      case Forest.KERNEL -> Forest.read(this);
+  BinaryModel model(int format) {
+    return switch (FORMATS.get(format)) {
+      case Forest.KERNEL -> Forest.read(this, true);
+      case Forest.FRACTIONAL -> Forest.read(this, false);
       case LinearModel.KERNEL -> LinearModel.read(this);
       default -> WekaModel.read(this);
     };

@@ -9,8 +9,8 @@ import java.util.Arrays;
  * node's size. Only those within rounding distance of the best get Weka's exact gain.
  */
 final class SplitSearch {
-  private static final double LN_2 = Arithmetic.log(2);
-  private static final double MIN_GAIN = 1e-6;
+  static final double LN_2 = Arithmetic.log(2);
+  static final double MIN_GAIN = 1e-6;
 
   /** Per row; a thousand times the rounding error of a purity. */
   private static final double SLACK = 1e-11;
@@ -52,7 +52,7 @@ final class SplitSearch {
     this.from = from;
     this.to = to;
     this.total = total;
-    int size = Counts.zeros(total) + Counts.ones(total);
+    int size = Counts.size(total);
     double unsplit = addBranch(0, total);
     scale = size * LN_2;
     priorEntropy = -unsplit / scale;

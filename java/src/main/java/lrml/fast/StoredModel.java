@@ -80,7 +80,7 @@ public final class StoredModel implements Model {
     out.numbers(labels, treeCount[0], members.size());
     out.array(chain);
     for (Member member : members) {
-      out.numbers(PartsReader.KERNELS.indexOf(member.model().kernel()), member.problems().size());
+      out.numbers(PartsReader.FORMATS.indexOf(member.model().format()), member.problems().size());
       for (Problem problem : member.problems()) {
         out.numbers(problem.target(), problem.rival(), problem.position());
       }
@@ -101,12 +101,12 @@ public final class StoredModel implements Model {
     int members = in.number();
     StoredModel stored = new StoredModel(parts.kind(), labels, trees, in.ints());
     while (stored.members.size() < members) {
-      int kernel = in.number();
+      int format = in.number();
       List<Problem> problems = new ArrayList<>();
       for (int left = in.number(); left > 0; left--) {
         problems.add(new Problem(in.number(), in.number(), stored.chain, in.number()));
       }
-      stored.members.add(new Member(in.model(kernel), problems));
+      stored.members.add(new Member(in.model(format), problems));
     }
     return stored;
   }

@@ -6,8 +6,10 @@ package lrml.fast;
  *
  * @param nodes {@link #STRIDE} ints for each node: input, first child, branches, and class counts
  * @param thresholds for each two-way node, the value from which rows go right
+ * @param fractions empty, unless missing values made the counts fractional. Then {@link #FRACTIONS}
+ *     for each node: the probability of each class, and its share of its parent's weight
  */
-record Tree(int[] nodes, double[] thresholds) {
+record Tree(int[] nodes, double[] thresholds, double[] fractions) {
   static final int INPUT = 0;
   static final int FIRST_CHILD = 1;
 
@@ -17,6 +19,9 @@ record Tree(int[] nodes, double[] thresholds) {
   static final int ZEROS = 3;
   static final int ONES = 4;
   static final int STRIDE = 5;
+
+  static final int SHARE = 2;
+  static final int FRACTIONS = 3;
 
   /** Adds each row's class probabilities to the two sums. */
   void addVotes(double[][] inputs, double[] zeros, double[] ones) {
@@ -47,26 +52,30 @@ record Tree(int[] nodes, double[] thresholds) {
   private double probability(int node, int count, double[][] inputs, int row) {
     int at = node * STRIDE;
     if (nodes[at + BRANCHES] == 0 || !Double.isNaN(inputs[nodes[at + INPUT]][row])) {
-      return nodes[at + count] / size(node);
+      return isWhole() ? nodes[at + count] / size(node) : fractions[node * FRACTIONS + count - ZEROS];
     }
     // A missing value follows every branch, weighted by its share of the training rows.
     double sum = 0;
     for (int branch = 0; branch < nodes[at + BRANCHES]; branch++) {
       int child = nodes[at + FIRST_CHILD] + branch;
       if (size(child) > 0) {
-        double share = size(child) / size(node);
+        double share = isWhole() ? size(child) / size(node) : fractions[child * FRACTIONS + SHARE];
         sum += share * probability(descend(child, inputs, row), count, inputs, row);
       }
     }
     return sum;
   }
 
+  boolean isWhole() {
+    return fractions.length == 0;
+  }
+
   private double size(int node) {
     return nodes[node * STRIDE + ZEROS] + nodes[node * STRIDE + ONES];
   }
 
-  static Tree read(PartsReader in) {
-    Tree tree = new Tree(in.ints(), in.doubles());
+  static Tree read(PartsReader in, boolean whole) {
+    Tree tree = new Tree(in.ints(), in.doubles(), whole ? new double[0] : in.doubles());
     for (int node = 0; node < tree.nodes.length / STRIDE; node++) {
       int at = node * STRIDE;
       if (tree.nodes[at + BRANCHES] != 0 && tree.nodes[at + FIRST_CHILD] <= node) {

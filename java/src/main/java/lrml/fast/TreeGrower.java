@@ -1,17 +1,15 @@
 package lrml.fast;
 
-import java.util.Arrays;
-
 /**
- * Grows one problem's trees, depth first. A node is a range of {@code rows}, each row once, with
- * the number of times that it was drawn in {@code weights}.
+ * Grows one problem's trees on complete rows, depth first. A node is a range of {@code rows}, each
+ * row once, with the number of times that it was drawn in {@code weights}.
  */
 final class TreeGrower {
+  final Nodes nodes = new Nodes();
+  final Window window;
+
   private final Input[] inputs;
-  private final int[] problemRows;
   private final byte[] classes;
-  private final int drawsPerNode;
-  private final int[] window;
   private final SplitSearch search;
 
   private final int[] rows;
@@ -19,74 +17,66 @@ final class TreeGrower {
   private final int[] spareRows;
   private final long[] spareWeights;
 
-  private int[] nodes = new int[64 * Tree.STRIDE];
-  private double[] thresholds = new double[64];
-  private int nodeCount;
+  /** All zero between calls. */
+  private final int[] timesDrawn;
 
   /** Triples of node, from and to. Waiting nodes hold disjoint rows, at least two each. */
   private final int[] waiting;
 
   private int waitingEnd;
 
-  TreeGrower(Input[] inputs, int[] problemRows, byte[] classes, double[] xLogX) {
+  TreeGrower(Input[] inputs, byte[] classes, int bagSize, double[] xLogX) {
     this.inputs = inputs;
-    this.problemRows = problemRows;
     this.classes = classes;
-    drawsPerNode = (int) (Arithmetic.log(inputs.length + 1) / Arithmetic.log(2)) + 1;
-    window = new int[inputs.length];
-    rows = new int[problemRows.length];
-    weights = new long[rows.length];
-    spareRows = new int[rows.length];
-    spareWeights = new long[rows.length];
-    waiting = new int[3 * (rows.length / 2 + 1)];
+    window = new Window(inputs.length);
+    rows = new int[bagSize];
+    weights = new long[bagSize];
+    spareRows = new int[bagSize];
+    spareWeights = new long[bagSize];
+    timesDrawn = new int[classes.length];
+    waiting = new int[3 * (bagSize / 2 + 1)];
     search = new SplitSearch(inputs, rows, weights, xLogX);
   }
 
-  Tree grow(int[] timesDrawn, Lcg random) {
-    Arrays.setAll(window, input -> input);
-    nodeCount = 0;
-    plantRoot(timesDrawn);
-    while (waitingEnd > 0) {
-      waitingEnd -= 3;
-      expand(waiting[waitingEnd], waiting[waitingEnd + 1], waiting[waitingEnd + 2], random);
-    }
-    return new Tree(
-        Arrays.copyOf(nodes, nodeCount * Tree.STRIDE), Arrays.copyOf(thresholds, nodeCount));
+  /** Taking the rows in the order of {@code candidates}, which ascend, spares the caches. */
+  Tree grow(int[] bag, int[] candidates, Lcg random) {
+    window.startTree(random);
+    grow(nodes.reserve(1), bag, candidates);
+    return nodes.finish();
   }
 
-  private void plantRoot(int[] timesDrawn) {
+  void growFrom(int node, int[] bag) {
+    grow(node, bag, bag);
+  }
+
+  private void grow(int root, int[] bag, int[] candidates) {
+    plant(root, bag, candidates);
+    while (waitingEnd > 0) {
+      waitingEnd -= 3;
+      expand(waiting[waitingEnd], waiting[waitingEnd + 1], waiting[waitingEnd + 2]);
+    }
+  }
+
+  private void plant(int root, int[] bag, int[] candidates) {
+    for (int row : bag) {
+      timesDrawn[row]++;
+    }
     int size = 0;
     long total = 0;
-    for (int at = 0; at < timesDrawn.length; at++) {
-      int row = problemRows[at];
-      long weight = Counts.of(timesDrawn[at], classes[row]);
+    for (int row : candidates) {
+      long weight = Counts.of(timesDrawn[row], classes[row]);
       rows[size] = row;
       weights[size] = weight;
       total += weight;
-      size += -timesDrawn[at] >>> 31;
+      size += -timesDrawn[row] >>> 31;
+      timesDrawn[row] = 0;
     }
-    open(reserve(1), total, 0, size);
-  }
-
-  private int reserve(int count) {
-    int first = nodeCount;
-    nodeCount += count;
-    if (nodeCount > thresholds.length) {
-      nodes = Arrays.copyOf(nodes, 2 * nodeCount * Tree.STRIDE);
-      thresholds = Arrays.copyOf(thresholds, 2 * nodeCount);
-    }
-    return first;
+    open(root, total, 0, size);
   }
 
   /** Writes the node as a leaf, and queues it if it holds both classes. */
   private void open(int node, long counts, int from, int to) {
-    int at = node * Tree.STRIDE;
-    nodes[at + Tree.INPUT] = 0;
-    nodes[at + Tree.FIRST_CHILD] = 0;
-    nodes[at + Tree.BRANCHES] = 0;
-    nodes[at + Tree.ZEROS] = Counts.zeros(counts);
-    nodes[at + Tree.ONES] = Counts.ones(counts);
-    thresholds[node] = 0;
+    nodes.setLeaf(node, counts);
     if (Counts.isMixed(counts)) {
       waiting[waitingEnd++] = node;
       waiting[waitingEnd++] = from;
@@ -94,36 +84,22 @@ final class TreeGrower {
     }
   }
 
-  private void expand(int node, int from, int to, Lcg random) {
-    int at = node * Tree.STRIDE;
-    long total = Counts.of(nodes[at + Tree.ZEROS], 0) + Counts.of(nodes[at + Tree.ONES], 1);
+  private void expand(int node, int from, int to) {
+    long total = nodes.counts(node);
     search.start(from, to, total);
-    // Drawn inputs move to the window's end, and the next node starts from that order.
-    for (int drawn = 0; drawn < window.length; drawn++) {
-      if (drawn >= drawsPerNode && search.foundGain()) {
-        break;
-      }
-      int last = window.length - 1 - drawn;
-      int pick = random.below(last + 1);
-      int input = window[pick];
-      window[pick] = window[last];
-      window[last] = input;
-      search.consider(input);
+    for (int drawn = 0; window.offersMore(drawn, search.foundGain()); drawn++) {
+      search.consider(window.draw(drawn));
     }
     if (!search.foundGain()) {
       return;
     }
     Input input = inputs[search.bestInput];
-    int branches = input.multiway() ? input.values().length : 2;
-    int firstChild = reserve(branches);
-    nodes[at + Tree.INPUT] = search.bestInput;
-    nodes[at + Tree.FIRST_CHILD] = firstChild;
-    nodes[at + Tree.BRANCHES] = branches;
     if (input.multiway()) {
-      splitByValue(input, firstChild, from, to);
+      splitByValue(input, nodes.split(node, search.bestInput, input.values().length, 0), from, to);
       return;
     }
-    thresholds[node] = input.thresholdBetween(search.bestLowerRank, search.bestUpperRank);
+    double threshold = input.thresholdBetween(search.bestLowerRank, search.bestUpperRank);
+    int firstChild = nodes.split(node, search.bestInput, 2, threshold);
     long left = search.bestLeft;
     int middle = partition(input.ranks(), search.bestLowerRank, from, to);
     open(firstChild + 1, total - left, middle, to);

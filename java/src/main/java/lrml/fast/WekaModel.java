@@ -60,7 +60,7 @@ record WekaModel(Classifier classifier, Instances header) implements BinaryModel
   }
 
   @Override
-  public String kernel() {
+  public String format() {
     return KERNEL;
   }
 
