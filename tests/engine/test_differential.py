@@ -2,6 +2,7 @@
 
 import pickle
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -90,3 +91,30 @@ def test_a_feature_that_overflows_is_named():
     for recipe in (forest(2), logistic(), replace(forest(2), streamed=False, kernel="weka")):
         with pytest.raises(InputError, match=r"feature 'b' has values as large as 1.7e\+308.*rescale"):
             predicted(recipe, data, x)
+
+
+@pytest.mark.parametrize("share", [0.002, 0.05, 0.6])
+@pytest.mark.parametrize("seed", [4, 6])
+def test_forests_with_missing_values_stay_on_the_kernel(seed, share):
+    data = awkward_data(seed, rows=400, labels=2)
+    gaps = replace(data, x=np.where(np.random.default_rng(seed).random(data.x.shape) < share, np.nan, data.x))
+    assert np.isnan(gaps.x).any()
+    x = np.vstack([gaps.x, awkward_data(seed, missing=True, rows=400, labels=2).x])
+    results = assert_engines_agree(gaps, x, [forest(3)])
+    assert {result.kernels for result in results.values()} == {("forest",)}
+
+
+def test_a_forest_with_fractional_weights_still_loads():
+    kept = np.load(Path(__file__).with_name("kept-fractional-forest.npz"))
+    model = bridge.JavaModel("thesis", parts=bridge.ModelParts("br", kept["ints"], kept["doubles"], b""))
+    answer = model.predict((Feature("a"), Feature("b")), kept["x"], 2)
+    np.testing.assert_array_equal(answer.predicted.confidences, kept["mulan"])
+
+
+@pytest.mark.parametrize(("rows", "width"), [(41, 25), (300, 19), (1100, 9)])
+def test_logistic_on_wide_long_and_separable_data(rows, width):
+    random = np.random.default_rng(rows)
+    x = random.standard_cauchy(size=(rows, width))
+    features = tuple(Feature(f"f{index}") for index in range(width))
+    data = Dataset("separable", features, x, ("p", "q"), from_positions(rank_by_score(x[:, :2])))
+    assert_engines_agree(data, random.normal(size=(50, width)), [logistic(), logistic(0.0)])

@@ -85,7 +85,8 @@ final class ForestTrainer implements BinaryModel.Trainer {
       long seed = seeds.bits(32);
       drawBag(tree, rows, bag);
       Lcg random = new Lcg(textHash(bag[new Lcg(seed).below(bag.length)], labelColumns) + seed);
-      trees[tree] = fractional == null ? whole.grow(bag, rows, random) : fractional.grow(bag, random);
+      trees[tree] =
+          fractional == null ? whole.grow(bag, rows, random) : fractional.grow(bag, random);
     }
     return new Forest(trees);
   }

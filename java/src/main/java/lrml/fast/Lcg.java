@@ -5,7 +5,7 @@ final class Lcg {
   private static final long MULTIPLIER = 0x5DEECE66DL;
   private static final long INCREMENT = 11;
 
-  /** Only its low 48 bits count.*/
+  /** Only its low 48 bits count. */
   private long state;
 
   Lcg(long seed) {

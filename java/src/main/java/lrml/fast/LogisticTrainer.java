@@ -33,8 +33,7 @@ final class LogisticTrainer {
       addTerms(terms, source++, gather(bits[label], rows), 2);
     }
     double[][] design = terms.stream().map(Term::z).toArray(double[][]::new);
-    double[] coefficients =
-        new Design(design, gather(bits[problem.target()], rows), ridge).fit();
+    double[] coefficients = new Design(design, gather(bits[problem.target()], rows), ridge).fit();
     for (int t = 0; t < terms.size(); t++) {
       if (terms.get(t).spread() != 0) {
         coefficients[t + 1] /= terms.get(t).spread();

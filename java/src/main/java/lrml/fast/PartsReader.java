@@ -11,7 +11,8 @@ import lrml.core.Serial;
 /** Reads what {@link PartsWriter} wrote. */
 final class PartsReader {
   /** Model files name a format by its place here: only append. */
-  static final List<String> FORMATS = List.of(WekaModel.KERNEL, Forest.KERNEL, LinearModel.KERNEL, Forest.FRACTIONAL);
+  static final List<String> FORMATS =
+      List.of(WekaModel.KERNEL, Forest.KERNEL, LinearModel.KERNEL, Forest.FRACTIONAL);
 
   private final IntBuffer ints;
   private final DoubleBuffer doubles;

@@ -52,7 +52,9 @@ record Tree(int[] nodes, double[] thresholds, double[] fractions) {
   private double probability(int node, int count, double[][] inputs, int row) {
     int at = node * STRIDE;
     if (nodes[at + BRANCHES] == 0 || !Double.isNaN(inputs[nodes[at + INPUT]][row])) {
-      return isWhole() ? nodes[at + count] / size(node) : fractions[node * FRACTIONS + count - ZEROS];
+      return isWhole()
+          ? nodes[at + count] / size(node)
+          : fractions[node * FRACTIONS + count - ZEROS];
     }
     // A missing value follows every branch, weighted by its share of the training rows.
     double sum = 0;
