@@ -3,15 +3,21 @@
 import json
 import re
 from collections.abc import Callable
+from dataclasses import fields
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 
-from lrml_weka.experiments.evaluation import Json
+from lrml_weka.experiments.results import Json
+from lrml_weka.orders.scores import Scores
 from lrml_weka.report import thesis_sheets
 from lrml_weka.report.faults import faults
 from lrml_weka.report.sheets import Pair, Sheet, figure, plain_columns
+from lrml_weka.thesis.cells import JudgedCell
+from lrml_weka.thesis.plan import Reading, Setup
+from lrml_weka.thesis.results import Abstentions, Beside, MeasuredRun, PairCount, Replication
+from lrml_weka.thesis.selection import Selection
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 BLOCK = re.compile(r"(<!-- measured: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -71,11 +77,30 @@ def comparison_blocks(whole: Json, *others: Json) -> dict[str, str]:
     }
 
 
-def replication_blocks(result: Json) -> dict[str, str]:
+def replication_from(plain: Json) -> Replication:
+    def run_from(run: Json) -> tuple[Reading, MeasuredRun]:
+        setup = Setup(**{field.name: run[field.name] for field in fields(Setup)})
+        scores = Scores({name: run[name] for name in ("correctness", "completeness", "product")}, run["abstained_rows"])
+        measured = MeasuredRun(scores, run["undone_by_closure"], run["engine"], run["kernels"], run["folds"])
+        return Reading(run["dataset"], run["learner"], setup, run["protocol"]), measured
+
+    counts = plain["abstentions"]
+    return Replication(
+        selection=Selection(**plain["selection"]),
+        cells=[JudgedCell(**cell) for cell in plain["cells"]],
+        abstentions=Abstentions(**{**counts, "pairs": [PairCount(**pair) for pair in counts["pairs"]]}),
+        reimplementations=[Beside(**entry) for entry in plain["reimplementations"]],
+        slides=[Beside(**entry) for entry in plain["slides"]],
+        runs=dict(map(run_from, plain["runs"])),
+        **{name: plain[name] for name in ("passed", "verdicts", "errors", "environment")},
+    )
+
+
+def replication_blocks(result: Replication) -> dict[str, str]:
     new = [
-        [str(cell["table"]), cell["dataset"], cell["measure"], figure(cell["measured"], signed=True)]
-        for cell in result["cells"]
-        if (cell["verdict"], cell["protocol"]) == ("new", "thesis")
+        [str(cell.table), cell.dataset, cell.measure, figure(cell.measured, signed=True)]
+        for cell in result.cells
+        if (cell.verdict, cell.protocol) == ("new", "thesis")
     ]
     return {
         "verdict": thesis_sheets.verdict_lines(result)[0] + "\n",
@@ -90,7 +115,7 @@ def filled_pages() -> dict[Path, str]:
         json.loads((DOCS / "results" / f"{name}.json").read_text(encoding="utf-8"))
         for name in ("replication", "comparison", "comparison-small", "comparison-ps")
     )
-    blocks = replication_blocks(replication) | comparison_blocks(*comparisons)
+    blocks = replication_blocks(replication_from(replication)) | comparison_blocks(*comparisons)
     return {
         page: BLOCK.sub(lambda found: f"{found[1]}{blocks[found[2]]}{found[3]}", page.read_text(encoding="utf-8"))
         for page in DOCS.glob("*.md")

@@ -26,7 +26,7 @@ CASES = [
 
 def time_folds(run: Run, folds: int, jobs: int) -> tuple[float, list[Floats]]:
     started, answers = time.perf_counter(), {}
-    for unit, outcome in LocalExecutor(jobs).map([Unit((run,), fold) for fold in range(folds)]):
+    for unit, outcome, _ in LocalExecutor(jobs).map([Unit((run,), fold) for fold in range(folds)]):
         if not isinstance(outcome, list):
             raise outcome
         answers[unit.fold] = np.hstack([outcome[0].predicted.bits, outcome[0].predicted.confidences])
@@ -37,7 +37,7 @@ def time_scikit_learn(run: Run, folds: int) -> float:
     """BR's problems, with forests of like settings on one core. Its predictions are other ones."""
     started = time.perf_counter()
     for fold in range(folds):
-        train, test = run.split(fold)
+        train, test = run.train(fold), run.test(fold)
         tried = (len(train.features) + 1).bit_length()
         for bits in encode(train.relations).T:
             RandomForestClassifier(10, criterion="entropy", max_features=tried).fit(train.x, bits).predict_proba(test.x)

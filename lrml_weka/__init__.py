@@ -7,55 +7,92 @@ starts at once.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from lrml_weka.errors import InputError, LrmlError, RunError
+from lrml_weka.errors import InputError, LrmlError, LrmlWarning, RunError
 from lrml_weka.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from lrml_weka.estimators.classes import (
-        EnsembleRanker,
-        LabelRankingForest,
-        MallowsRanker,
-        MultiLabelRanker,
-        PairwiseRanker,
-        PlackettLuceRanker,
-        load_model,
-        save_model,
-    )
-    from lrml_weka.estimators.inputs import load_dataset
-    from lrml_weka.estimators.scorers import scorer
-    from lrml_weka.estimators.splitter import MulanKFold
+    from lrml_weka.api import compare, evaluate, replicate
+    from lrml_weka.data.frames import load_dataset
+    from lrml_weka.experiments.splitter import MulanKFold
+    from lrml_weka.orders.encoding import PairBits
     from lrml_weka.orders.notation import format_order
+    from lrml_weka.rankers.base import Ranker
+    from lrml_weka.rankers.consensus import ConsensusRanker
+    from lrml_weka.rankers.ensemble import EnsembleRanker
+    from lrml_weka.rankers.label_forest import LabelRankingForest
+    from lrml_weka.rankers.mallows import MallowsRanker
+    from lrml_weka.rankers.metrics import (
+        completeness_score,
+        correctness_score,
+        error_score,
+        kendall_tau_score,
+        ndcg_score,
+        tau_x_score,
+        top1_score,
+    )
+    from lrml_weka.rankers.model_file import load_model, save_model
+    from lrml_weka.rankers.multilabel import MultiLabelRanker
+    from lrml_weka.rankers.pairwise import PairwiseRanker
+    from lrml_weka.rankers.plackett_luce import PlackettLuceRanker
+    from lrml_weka.rankers.scorers import scorer
 
 __all__ = [
+    "ConsensusRanker",
     "EnsembleRanker",
     "InputError",
     "LabelRankingForest",
     "LrmlError",
+    "LrmlWarning",
     "MallowsRanker",
     "MulanKFold",
     "MultiLabelRanker",
+    "PairBits",
     "PairwiseRanker",
     "PlackettLuceRanker",
+    "Ranker",
     "RunError",
+    "compare",
+    "completeness_score",
+    "correctness_score",
+    "error_score",
+    "evaluate",
     "format_order",
+    "kendall_tau_score",
     "load_dataset",
     "load_model",
+    "ndcg_score",
+    "replicate",
     "save_model",
     "scorer",
+    "tau_x_score",
+    "top1_score",
 ]
 _HOMES = {
-    "EnsembleRanker": "estimators.classes",
-    "LabelRankingForest": "estimators.classes",
-    "MallowsRanker": "estimators.classes",
-    "MulanKFold": "estimators.splitter",
-    "MultiLabelRanker": "estimators.classes",
-    "PairwiseRanker": "estimators.classes",
-    "PlackettLuceRanker": "estimators.classes",
+    "compare": "api",
+    "evaluate": "api",
+    "replicate": "api",
+    "load_dataset": "data.frames",
+    "MulanKFold": "experiments.splitter",
+    "PairBits": "orders.encoding",
     "format_order": "orders.notation",
-    "load_dataset": "estimators.inputs",
-    "load_model": "estimators.classes",
-    "save_model": "estimators.classes",
-    "scorer": "estimators.scorers",
+    "Ranker": "rankers.base",
+    "ConsensusRanker": "rankers.consensus",
+    "EnsembleRanker": "rankers.ensemble",
+    "LabelRankingForest": "rankers.label_forest",
+    "MallowsRanker": "rankers.mallows",
+    "completeness_score": "rankers.metrics",
+    "correctness_score": "rankers.metrics",
+    "error_score": "rankers.metrics",
+    "kendall_tau_score": "rankers.metrics",
+    "ndcg_score": "rankers.metrics",
+    "tau_x_score": "rankers.metrics",
+    "top1_score": "rankers.metrics",
+    "load_model": "rankers.model_file",
+    "save_model": "rankers.model_file",
+    "MultiLabelRanker": "rankers.multilabel",
+    "PairwiseRanker": "rankers.pairwise",
+    "PlackettLuceRanker": "rankers.plackett_luce",
+    "scorer": "rankers.scorers",
 }
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -41,3 +42,13 @@ def write_text(path: Path, text: str) -> None:
     """Write UTF-8 with the same line ends on every platform, all or nothing."""
     with replacing(path) as scratch:
         scratch.write_bytes(text.encode("utf-8"))
+
+
+def prepare_folder(folder: Path | None) -> None:
+    """Find out now, rather than after a long run, that the results cannot be written."""
+    try:
+        if folder:
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be written to as a folder: {error.strerror}") from error

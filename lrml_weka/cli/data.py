@@ -27,10 +27,10 @@ def inspect(
     from lrml_weka.data.options import ReadOptions
     from lrml_weka.data.reading import path_of, read_described
     from lrml_weka.experiments import inspection
-    from lrml_weka.report import evaluation_sheets, terminal
+    from lrml_weka.report import inspection_sheets, terminal
 
     found = inspection.inspect(*read_described(path_of(data, data_dir), ReadOptions(support.names(labels), xml)), folds)
-    support.print_json(found) if as_json else terminal.print_sheets(evaluation_sheets.inspection_sheets(found))
+    support.print_json(found) if as_json else terminal.print_sheets(inspection_sheets.inspection_sheets(found))
 
 
 def transform(

@@ -1,16 +1,37 @@
 """The commands that cross-validate: replicate, evaluate and compare."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 from typer import Argument, Exit, Option
 
 from lrml_weka.cli import options as flags
 from lrml_weka.cli import support
 from lrml_weka.errors import InputError
+from lrml_weka.files import prepare_folder
+from lrml_weka.orders.tables import DECODERS
+
+if TYPE_CHECKING:
+    from lrml_weka.experiments.results import Comparison, Evaluation
+    from lrml_weka.thesis.results import Replication
+
+Result = TypeVar("Result", "Evaluation", "Comparison", "Replication")
+
+
+def _delivered(result: Result, out: Path | None, as_json: bool) -> Result:
+    result = replace(result, environment=support.with_command(result.environment))
+    if out:
+        result.save(out)
+        support.note(f"wrote {out / 'report.html'}")
+    if as_json:
+        support.print_json(result.to_json())
+    return result
 
 
 def replicate(
+    *,
     datasets: Annotated[str | None, Option(help="Names joined by commas, or all. Default: iris,wine.")] = None,
     tables: Annotated[
         str | None, Option(help="Any of 2 to 15, 11.6, ridge and slides, or all. Default: all but ridge.")
@@ -23,96 +44,74 @@ def replicate(
     data_dir: flags.DataDir = None,
     weka: flags.Weka = "thesis",
     engine: flags.Engine = "mulan",
-    jobs: flags.Jobs = None,
-    heap: flags.Heap = None,
-    scheduler: flags.Scheduler = None,
-    no_cache: flags.NoCache = False,
+    run: flags.RunFlags,
     as_json: flags.AsJson = False,
 ) -> None:
     """Run the thesis's experiments and compare each cell with the printed one."""
+    running = run.prepare()
+
+    from lrml_weka import api
     from lrml_weka.report import terminal, thesis_sheets
-    from lrml_weka.thesis import replication
-    from lrml_weka.thesis.selection import Selection
 
-    selection = Selection.parse(datasets, tables, protocol)
-    runs = replication.plan_runs(selection, data_dir, weka, engine)
-    with support.runner_from(jobs, heap, scheduler, no_cache) as runner:
-        if dry_run:
-            plan = replication.dry_run(selection, runs, runner)
-            return support.print_json(plan) if as_json else terminal.print_sheets([thesis_sheets.plan_sheet(plan)])
-        support.prepare_folder(out)
-        result = replication.replicate(selection, runs, runner, weka)
-    result["environment"] = support.with_command(result["environment"])
-    if out:
-        from lrml_weka.report.pages import write_replication
-
-        write_replication(result, out)
-    if as_json:
-        support.print_json(result)
-    else:
+    if dry_run:
+        plan = api.plan_replication(datasets, tables, protocol, weka, engine, data_dir, running["cache"])
+        return (
+            support.print_json(plan.to_json()) if as_json else terminal.print_sheets([thesis_sheets.plan_sheet(plan)])
+        )
+    prepare_folder(out)
+    result = api.replicate(datasets, tables, protocol, weka=weka, engine=engine, data_dir=data_dir, **running)
+    _delivered(result, out, as_json)
+    if not as_json:
         sheets = thesis_sheets.table_sheets(result, with_quoted=False)
         terminal.print_sheets([*sheets, *thesis_sheets.further_sheets(result)])
-        print(*thesis_sheets.verdict_lines(result), sep="\n")
-    for error in result["errors"]:
+        support.say(*thesis_sheets.verdict_lines(result))
+    for error in result.errors:
         support.note(error)
-    if out:
-        support.note(f"wrote {out / 'report.html'}")
-    raise Exit(0 if result["passed"] else 1)
+    raise Exit(0 if result.passed else 1)
 
 
 def evaluate(
     data: flags.Data,
-    curve: Annotated[bool, Option("--curve", help="Add correctness and completeness at every threshold.")] = False,
-    labels: flags.Labels = None,
-    xml: flags.Xml = None,
-    data_dir: flags.DataDir = None,
-    learner: flags.Learner = "br",
-    base: flags.Base = None,
-    ridge: flags.Ridge = None,
-    trees: flags.Trees = None,
-    weka: flags.Weka = "thesis",
-    decoder: flags.Decoder = None,
-    threshold: flags.Threshold = None,
-    protocol: flags.Protocol = "corrected",
-    options: flags.Options = None,
-    folds: flags.Folds = 10,
-    repeats: flags.Repeats = 1,
-    seed: flags.Seed = 1,
-    top: flags.Top = None,
-    engine: flags.Engine = "mulan",
-    jobs: flags.Jobs = None,
-    heap: flags.Heap = None,
-    scheduler: flags.Scheduler = None,
-    no_cache: flags.NoCache = False,
+    *,
+    curve: Annotated[
+        bool, Option("--curve", help="Add correctness, completeness and error at every threshold.")
+    ] = False,
+    importance: Annotated[bool, Option("--importance", help="Add what is lost by shuffling each feature.")] = False,
+    out: flags.ReportDir = None,
+    reading: flags.DataFlags,
+    model: flags.ModelFlags,
+    split: flags.SplitFlags,
+    missing: Annotated[float | None, Option(help=flags.MISSING, rich_help_panel=flags.RUN)] = None,
+    run: flags.RunFlags,
     as_json: flags.AsJson = False,
 ) -> None:
-    """Cross-validate one ranker on Mulan's folds."""
-    from lrml_weka.data.options import ReadOptions
+    """Cross-validate one ranker on Mulan's folds, beside the best fixed order."""
+    running = run.prepare()
+
+    from lrml_weka import api
     from lrml_weka.data.reading import load
-    from lrml_weka.experiments import evaluation
     from lrml_weka.report import evaluation_sheets, terminal
 
-    training = {"base": base, "ridge": ridge, "trees": trees, "weka": weka, "engine": engine}
-    ranker = support.ranker_from(learner, options, **training, decoder=decoder, threshold=threshold, protocol=protocol)
-    dataset = load(data, ReadOptions(support.names(labels), xml), data_dir)
-    validation = evaluation.Validation(folds, repeats, seed, top)
-    with support.runner_from(jobs, heap, scheduler, no_cache) as runner:
-        (result,), environment = evaluation.evaluate([(dataset, ranker)], validation, runner, curve)
-    if as_json:
-        support.print_json({**result, "environment": support.with_command(environment)})
-    else:
-        terminal.print_sheets(evaluation_sheets.evaluation_sheets(result))
+    ranker, dataset = model.ranker(), load(data, reading.options(), reading.data_dir)
+    prepare_folder(out)
+    wanted: dict[str, Any] = {"curve": curve or bool(out), "importance": importance}
+    result = api.evaluate(ranker, dataset, missing=missing, **vars(split), **wanted, **running)
+    _delivered(result, out, as_json)
+    if not as_json:
+        terminal.print_sheets(evaluation_sheets.terminal_sheets(result, curve))
+        support.say(*evaluation_sheets.remarks(result))
 
 
-def _several(what: str) -> Any:
-    return Option(help=f"{what} Repeat the flag, or join values by commas.", rich_help_panel=flags.MODEL)
+def _several(what: str, panel: str = flags.MODEL) -> Any:
+    return Option(help=f"{what} Repeat the flag, or join values by commas.", rich_help_panel=panel)
 
 
 def _values(name: str, given: list[str] | None, convert: Callable[[str], Any] = str) -> list[Any]:
     """A Java command line, which has a dot and may hold commas, is one value."""
     values = []
     for text in given or []:
-        is_command_line = convert is str and "." in text.partition(",")[0]
+        first = text.partition(",")[0].strip()
+        is_command_line = convert is str and "." in first and " " in first
         for word in [text] if is_command_line else text.split(","):
             try:
                 values.append(convert(word.strip()))
@@ -122,44 +121,32 @@ def _values(name: str, given: list[str] | None, convert: Callable[[str], Any] = 
 
 
 def compare(
-    data: Annotated[list[str], Argument(help="Files or catalogue names; all is the whole catalogue.")],
-    measure: Annotated[
-        Literal["product", "correctness", "completeness", "kendall_tau"],
-        Option(help="What is ranked and tested."),
-    ] = "product",
+    data: Annotated[list[str], Argument(help="Files or catalogue names; all and all-ties are the benchmarks.")],
+    *,
+    measure: Annotated[flags.MeasureName, Option(help="What is ranked and tested.")] = "product",
     out: flags.ReportDir = None,
-    labels: flags.Labels = None,
-    data_dir: flags.DataDir = None,
+    reading: flags.DataFlags,
     learner: Annotated[list[str] | None, _several(f"{flags.LEARNERS} Default: br,cc,clr.")] = None,
     base: Annotated[list[str] | None, _several(flags.BASES)] = None,
     ridge: Annotated[list[str] | None, _several("Logistic's ridge.")] = None,
     trees: Annotated[list[str] | None, _several("Forest size.")] = None,
-    decoder: Annotated[list[str] | None, _several("pairwise, transitive, acyclic or total.")] = None,
+    decoder: Annotated[list[str] | None, _several(f"{', '.join(DECODERS)}.")] = None,
     threshold: Annotated[list[str] | None, _several("Abstain on pairs of lower confidence.")] = None,
     ranker: Annotated[
-        list[str] | None,
-        Option(help="One more ranker outside the sweep, as in 'br trees=100'.", rich_help_panel=flags.MODEL),
+        list[str] | None, flags.model_flag("One more ranker outside the sweep, as in 'br trees=100'.")
     ] = None,
-    weka: flags.Weka = "thesis",
-    protocol: flags.Protocol = "corrected",
-    folds: flags.Folds = 10,
-    repeats: flags.Repeats = 1,
-    seed: flags.Seed = 1,
-    top: flags.Top = None,
-    engine: flags.Engine = "mulan",
-    jobs: flags.Jobs = None,
-    heap: flags.Heap = None,
-    scheduler: flags.Scheduler = None,
-    no_cache: flags.NoCache = False,
+    model: flags.CommonModelFlags,
+    split: flags.SplitFlags,
+    missing: Annotated[list[str] | None, _several(flags.MISSING, flags.RUN)] = None,
+    run: flags.RunFlags,
     as_json: flags.AsJson = False,
 ) -> None:
     """Run every combination of the model flags on the same folds, with ranks, tests and curves."""
-    from lrml_weka.data.catalogue import CATALOGUE
-    from lrml_weka.data.options import ReadOptions
-    from lrml_weka.data.reading import load
-    from lrml_weka.experiments import comparison
-    from lrml_weka.experiments.evaluation import Validation
-    from lrml_weka.report import evaluation_sheets, terminal
+    running = run.prepare()
+
+    from lrml_weka import api
+    from lrml_weka.rankers import building
+    from lrml_weka.report import comparison_sheets, terminal
 
     sweeps = {
         "base": _values("base", base) or (["logistic"] if ridge and not trees else []),
@@ -169,19 +156,12 @@ def compare(
         "threshold": _values("threshold", threshold, float),
     }
     learners = _values("learner", learner) or ([] if ranker else ["br", "cc", "clr"])
-    rankers = comparison.line_up(learners, sweeps, ranker or [], {"weka": weka, "engine": engine, "protocol": protocol})
-    sources = [name for source in data for name in (CATALOGUE if source == "all" else [source])]
-    datasets = [load(s, ReadOptions(None if s in CATALOGUE else support.names(labels)), data_dir) for s in sources]
-    support.prepare_folder(out)
-    with support.runner_from(jobs, heap, scheduler, no_cache) as runner:
-        result = comparison.compare(datasets, rankers, Validation(folds, repeats, seed, top), measure, runner)
-    result["environment"] = support.with_command(result["environment"])
-    if out:
-        from lrml_weka.report.pages import write_comparison
-
-        write_comparison(result, out)
-        support.note(f"wrote {out / 'report.html'}")
-    if as_json:
-        support.print_json(result)
-    else:
-        terminal.print_sheets([*evaluation_sheets.score_sheets(result), *evaluation_sheets.test_sheets(result)])
+    options = building.parse_options(model.options or [])
+    rankers = building.line_up(learners, sweeps, ranker or [], model.settings(), options)
+    datasets = api.load_all(data, reading.options(), reading.data_dir)
+    prepare_folder(out)
+    shares = _values("missing", missing, float) or None
+    result = api.compare(rankers, datasets, missing=shares, measure=measure, **vars(split), **running)
+    _delivered(result, out, as_json)
+    if not as_json:
+        terminal.print_sheets([*comparison_sheets.score_sheets(result), *comparison_sheets.test_sheets(result)])

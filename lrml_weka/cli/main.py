@@ -1,16 +1,19 @@
-"""The entry point, and the exit statuses: 0 done, 1 a cell differs or a run failed, 2 bad input, 130 interrupted."""
+"""The commands, and their exit statuses: 0 done, 1 a cell differs or a run failed, 2 bad input, 130 interrupted."""
 
+import errno
 import io
 import os
 import sys
-from contextlib import suppress
+import warnings
+from dataclasses import asdict
 from typing import Annotated, NoReturn
 
 from typer import Exit, Option, Typer
 
 from lrml_weka.cli import data, experiments, models, support
 from lrml_weka.cli import options as flags
-from lrml_weka.errors import InputError, LrmlError
+from lrml_weka.cli.groups import with_flag_groups
+from lrml_weka.errors import InputError, LrmlError, LrmlWarning
 from lrml_weka.version import __version__
 
 app = Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -36,13 +39,13 @@ def doctor(heap: flags.Heap = None, as_json: flags.AsJson = False) -> None:
     from lrml_weka.experiments.doctor import examine
 
     support.configure_java(heap)
-    found = examine()
+    checks = examine()
+    ok = all(check.ok for check in checks)
     if as_json:
-        support.print_json(found)
+        support.print_json({"ok": ok, "checks": list(map(asdict, checks))})
     else:
-        for check in found["checks"]:
-            print(f"{'ok' if check['ok'] else 'FAILED':7}{check['name']:14}{check['detail']}")
-    raise Exit(0 if found["ok"] else 1)
+        support.say(*(f"{'ok' if check.ok else 'FAILED':7}{check.name:14}{check.detail}" for check in checks))
+    raise Exit(0 if ok else 1)
 
 
 for _command in (
@@ -55,13 +58,27 @@ for _command in (
     data.transform,
     doctor,
 ):
-    app.command()(_command)
+    app.command()(with_flag_groups(_command))
 app.add_typer(data.datasets, name="datasets")
 
 
 def _run() -> int:
+    shown: set[str] = set()
+
+    def show_warning(message: Warning | str, category: type[Warning], *_: object, **__: object) -> None:
+        text = str(message) if issubclass(category, LrmlWarning) else f"{category.__name__}: {message}"
+        if text not in shown:
+            shown.add(text)
+            support.note(text)
+
     try:
-        app(prog_name="lrml")
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", LrmlWarning)
+            warnings.showwarning = show_warning
+            try:
+                app(prog_name="lrml")
+            finally:
+                sys.stdout.flush()
     except SystemExit as done:
         return int(done.code or 0)
     except KeyboardInterrupt:
@@ -69,17 +86,26 @@ def _run() -> int:
     except LrmlError as error:
         support.note(str(error))
         return 2 if isinstance(error, InputError) else 1
+    except MemoryError:
+        support.note("Python ran out of memory: use fewer rows or labels")
+        return 1
+    except OSError as error:
+        # Files are written through `files.py`, which names them; what is left is the standard output.
+        if error.errno != errno.EPIPE:
+            support.note(f"{error.filename or 'the output'} cannot be written: {error.strerror or error}")
+        return 1
     return 0
 
 
 def main() -> NoReturn:
+    if sys.stdout is None:
+        support.note("the output cannot be written: it is closed")
+        os._exit(1)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Files and pipes get UTF-8 on every platform; a terminal gets what it can show.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     status = _run()
     if status == 130:
         support.note("interrupted; finished folds are kept")
-    with suppress(BrokenPipeError):
-        sys.stdout.flush()
     # An ordinary exit could wait for, or trip over, threads that are still inside Java.
     os._exit(status)

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from lrml_weka.cli import options as flags
 from lrml_weka.cli import support
-from lrml_weka.errors import HeapError, InputError
+from lrml_weka.errors import InputError
 from lrml_weka.files import write_text
 
 _FORMAT_OF_SUFFIX = {".csv": "csv", ".json": "json", ".dot": "dot", ".gv": "dot"}
@@ -17,58 +17,30 @@ _FORMAT_OF_SUFFIX = {".csv": "csv", ".json": "json", ".dot": "dot", ".gv": "dot"
 def fit(
     data: flags.Data,
     model: Annotated[Path, Option(help="The model file to write.", show_default=False)],
-    labels: flags.Labels = None,
-    xml: flags.Xml = None,
-    data_dir: flags.DataDir = None,
-    learner: flags.Learner = "br",
-    base: flags.Base = None,
-    ridge: flags.Ridge = None,
-    trees: flags.Trees = None,
-    weka: flags.Weka = "thesis",
-    decoder: flags.Decoder = None,
-    threshold: flags.Threshold = None,
-    protocol: flags.Protocol = "corrected",
-    options: flags.Options = None,
+    reading: flags.DataFlags,
+    training: flags.ModelFlags,
     top: flags.Top = None,
-    engine: flags.Engine = "mulan",
     jobs: flags.Jobs = None,
     heap: flags.Heap = None,
     as_json: flags.AsJson = False,
 ) -> None:
     """Train a ranker on all rows, and save it."""
-    from lrml_weka.data.options import ReadOptions
-    from lrml_weka.data.reading import load
-    from lrml_weka.experiments.runs import top_count
-    from lrml_weka.rankers.catalogue import describe
-    from lrml_weka.rankers.model_file import write_model
-
     support.configure_java(heap)
-    training = {
-        "base": base,
-        "ridge": ridge,
-        "trees": trees,
-        "weka": weka,
-        "engine": engine,
-        "n_jobs": jobs or -1,
-    }
-    ranker = support.ranker_from(learner, options, **training, decoder=decoder, threshold=threshold, protocol=protocol)
-    dataset = load(data, ReadOptions(support.names(labels), xml), data_dir)
+
+    from lrml_weka.data.reading import load
+    from lrml_weka.experiments.training import train_and_save
+    from lrml_weka.report import evaluation_sheets
+
+    ranker, dataset = training.ranker(n_jobs=jobs or -1), load(data, reading.options(), reading.data_dir)
     support.refuse_overwriting(model, data)
-    support.prepare_folder(model.parent)
-    try:
-        write_model(ranker._fit_dataset(dataset.top(top_count(top, len(dataset.labels)))), model)
-    except HeapError as error:
-        raise HeapError(f"{dataset.name}, {describe(ranker)}: {error}") from error
+    train_and_save(ranker, dataset, top, model)
     if as_json:
-        summary = {
-            "model": str(model),
-            "ranker": describe(ranker),
-            "rows": len(dataset),
-            "labels": dataset.labels,
-        }
-        support.print_json({**summary, "environment": support.with_command(ranker._versions())})
+        summary = {"model": str(model), "ranker": ranker.describe(), "rows": len(dataset), "labels": dataset.labels}
+        environment = support.with_command(ranker.versions())
+        support.print_json({**summary, "details": ranker.details(), "environment": environment})
     else:
-        print(f"Trained {describe(ranker)} on {len(dataset):,} rows of {dataset.name}, and wrote {model}")
+        support.say(f"Trained {ranker.describe()} on {len(dataset):,} rows of {dataset.name}, and wrote {model}")
+        support.say(*evaluation_sheets.detail_lines(ranker.details()))
 
 
 def predict(
@@ -88,20 +60,20 @@ def predict(
 ) -> None:
     """Predict an order for each row. Columns are matched to the model's features by name."""
     from lrml_weka.data.reading import path_of, read_features
-    from lrml_weka.rankers.model_file import read_model
+    from lrml_weka.rankers.model_file import load_model
     from lrml_weka.report.predictions import Orders
 
     support.configure_java(heap)
     support.refuse_overwriting(out, model, data)
-    ranker = read_model(model)
+    ranker = load_model(model)
     ranker.decoder = decoder or ranker.decoder
     ranker.threshold = ranker.threshold if threshold is None else threshold
     x = read_features(path_of(data, data_dir), ranker.features_, ranker.labels_)
     rows = list(dict.fromkeys(row or range(1, len(x) + 1)))
     if max(rows) > len(x):
         raise InputError(f"{data} has {len(x):,} rows, so there is no row {max(rows)}")
-    predicted = ranker._predict_checked(x[[number - 1 for number in rows]])
-    orders = Orders(ranker.labels_, rows, ranker._decode(predicted), predicted.pair_confidences())
+    predicted = ranker.predict_checked(x[[number - 1 for number in rows]])
+    orders = Orders(ranker.labels_, rows, ranker.decode(predicted).relations, predicted.pair_confidences())
     chosen = form or ("json" if as_json else _FORMAT_OF_SUFFIX.get(out.suffix.lower() if out else "", "text"))
     if out:
         write_text(out, getattr(orders, chosen)())

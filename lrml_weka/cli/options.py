@@ -1,15 +1,36 @@
 """Flags that several commands share. Heavy modules are imported inside commands, so that --help is quick."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from lrml_weka.cli import support
+from lrml_weka.orders.tables import DECODERS, MEASURES, PROTOCOLS
+from lrml_weka.rankers import registry
+
+if TYPE_CHECKING:
+    from lrml_weka.data.options import ReadOptions
+    from lrml_weka.rankers.base import Ranker
+
+    DecoderName = str
+    MeasureName = str
+    ProtocolName = str
+    EngineName = str
+    UnrankedName = str
+else:
+    DecoderName, MeasureName, ProtocolName, EngineName, UnrankedName = (
+        Literal[*table] for table in (DECODERS, MEASURES, PROTOCOLS, registry.ENGINES, registry.UNRANKED)
+    )
+
 MODEL, RUN, DATA = "Model", "Run", "Data"
-LEARNERS = (
-    "br, cc, clr; ecc, lp, rakel, ps, mlknn; rpc, lr-rf, ensemble, plackett-luce, mallows; or a MEKA command line."
+LEARNERS = f"{', '.join(registry.LEARNERS)}, a MEKA command line, or package.module:Class."
+BASES = (
+    "forest, logistic, a Weka command line, or a scikit-learn classifier as package.module:Class. "
+    "Default: forest, but logistic for rpc and ensemble."
 )
-BASES = "forest, logistic or a Weka command line. Default: forest, but logistic for rpc and ensemble."
+MISSING = "Delete each label of each training row with this probability."
 
 Data = Annotated[str, Argument(help="A file, or a name from `lrml datasets list`.", show_default=False)]
 Labels = Annotated[
@@ -17,38 +38,106 @@ Labels = Annotated[
     Option(help="The columns of positions, joined by commas, or the one column of orders.", rich_help_panel=DATA),
 ]
 Xml = Annotated[Path | None, Option(help="Mulan's label file, if not beside the ARFF file.", rich_help_panel=DATA)]
+Group = Annotated[
+    str | None, Option(help="A column whose equal cells mark rows that belong together.", rich_help_panel=DATA)
+]
 DataDir = Annotated[
     Path | None, Option(help="A folder with the benchmark's files (or LRML_DATA_DIR).", rich_help_panel=DATA)
 ]
 
-Learner = Annotated[str, Option(help=LEARNERS, rich_help_panel=MODEL)]
-Base = Annotated[str | None, Option(help=BASES, rich_help_panel=MODEL)]
-Ridge = Annotated[float | None, Option(help="Logistic's ridge. Default: 1e-8.", rich_help_panel=MODEL)]
-Trees = Annotated[int | None, Option(help="Forest size. Default: 10, but 50 for lr-rf.", rich_help_panel=MODEL)]
 Weka = Annotated[Literal["thesis", "current"], Option(help="Weka 3.7.10, or 3.9.", rich_help_panel=MODEL)]
-DecoderName = Literal["pairwise", "transitive", "acyclic", "total"]
 Decoder = Annotated[
-    DecoderName | None,
-    Option(help="How bits become an order. Default: pairwise.", rich_help_panel=MODEL),
+    DecoderName | None, Option(help="How bits become an order. Default: pairwise.", rich_help_panel=MODEL)
 ]
-Threshold = Annotated[float | None, Option(help="Abstain on pairs of lower confidence.", rich_help_panel=MODEL)]
-Protocol = Annotated[
-    Literal["thesis", "corrected"],
-    Option(help="Keep the thesis's three faults, or not.", rich_help_panel=MODEL),
-]
-Options = Annotated[
-    list[str] | None,
-    Option("--option", help="Another setting as NAME=VALUE, such as voting=binary.", rich_help_panel=MODEL),
-]
+Engine = Annotated[EngineName, Option(help="Both give the same bits.", rich_help_panel=RUN)]
 
 Folds = Annotated[int, Option(help="The number of folds.", rich_help_panel=RUN)]
-Repeats = Annotated[int, Option(help="Cross-validations, each with the next seed.", rich_help_panel=RUN)]
-Seed = Annotated[int, Option(help="Seeds the folds.", rich_help_panel=RUN)]
 Top = Annotated[str | None, Option(help="Keep only each row's top K labels, or P% of them.", rich_help_panel=RUN)]
-Engine = Annotated[Literal["mulan", "fast"], Option(help="Both give the same bits.", rich_help_panel=RUN)]
 Jobs = Annotated[int | None, Option(min=1, max=4096, help="Cores to use. Default: all.", rich_help_panel=RUN)]
 Heap = Annotated[str | None, Option(help="Java's heap, such as 4g. Default: 70% of memory.", rich_help_panel=RUN)]
-Scheduler = Annotated[str | None, Option(help="The address of a Dask scheduler.", rich_help_panel=RUN)]
-NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor store folds.", rich_help_panel=RUN)]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
-ReportDir = Annotated[Path | None, Option(help="Write report.html, CSV, JSON and LaTeX into this folder.")]
+ReportDir = Annotated[Path | None, Option(help="Write report.html and its tables into this folder.")]
+
+
+def model_flag(text: str, *names: str) -> Any:
+    return Option(*names, help=text, rich_help_panel=MODEL)
+
+
+@dataclass(frozen=True)
+class DataFlags:
+    labels: Labels = None
+    xml: Xml = None
+    group: Group = None
+    data_dir: DataDir = None
+
+    def options(self) -> "ReadOptions":
+        from lrml_weka.data.options import ReadOptions
+
+        return ReadOptions(support.names(self.labels), self.xml, self.group)
+
+
+@dataclass(frozen=True)
+class CommonModelFlags:
+    """Those that `compare` does not sweep."""
+
+    unranked: Annotated[
+        UnrankedName | None, model_flag("Learn an unknown pair as an abstention, or skip it. Default: abstain.")
+    ] = None
+    base_seed: Annotated[int | None, model_flag("Seeds the base learners, and any ranker that draws. Default: 1.")] = (
+        None
+    )
+    weka: Weka = "thesis"
+    protocol: Annotated[ProtocolName, model_flag("Keep the thesis's three faults, or not.")] = "corrected"
+    engine: Engine = "fast"
+    options: Annotated[
+        list[str] | None, model_flag("Another setting as NAME=VALUE, such as voting=binary.", "--option")
+    ] = None
+
+    def settings(self) -> dict[str, Any]:
+        renamed = {"seed" if name == "base_seed" else name: value for name, value in vars(self).items()}
+        return {name: value for name, value in renamed.items() if name not in ("learner", "options")}
+
+
+@dataclass(frozen=True)
+class _SweptModelFlags:
+    learner: Annotated[str, model_flag(LEARNERS)] = "br"
+    base: Annotated[str | None, model_flag(BASES)] = None
+    ridge: Annotated[float | None, model_flag("Logistic's ridge. Default: 1e-8.")] = None
+    trees: Annotated[int | None, model_flag("Forest size. Default: 10, but 50 for lr-rf.")] = None
+    decoder: Decoder = None
+    threshold: Annotated[float | None, model_flag("Abstain on pairs of lower confidence.")] = None
+
+
+@dataclass(frozen=True)
+class ModelFlags(CommonModelFlags, _SweptModelFlags):
+    def ranker(self, **further: Any) -> "Ranker":
+        from lrml_weka.rankers import building
+
+        flags, options = {**self.settings(), **further}, building.parse_options(self.options or [])
+        ranker = building.build(self.learner, flags, options)
+        for idle in building.idle_flags(self.learner, flags, options):
+            support.note(f"--{'base-seed' if idle == 'seed' else idle} has no effect on {ranker.describe()}")
+        return ranker
+
+
+@dataclass(frozen=True)
+class SplitFlags:
+    folds: Folds = 10
+    repeats: Annotated[int, Option(help="Cross-validations, each with the next seed.", rich_help_panel=RUN)] = 1
+    seed: Annotated[int, Option(help="Seeds the folds.", rich_help_panel=RUN)] = 1
+    top: Top = None
+
+
+@dataclass(frozen=True)
+class RunFlags:
+    jobs: Jobs = None
+    heap: Heap = None
+    scheduler: Annotated[str | None, Option(help="The address of a Dask scheduler.", rich_help_panel=RUN)] = None
+    no_cache: Annotated[bool, Option("--no-cache", help="Neither read nor store folds.", rich_help_panel=RUN)] = False
+
+    def prepare(self) -> dict[str, Any]:
+        """Set Java up, and return the keywords of the Python calls."""
+        support.configure_java(self.heap)
+        if self.scheduler and (self.heap or self.jobs):
+            support.note("--heap and --jobs do not reach a cluster: start its workers with LRML_HEAP and --nthreads")
+        return {"jobs": self.jobs, "scheduler": self.scheduler, "cache": not self.no_cache}

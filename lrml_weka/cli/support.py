@@ -1,20 +1,15 @@
-"""From flags to the objects that commands work with."""
+"""What the commands share: words from flags, and printing."""
 
 import csv
 import json
 import shlex
 import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lrml_weka.errors import InputError
-
-if TYPE_CHECKING:
-    from lrml_weka.experiments.runner import Runner
-    from lrml_weka.rankers.base import Ranker
+from lrml_weka.printable import printable
 
 
 def names(text: str | None) -> list[str] | None:
@@ -23,15 +18,22 @@ def names(text: str | None) -> list[str] | None:
 
 
 def note(text: str) -> None:
-    print(f"lrml: {text}", file=sys.stderr)
+    if sys.stderr:
+        with suppress(OSError):
+            print(f"lrml: {printable(text)}", file=sys.stderr)
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        print(printable(line))
 
 
 def print_json(value: dict[str, Any]) -> None:
     print(json.dumps(value, allow_nan=False))
 
 
-def with_command(environment: dict[str, Any]) -> dict[str, Any]:
-    return {**environment, "command": shlex.join(["lrml", *sys.argv[1:]])}
+def with_command(environment: dict[str, Any] | None) -> dict[str, Any]:
+    return {**(environment or {}), "command": printable(shlex.join(["lrml", *sys.argv[1:]]))}
 
 
 def refuse_overwriting(output: Path | None, *inputs: str | Path) -> None:
@@ -40,46 +42,7 @@ def refuse_overwriting(output: Path | None, *inputs: str | Path) -> None:
             raise InputError.at(output, None, "is an input of this command: write to another file")
 
 
-def prepare_folder(folder: Path | None) -> None:
-    """Find out now, rather than after a long run, that the results cannot be written."""
-    try:
-        if folder:
-            folder.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be written to as a folder: {error.strerror}") from error
-
-
-def ranker_from(learner: str, options: list[str] | None, **flags: Any) -> "Ranker":
-    from lrml_weka.rankers.catalogue import build, describe, parse_options
-
-    settings = {**flags, **parse_options(options or [])}
-    ranker = build(learner, settings)
-    for name, other in (("ridge", -1.0), ("trees", -1), ("base", "another")):
-        if flags[name] is not None and describe(build(learner, {**settings, name: other})) == describe(ranker):
-            note(f"--{name} has no effect on {describe(ranker)}")
-    return ranker
-
-
 def configure_java(heap: str | None = None) -> None:
     from lrml_weka.jvm.runtime import configure_command
 
     configure_command(heap)
-
-
-@contextmanager
-def runner_from(jobs: int | None, heap: str | None, scheduler: str | None, no_cache: bool) -> Iterator["Runner"]:
-    from joblib import cpu_count
-
-    from lrml_weka.experiments.cluster import DaskExecutor
-    from lrml_weka.experiments.executors import LocalExecutor
-    from lrml_weka.experiments.runner import Runner
-    from lrml_weka.experiments.store import Store
-    from lrml_weka.report.terminal import progress_line
-
-    configure_java(heap)
-    if scheduler and (heap or jobs):
-        note("--heap and --jobs do not reach a cluster: start its workers with LRML_HEAP and --nthreads")
-    executor = DaskExecutor(scheduler) if scheduler else LocalExecutor(jobs or cpu_count())
-    with progress_line() as progress:
-        yield Runner(executor, None if no_cache else Store.in_cache(), progress)

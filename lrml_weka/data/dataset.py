@@ -31,6 +31,8 @@ class Dataset:
     ties: Relations | None = None
     #: For each row, the number of the group whose rows are not independent of it.
     groups: Ints | None = None
+    #: Whether a Python caller gave the features as a data frame, which their own estimator then gets too.
+    from_frame: bool = False
 
     def __len__(self) -> int:
         return len(self.x)

@@ -1,51 +1,79 @@
 """Run units of work on a Dask cluster. Each unit carries its data, so workers need no shared disk."""
 
+import logging
 import pickle
+import time
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from lrml_weka.errors import InputError, LrmlError, RunError
+from lrml_weka.experiments.executors import Finished
 from lrml_weka.experiments.units import Outcome, Unit, execute
 
 CONNECT_SECONDS = 10
 WORKER_WAIT_SECONDS = 60
+_POLL_SECONDS = 1
 
 
-@dataclass(frozen=True)
+@dataclass
 class DaskExecutor:
     address: str
+    #: As last seen.
+    threads: int = 1
 
-    def map(self, units: Sequence[Unit]) -> Iterator[tuple[Unit, Outcome]]:
-        with self._connect() as client:
+    def workers(self) -> int:
+        return self.threads
+
+    def map(self, units: Sequence[Unit]) -> Iterator[Finished]:
+        with self._connected() as client:
             try:
                 yield from self._map(client, units)
-            except (OSError, RuntimeError) as error:
+            except LrmlError:
+                raise
+            except Exception as error:
                 raise RunError(f"lost the Dask scheduler at {self.address}; finished folds are kept") from error
 
-    def _map(self, client: Any, units: Sequence[Unit]) -> Iterator[tuple[Unit, Outcome]]:
-        from distributed import as_completed
+    def _map(self, client: Any, units: Sequence[Unit]) -> Iterator[Finished]:
+        import cloudpickle
 
         waiting = deque(units)
         sent: dict[Any, Unit] = {}
-        finished: Any = as_completed(loop=client.loop)  # type: ignore[no-untyped-call]
         while waiting or sent:
+            self.threads = self._wait_for_a_worker(client)
             # Only a few units are queued at a time, since the scheduler holds each one's data.
-            room = 2 * sum(client.nthreads().values()) + 1
-            while waiting and len(sent) < room:
+            while waiting and len(sent) <= 2 * self.threads:
                 unit = waiting.popleft()
-                future = client.submit(_execute_on_worker, pickle.dumps(unit), pure=False)
-                sent[future] = unit
-                finished.add(future)
-            future = next(finished)
-            try:
-                outcome = future.result()
-            except Exception as error:
-                outcome = RunError(f"the cluster failed with {type(error).__name__}: {error}")
-            yield sent.pop(future), outcome
+                # cloudpickle sends a class that a script defines along with it.
+                sent[client.submit(_execute_on_worker, cloudpickle.dumps(unit), pure=False)] = unit
+            for future in _some_finished(list(sent)):
+                if future.cancelled():
+                    raise ConnectionError("the scheduler dropped a fold")
+                try:
+                    outcome, seconds = future.result()
+                except Exception as error:
+                    outcome, seconds = RunError(f"the cluster failed with {type(error).__name__}: {error}"), 0
+                yield sent.pop(future), outcome, seconds
 
-    def _connect(self) -> Any:
+    def _wait_for_a_worker(self, client: Any) -> int:
+        """The threads that can work. Dask itself would wait for ever when none is left."""
+        deadline = time.monotonic() + WORKER_WAIT_SECONDS
+        while True:
+            workers = list(client.sync(client.scheduler.identity)["workers"].values())
+            if threads := sum(worker["nthreads"] for worker in workers if worker["status"] == "running"):
+                return int(threads)
+            if time.monotonic() > deadline:
+                paused = "has paused every worker for its memory: raise their --memory-limit, or lower LRML_HEAP"
+                raise RunError(
+                    f"the Dask scheduler at {self.address} {paused if workers else 'has no workers'}; "
+                    "finished folds are kept"
+                )
+            time.sleep(_POLL_SECONDS)
+
+    @contextmanager
+    def _connected(self) -> Iterator[Any]:
         try:
             from distributed import Client
         except ImportError as error:
@@ -54,20 +82,40 @@ class DaskExecutor:
             client: Any = Client(self.address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError) as error:
             raise InputError(f"no Dask scheduler answers at {self.address}: {error}") from error
+        # Dask logs a lost connection with tracebacks, and we report it in one line.
+        loggers = [logging.getLogger(f"distributed.{name}") for name in ("client", "batched", "core")]
+        for logger in loggers:
+            logger.addFilter(_has_no_traceback)
         try:
-            client.wait_for_workers(1, timeout=WORKER_WAIT_SECONDS)
-        except TimeoutError as error:
-            client.close()
-            raise RunError(f"the Dask scheduler at {self.address} has no workers") from error
-        return client
+            yield client
+        finally:
+            with suppress(Exception):
+                client.close(timeout=CONNECT_SECONDS)
+            for logger in loggers:
+                logger.removeFilter(_has_no_traceback)
 
 
-def _execute_on_worker(packed: bytes) -> Outcome:
-    unit: Unit = pickle.loads(packed)
+def _has_no_traceback(record: logging.LogRecord) -> bool:
+    return not record.exc_info
+
+
+def _some_finished(futures: list[Any]) -> list[Any]:
+    """Empty if none finishes soon."""
+    deadline = time.monotonic() + _POLL_SECONDS
+    while not (done := [future for future in futures if future.done()]) and time.monotonic() < deadline:
+        time.sleep(0.005)
+    return done
+
+
+def _execute_on_worker(packed: bytes) -> tuple[Outcome, float]:
     try:
+        unit: Unit = pickle.loads(packed)
         # The key that came with a run was made from the sender's libraries; a copy makes it from ours.
-        if any(replace(run).key != run.key for run in unit.runs):
-            return RunError("a worker has other jars, libraries or processor: install the same build everywhere")
+        if any(run.identity and replace(run).key != run.key for run in unit.runs):
+            return RunError("a worker has other code, libraries or arithmetic: install the same build everywhere"), 0
+    except ImportError as error:
+        return RunError(f"a worker cannot import {error.name}: install it there, or put it on PYTHONPATH"), 0
     except LrmlError as error:
-        return error
-    return execute(unit, threads=1)
+        return error, 0
+    started = time.monotonic()
+    return execute(unit, threads=1), time.monotonic() - started

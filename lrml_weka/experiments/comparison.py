@@ -1,85 +1,61 @@
 """Several rankers on several data sets, over the same folds."""
 
-import shlex
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import Any
 
 import numpy as np
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.errors import InputError
 from lrml_weka.experiments import significance
-from lrml_weka.experiments.evaluation import Json, Validation, evaluate
+from lrml_weka.experiments.evaluation import Validation, give_advice, summary
+from lrml_weka.experiments.results import Comparison, Evaluation, environment
 from lrml_weka.experiments.runner import Runner
+from lrml_weka.orders.tables import MEASURES
+from lrml_weka.rankers import checks
 from lrml_weka.rankers.base import Ranker
-from lrml_weka.rankers.catalogue import build, describe, parse_options
-
-FORMAT_VERSION = 1
-
-
-def line_up(
-    learners: Sequence[str],
-    sweeps: Mapping[str, Sequence[Any]],
-    singles: Sequence[str],
-    fixed: Mapping[str, Any],
-) -> list[Ranker]:
-    """Every learner with every combination of the sweeps, then the rankers written out singly.
-
-    A sweep that a learner has no use for, such as trees for Logistic, adds nothing to it.
-    """
-    swept = {name: values for name, values in sweeps.items() if values}
-    rankers = [
-        build(learner, {**fixed, **dict(zip(swept, values, strict=True))})
-        for learner in learners
-        for values in product(*swept.values())
-    ]
-    for single in singles:
-        try:
-            learner, *options = shlex.split(single)
-        except ValueError as error:
-            raise InputError(f"a ranker is written like 'br trees=100 decoder=total', not {single!r}") from error
-        rankers.append(build(learner, {**fixed, **parse_options(options)}))
-    return list({describe(ranker): ranker for ranker in rankers}.values())
 
 
 def compare(
+    rankers: Mapping[str, Ranker],
     datasets: Sequence[Dataset],
-    rankers: Sequence[Ranker],
     validation: Validation,
+    missing: Sequence[float | None],
     measure: str,
     runner: Runner,
-) -> Json:
-    datasets = _distinct(datasets)
-    results, environment = evaluate(list(product(datasets, rankers)), validation, runner, curves=True)
-    names = [describe(ranker) for ranker in rankers]
-    # An undefined score, from abstaining on everything, counts as 0.
-    means = np.array([result[measure] or 0.0 for result in results]).reshape(len(datasets), len(rankers))
-    if len(datasets) > 1:
-        test, pairwise = (
-            "Wilcoxon signed-rank test over data sets",
-            significance.pairwise_tests(names, means, None),
-        )
-    else:
-        by_fold = np.array([[fold[measure] or 0.0 for fold in result["folds"]] for result in results]).T
-        test = "corrected resampled t-test over folds"
-        pairwise = significance.pairwise_tests(names, by_fold, validation.folds)
-    return {
-        "format_version": FORMAT_VERSION,
-        "datasets": [data.name for data in datasets],
-        "labels": {data.name: list(data.labels) for data in datasets},
-        "rankers": names,
-        "measure": measure,
-        "results": results,
-        "average_ranks": dict(zip(names, significance.average_ranks(means).tolist(), strict=True)),
-        "friedman": significance.friedman(means),
-        "critical_difference": significance.critical_difference(*means.shape),
-        "pairwise_test": test,
-        "pairwise": pairwise,
-        "environment": environment,
-    }
+) -> Comparison:
+    """Each share of missing labels is ranked and tested on its own, since the shares are not independent."""
+    checks.one_of("measure", measure, MEASURES)
+    if not (rankers and datasets and missing):
+        raise InputError("a comparison needs at least one ranker, one data set and one share of missing labels")
+    datasets, missing = _distinct(datasets), list(dict.fromkeys(missing))
+    plans = [
+        (name, replace(validation, missing=share).runs(data, rankers[name]))
+        for share, data, name in product(missing, datasets, rankers)
+    ]
+    give_advice([runs[0] for _, runs in plans])
+    measured = {m.run: m for m in runner.measure([run for _, runs in plans for run in runs], curves=True)}
+    results = [summary([measured[run] for run in runs], name) for name, runs in plans]
+    return Comparison(
+        labels={data.name: data.labels for data in datasets},
+        rankers=list(rankers),
+        measure=measure,
+        results=results,
+        standings={
+            share: _standing(list(rankers), [r for r in results if r.missing == share], measure, validation.folds)
+            for share in missing
+        },
+        environment=environment(measured.values()),
+    )
+
+
+def _standing(names: list[str], results: Sequence[Evaluation], measure: str, folds: int) -> significance.Standing:
+    value = MEASURES[measure].or_worst
+    means = np.array([value(result.scores[measure]) for result in results]).reshape(-1, len(names))
+    by_fold = np.array([[value(fold.scores[measure]) for fold in result.folds] for result in results]).T
+    return significance.standing(names, means, by_fold, folds, MEASURES[measure].sign)
 
 
 def _distinct(datasets: Sequence[Dataset]) -> list[Dataset]:

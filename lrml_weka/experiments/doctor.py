@@ -1,6 +1,7 @@
 """Check that an installation can do its work."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from importlib.util import find_spec
 
 from joblib import cpu_count
@@ -8,13 +9,19 @@ from joblib import cpu_count
 from lrml_weka.data import catalogue
 from lrml_weka.data.reading import load
 from lrml_weka.errors import LrmlError
-from lrml_weka.experiments.evaluation import Json
 from lrml_weka.files import cache_dir, write_text
-from lrml_weka.jvm.environment import describe_java, describe_python, heap_bytes
+from lrml_weka.jvm.environment import arithmetic, describe_java, describe_python, heap_bytes
 from lrml_weka.rankers.multilabel import MultiLabelRanker
 
 
-def examine() -> Json:
+@dataclass(frozen=True)
+class Check:
+    name: str
+    ok: bool
+    detail: str
+
+
+def examine() -> list[Check]:
     tests: dict[str, Callable[[], str]] = {
         "package": lambda: ", ".join(f"{name} {value}" for name, value in describe_python().items()),
         "cache": _cache,
@@ -23,14 +30,21 @@ def examine() -> Json:
         "current weka": lambda: _trains("current", "meka.classifiers.multilabel.BR"),
         "data sets": lambda: ", ".join(name for name in catalogue.CATALOGUE if catalogue.locate(name)),
         "dask": lambda: "installed" if find_spec("distributed") else "not installed; only --scheduler needs it",
+        "arithmetic": _arithmetic,
     }
     checks = []
     for name, test in tests.items():
         try:
-            checks.append({"name": name, "ok": True, "detail": test()})
+            checks.append(Check(name, True, test()))
         except LrmlError as error:
-            checks.append({"name": name, "ok": False, "detail": str(error)})
-    return {"ok": all(check["ok"] for check in checks), "checks": checks}
+            checks.append(Check(name, False, str(error)))
+    return checks
+
+
+def _arithmetic() -> str:
+    if arithmetic().is_thesis:
+        return "thesis: Java's exp and log give the thesis's numbers"
+    return f"{arithmetic().name}: Java's exp and log differ from the thesis's in the last bit, so use --engine fast"
 
 
 def _cache() -> str:
@@ -41,7 +55,7 @@ def _cache() -> str:
 
 
 def _trains(weka: str, learner: str) -> str:
-    MultiLabelRanker(learner, weka=weka)._fit_dataset(load("iris"))
+    MultiLabelRanker(learner, weka=weka, engine="mulan").fit_dataset(load("iris"))
     found = describe_java(weka)
     versions = ", ".join(f"{name} {found[name]}" for name in ("weka", "mulan", "meka") if name in found)
     return f"{versions}; trains on iris"

@@ -1,22 +1,22 @@
-"""Cross-validate rankers, and sum the measurements up as plain JSON values."""
+"""Cross-validate rankers, and sum their measurements up."""
 
-from collections.abc import Iterable, Sequence
+import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
 
 import numpy as np
 
 from lrml_weka.data.dataset import Dataset
-from lrml_weka.experiments.runner import Measurement, Runner
+from lrml_weka.errors import InputError, LrmlWarning
+from lrml_weka.experiments.diagnostics import Diagnostics
+from lrml_weka.experiments.measurement import Measurement
+from lrml_weka.experiments.results import Evaluation, Fold, Importance, environment
+from lrml_weka.experiments.runner import Runner
 from lrml_weka.experiments.runs import Run, top_count
-from lrml_weka.orders import measures
+from lrml_weka.orders.scores import average
 from lrml_weka.rankers import checks
 from lrml_weka.rankers.base import Ranker
-from lrml_weka.rankers.catalogue import describe
-from lrml_weka.rankers.local import LocalRanker
-
-Json: TypeAlias = dict[str, Any]
-CURVE_THRESHOLDS = (None, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.99, 1.0)
+from lrml_weka.rankers.consensus import ConsensusRanker
 
 
 @dataclass(frozen=True)
@@ -25,80 +25,84 @@ class Validation:
     #: Repeat r shuffles with `seed + r`.
     repeats: int = 1
     seed: int = 1
-    top: str | None = None
+    top: str | int | None = None
+    missing: float | None = None
 
     def runs(self, data: Dataset, ranker: Ranker) -> list[Run]:
         checks.whole_number("the number of repeats", self.repeats, high=1000)
-        top = top_count(self.top, len(data.labels))
-        return [Run(data, ranker, top, self.folds, self.seed + repeat) for repeat in range(self.repeats)]
+        checks.whole_number("the seed", self.seed, low=-(2**63), high=2**63 - 1)
+        if self.missing is not None and not (isinstance(self.missing, int | float) and 0 <= self.missing < 1):
+            raise InputError(f"--missing takes a probability from 0 to below 1, such as 0.3, not {self.missing!r}")
+        degraded = {"top": top_count(self.top, len(data.labels)), "missing": self.missing}
+        return [Run(data, ranker, degraded, self.folds, self.seed + repeat) for repeat in range(self.repeats)]
 
 
 def evaluate(
-    pairs: Sequence[tuple[Dataset, Ranker]], validation: Validation, runner: Runner, curves: bool
-) -> tuple[list[Json], Json]:
-    """One result for each data set and ranker, and the environment. A curve costs no further training."""
-    plans = []
-    for data, ranker in pairs:
-        runs = validation.runs(data, ranker)
-        thresholds = _curve_thresholds(ranker) if curves else []
-        readers = {threshold: ranker._unfitted(threshold=threshold) for threshold in thresholds}
-        plans.append((runs, {t: [replace(run, ranker=reader) for run in runs] for t, reader in readers.items()}))
-    every_run = [run for runs, curve in plans for repeats in (runs, *curve.values()) for run in repeats]
-    measured = {measurement.run: measurement for measurement in runner.measure(every_run)}
-    results = []
-    for runs, curve in plans:
-        result = _summary([measured[run] for run in runs])
-        if curves:
-            result["curve"] = [
-                {"threshold": threshold, **_mean([measured[run] for run in repeats]).as_dict()}
-                for threshold, repeats in curve.items()
-            ]
-        results.append(result)
-    return results, environment(measured.values())
+    ranker: Ranker, data: Dataset, validation: Validation, runner: Runner, curve: bool = False, importance: bool = False
+) -> Evaluation:
+    """With the best fixed order beside it. A curve costs no further training."""
+    runs = [replace(run, with_shuffled_features=importance) for run in validation.runs(data, ranker)]
+    give_advice(runs[:1])
+    repeats = runner.measure(runs, curves=curve)
+    baseline = ConsensusRanker(decoder="ties" if ranker.states_ties() else "pairwise", protocol=ranker.protocol)
+    # Quicker here than through a store or a cluster.
+    fixed = Runner().measure(validation.runs(data, baseline)) if _every_fold_can_learn(runs) else []
+    result = summary(repeats, ranker.describe())
+    return replace(
+        result,
+        consensus=average(fold for repeat in fixed for fold in repeat.folds) if fixed else None,
+        pairs=Diagnostics.total(repeat.diagnostics for repeat in repeats).pairs(data.labels),
+        importance=_importance(repeats, result.main_measure) if importance else None,
+        environment=environment(repeats),
+    )
 
 
-def _curve_thresholds(ranker: Ranker) -> list[float | None]:
-    if ranker.decoder == "total":
-        return [None]
-    return [t for t in CURVE_THRESHOLDS if not (t == 1 and isinstance(ranker, LocalRanker))]
+def give_advice(runs: Sequence[Run]) -> None:
+    for run in runs:
+        run.check()
+    for text in dict.fromkeys(text for run in runs for text in run.ranker.advice(run.degrade(run.data, 0))):
+        warnings.warn(text, LrmlWarning, stacklevel=4)
 
 
-def _mean(repeats: Sequence[Measurement]) -> measures.Scores:
-    return measures.average(fold for repeat in repeats for fold in repeat.folds)
-
-
-def _summary(repeats: Sequence[Measurement]) -> Json:
+def summary(repeats: Sequence[Measurement], name: str) -> Evaluation:
     run = repeats[0].run
-    folds: list[Json] = [
-        {"repeat": repeat, "fold": fold, **scores.as_dict()}
+    folds = [
+        Fold(repeat, fold, scores, measurement.details[fold])
         for repeat, measurement in enumerate(repeats)
         for fold, scores in enumerate(measurement.folds)
     ]
-    defined = {name: [fold[name] for fold in folds if fold[name] is not None] for name in measures.MEASURES}
-    return {
-        "dataset": run.data.name,
-        "ranker": describe(run.ranker),
-        "protocol": run.ranker.protocol,
-        "top": run.top,
-        **_mean(repeats).as_dict(),
-        "deviation": {name: float(np.std(v, ddof=1)) if len(v) > 1 else None for name, v in defined.items()},
-        "folds": folds,
+    curve = {
+        threshold: average(repeat.curve_by_fold[fold][at] for repeat in repeats for fold in range(run.folds))
+        for at, threshold in enumerate(repeats[0].thresholds)
     }
+    return Evaluation(
+        dataset=run.data.name,
+        ranker=name,
+        protocol=run.ranker.protocol,
+        top=run.degraded["top"],
+        missing=run.degraded["missing"],
+        main_measure="tau_x" if run.ranker.states_ties() else "kendall_tau",
+        scores=average(fold.scores for fold in folds),
+        folds=folds,
+        calibration=Diagnostics.total(repeat.diagnostics for repeat in repeats).calibration(),
+        curve=curve or None,
+    )
 
 
-def environment(measurements: Iterable[Measurement]) -> Json:
-    """What made the folds, as they recorded it. Where they disagree, a value lists all that occurred."""
-    records, data = [], {}
-    for measurement in measurements:
-        records += [record for record in measurement.environments if record not in records]
-        data[measurement.run.data.name] = measurement.run.data.checksum
-    merged: Json = {}
-    for name in sorted({name for record in records for name in record}):
-        values = [record[name] for record in records if name in record]
-        if name == "jars":
-            merged[name] = {jar: checksum for jars in values for jar, checksum in jars.items()}
-        elif name == "kernels":
-            merged[name] = sorted({kernel for kernels in values for kernel in kernels})
-        else:
-            merged[name] = values[0] if len(set(values)) == 1 else sorted(set(values))
-    return {**merged, "data": data}
+def _every_fold_can_learn(runs: Sequence[Run]) -> bool:
+    return all(run.train(fold).relations.any() for run in runs for fold in range(run.folds))
+
+
+def _importance(repeats: Sequence[Measurement], measure: str) -> list[Importance]:
+    losses = np.array(
+        [
+            [(whole[measure] or 0) - (shuffled[measure] or 0) for shuffled in repeat.shuffled_by_fold[fold]]
+            for repeat in repeats
+            for fold, whole in enumerate(repeat.folds)
+        ]
+    )
+    found = [
+        Importance(feature.name, float(column.mean()), float(column.std(ddof=1)))
+        for feature, column in zip(repeats[0].run.data.features, losses.T, strict=True)
+    ]
+    return sorted(found, key=lambda entry: -entry.loss)

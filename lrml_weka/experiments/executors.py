@@ -2,6 +2,7 @@
 
 import queue
 import threading
+import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,9 +11,16 @@ from typing import Protocol
 from lrml_weka.errors import HeapError, LrmlError
 from lrml_weka.experiments.units import Outcome, Unit, execute
 
+#: A unit, its outcome, and the seconds that it took.
+Finished = tuple[Unit, Outcome, float]
+
 
 class Executor(Protocol):
-    def map(self, units: Sequence[Unit]) -> Iterator[tuple[Unit, Outcome]]:
+    def workers(self) -> int:
+        """How many units run at once."""
+        ...
+
+    def map(self, units: Sequence[Unit]) -> Iterator[Finished]:
         """Yield every unit with its outcome, in any order."""
         ...
 
@@ -23,28 +31,32 @@ class LocalExecutor:
 
     jobs: int
 
-    def map(self, units: Sequence[Unit]) -> Iterator[tuple[Unit, Outcome]]:
+    def workers(self) -> int:
+        return self.jobs
+
+    def map(self, units: Sequence[Unit]) -> Iterator[Finished]:
         waiting, at_once = deque(units), min(self.jobs, len(units))
         while waiting:
             crowded_out = []
-            for unit, outcome in self._until_heap_runs_out(waiting, at_once):
+            for unit, outcome, seconds in self._until_heap_runs_out(waiting, at_once):
                 if isinstance(outcome, HeapError) and at_once > 1:
                     crowded_out.append(unit)
                 else:
-                    yield unit, outcome
+                    yield unit, outcome, seconds
             # What does not fit side by side may fit with less company.
             waiting.extendleft(crowded_out)
             at_once = max(1, at_once // 2)
 
-    def _until_heap_runs_out(self, waiting: deque[Unit], at_once: int) -> Iterator[tuple[Unit, Outcome]]:
-        finished: queue.SimpleQueue[tuple[Unit, Outcome | BaseException]] = queue.SimpleQueue()
+    def _until_heap_runs_out(self, waiting: deque[Unit], at_once: int) -> Iterator[Finished]:
+        finished: queue.SimpleQueue[tuple[Unit, Outcome | BaseException, float]] = queue.SimpleQueue()
         threads_each = self.jobs // at_once
 
         def work(unit: Unit) -> None:
+            started = time.monotonic()
             try:
-                finished.put((unit, execute(unit, threads_each)))
+                finished.put((unit, execute(unit, threads_each), time.monotonic() - started))
             except BaseException as bug:
-                finished.put((unit, bug))
+                finished.put((unit, bug, 0))
 
         running, heap_ran_out = 0, False
         while running or (waiting and not heap_ran_out):
@@ -53,11 +65,11 @@ class LocalExecutor:
                 threading.Thread(target=work, args=(waiting.popleft(),), daemon=True).start()
                 running += 1
             try:
-                unit, outcome = finished.get(timeout=0.1)
+                unit, outcome, seconds = finished.get(timeout=0.1)
             except queue.Empty:
                 continue
             running -= 1
             heap_ran_out |= isinstance(outcome, HeapError)
             if not isinstance(outcome, list | LrmlError):
                 raise outcome
-            yield unit, outcome
+            yield unit, outcome, seconds

@@ -1,22 +1,22 @@
 """What a data set holds, and what running on it will cost."""
 
+from typing import Any
+
 import numpy as np
 
 from lrml_weka.data.dataset import Dataset
-from lrml_weka.experiments.evaluation import Json
 from lrml_weka.orders.notation import format_order
-from lrml_weka.rankers.base import MAX_MODELS
-from lrml_weka.rankers.catalogue import build
+from lrml_weka.rankers.counts import MAX_MODELS, base_models
 
 _LEARNERS = ("br", "cc", "clr", "ecc", "rakel", "rpc", "ensemble")
 
 
-def inspect(data: Dataset, understood: dict[str, str], folds: int) -> Json:
+def inspect(data: Dataset, understood: dict[str, str], folds: int) -> dict[str, Any]:
     labels = len(data.labels)
     ordered_pairs = data.relations.sum(axis=(1, 2))
     complete = int((ordered_pairs == labels * (labels - 1) // 2).sum())
     unranked = int((ordered_pairs == 0).sum())
-    models = {learner: build(learner, {})._model_count(labels) for learner in _LEARNERS}
+    models = {learner: base_models(learner, labels) for learner in _LEARNERS}
     return {
         "dataset": data.name,
         "understood": understood,

@@ -2,32 +2,55 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from math import floor
+from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from lrml_weka.archive import plain_json
 from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.limits import check_size
 from lrml_weka.errors import InputError
 from lrml_weka.experiments.folds import check_folds, fold_rows
-from lrml_weka.orders.encoding import PairBits
-from lrml_weka.orders.types import Relations
+from lrml_weka.orders.degradations import DEGRADATIONS
+from lrml_weka.orders.types import Floats, Ints
 from lrml_weka.rankers.base import Ranker
-from lrml_weka.rankers.catalogue import describe
+
+PACKAGE = Path(__file__).parents[1]
+#: The sources that can change a stored bit.
+_SHAPING_CODE = (
+    "orders/*.py",
+    "jvm/*.py",
+    "rankers/**/*.py",
+    "data/dataset.py",
+    "data/frames.py",
+    "experiments/folds.py",
+    "experiments/runs.py",
+)
 
 
-def top_count(top: str | None, labels: int) -> int | None:
+def top_count(top: str | int | None, labels: int) -> int | None:
     """K or P% as a number of labels; a share is rounded half up, to at least 1."""
     if top is None:
         return None
-    if re.fullmatch(r"0*[1-9]\d*", top.strip()):
-        return min(int(top), labels)
-    share = re.fullmatch(r"(\d+(?:\.\d+)?) ?%", top.strip())
+    if re.fullmatch(r"0*[1-9]\d*", text := str(top).strip()):
+        return min(int(text), labels)
+    share = re.fullmatch(r"(\d+(?:\.\d+)?) ?%", text)
     if not share or not 0 < Fraction(share[1]) <= 100:
         raise InputError(f"--top takes a number of labels such as 2, or a share such as 25%, not {top!r}")
     return max(1, floor(Fraction(share[1]) * labels / 100 + Fraction(1, 2)))
+
+
+@cache
+def code_checksum(package: Path = PACKAGE) -> str:
+    """Read as text, so that a checkout's line ends do not count."""
+    paths = (path for pattern in _SHAPING_CODE for path in sorted(package.glob(pattern), key=Path.as_posix))
+    return hashlib.sha256("".join(path.read_text(encoding="utf-8") for path in paths).encode()).hexdigest()
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,45 +58,74 @@ class Run:
     data: Dataset
     #: Unfitted. Its decoder and threshold say how the run is read, and are no part of the key.
     ranker: Ranker
-    top: int | None = None
+    #: Amounts by the names in `DEGRADATIONS`. None and 0 degrade nothing.
+    degraded: Mapping[str, Any] = field(default_factory=dict)
     folds: int = 10
     seed: int = 1
+    #: Whether the test rows are followed by a copy for each feature, with that feature shuffled.
+    with_shuffled_features: bool = False
 
     def check(self) -> None:
-        check_folds(self.data.name, len(self.data), self.folds, self.seed)
-        self.ranker._check(self.data)
+        check_folds(self.data.name, len(self.data), self.folds, self.seed, self.data.groups)
+        self.ranker.check(self.data)
+        if self.with_shuffled_features:
+            try:
+                check_size(len(self.rows(0)[1]) * (len(self.data.features) + 1), len(self.data.labels))
+            except InputError as error:
+                raise InputError(f"--importance predicts a fold's rows once for each feature: {error}") from None
 
     @property
-    def split_key(self) -> tuple[str, int | None, int, int]:
+    def split_key(self) -> tuple[Hashable, ...]:
         """Equal for runs with the same training and test rows."""
-        return self.data.checksum, self.top, self.folds, self.seed
+        return self.data.checksum, tuple(self._degradations()), self.folds, self.seed, self.with_shuffled_features
+
+    @cached_property
+    def identity(self) -> dict[str, Any] | None:
+        """None for a ranker whose folds must not be stored."""
+        return self.ranker.identity(len(self.data.labels))
 
     @cached_property
     def key(self) -> str:
         """Equal for runs that predict the same bits."""
-        identity = [self.split_key, self.ranker._identity(len(self.data.labels))]
-        return hashlib.sha256(plain_json(identity).encode()).hexdigest()
+        ranker = id(self.ranker) if self.identity is None else self.identity
+        return hashlib.sha256(plain_json([self.split_key, ranker, code_checksum()]).encode()).hexdigest()
 
     @property
     def name(self) -> str:
-        return f"{self.data.name}, {describe(self.ranker, reading=False)}" + (f", top {self.top}" if self.top else "")
+        ranker = self.ranker.describe(("engine", "protocol", "n_jobs", "decoder", "threshold"))
+        degradations = (DEGRADATIONS[name].wording.format(amount) for name, amount in self._degradations())
+        return ", ".join([self.data.name, ranker, *degradations])
 
     @property
     def models(self) -> int:
-        return self.ranker._model_count(len(self.data.labels)) * self.folds
+        return self.ranker.model_count(len(self.data.labels)) * self.folds
 
-    def split(self, fold: int) -> tuple[Dataset, Dataset]:
-        train, test = fold_rows(len(self.data), self.folds, self.seed, fold)
-        return self.data.take(train).top(self.top), self.data.take(test).top(self.top)
+    def rows(self, fold: int) -> tuple[Ints, Ints]:
+        return fold_rows(len(self.data), self.folds, self.seed, fold, self.data.groups)
 
-    def truth(self, fold: int) -> Relations:
-        _, test = fold_rows(len(self.data), self.folds, self.seed, fold)
-        return self.data.take(test).top(self.top).relations
+    def train(self, fold: int) -> Dataset:
+        return self.degrade(self.data.take(self.rows(fold)[0]), fold)
 
+    def test(self, fold: int) -> Dataset:
+        return self.degrade(self.data.take(self.rows(fold)[1]), fold, is_test=True)
 
-@dataclass(frozen=True, eq=False)
-class FoldResult:
-    """Raw predictions for a fold's test rows, and the record of what made them."""
+    def rows_to_predict(self, fold: int) -> Floats:
+        x = self.data.x[self.rows(fold)[1]]
+        if not self.with_shuffled_features:
+            return x
+        copies, random = np.tile(x, (x.shape[1] + 1, 1, 1)), np.random.default_rng(self._seed_of(fold))
+        for feature in range(x.shape[1]):
+            copies[feature + 1, :, feature] = random.permutation(x[:, feature])
+        return copies.reshape(-1, x.shape[1])
 
-    predicted: PairBits
-    environment: dict[str, Any]
+    def _degradations(self) -> list[tuple[str, Any]]:
+        return [(name, self.degraded[name]) for name in DEGRADATIONS if self.degraded.get(name)]
+
+    def degrade(self, data: Dataset, fold: int, is_test: bool = False) -> Dataset:
+        for name, amount in self._degradations():
+            if DEGRADATIONS[name].in_test_rows or not is_test:
+                data = data.with_preferences(DEGRADATIONS[name].apply(data.preferences, amount, self._seed_of(fold)))
+        return data
+
+    def _seed_of(self, fold: int) -> tuple[int, int]:
+        return int(self.seed) % 2**64, fold

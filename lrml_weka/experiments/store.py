@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from lrml_weka.archive import DAMAGE, read_archive, write_archive
-from lrml_weka.experiments.runs import FoldResult, Run
+from lrml_weka.archive import DAMAGE, Archive, write_archive
+from lrml_weka.experiments.runs import Run
 from lrml_weka.files import cache_dir
 from lrml_weka.orders.encoding import PairBits
+from lrml_weka.rankers.base import FoldResult
 
 FORMAT_VERSION = 1
 
@@ -25,14 +26,12 @@ class Store:
     def get(self, run: Run, fold: int) -> FoldResult | None:
         """None if the fold is absent or damaged; either way it is computed again."""
         try:
-            manifest, members = read_archive(self.path(run, fold))
-            if (manifest["format_version"], manifest["key"], manifest["fold"]) != (
-                FORMAT_VERSION,
-                run.key,
-                fold,
-            ):
-                return None
-            return FoldResult(PairBits(members["bits"], members["confidences"]), manifest["environment"])
+            with Archive(self.path(run, fold)) as archive:
+                manifest = archive.manifest
+                if (manifest["format_version"], manifest["key"], manifest["fold"]) != (FORMAT_VERSION, run.key, fold):
+                    return None
+                predicted = PairBits(archive.member("bits"), archive.member("confidences"))
+                return FoldResult(predicted, manifest["environment"], manifest.get("details", {}))
         except DAMAGE:
             return None
 
@@ -43,5 +42,6 @@ class Store:
             "fold": fold,
             "run": run.name,
             "environment": result.environment,
+            "details": result.details,
         }
         write_archive(self.path(run, fold), manifest, vars(result.predicted))

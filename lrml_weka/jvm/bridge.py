@@ -94,7 +94,8 @@ class JavaModel:
         return self
 
     def predict(self, features: Sequence[Feature], x: Floats, columns: int) -> JavaPrediction:
-        handle = self.restored()._handle
+        self.restored()
+        handle = self._handle
         return call(self.weka, lambda find: _from_java(handle.predict(_table(find, features, x)), columns))
 
 

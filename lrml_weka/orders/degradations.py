@@ -1,6 +1,7 @@
 """Ways to make rankings less complete, by name."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -20,8 +21,16 @@ def delete_labels(rows: Preferences, probability: float, seed: tuple[int, ...]) 
     return rows.restricted(kept[:, :, None] & kept[:, None, :])
 
 
-#: Each takes the rows, an amount, and a seed for those that draw.
-DEGRADATIONS: dict[str, Callable[[Preferences, Any, tuple[int, ...]], Preferences]] = {
-    "top": lambda rows, k, seed: keep_top(rows, k),
-    "missing": delete_labels,
+@dataclass(frozen=True)
+class Degradation:
+    #: Takes the rows, an amount, and a seed.
+    apply: Callable[[Preferences, Any, tuple[int, ...]], Preferences]
+    #: Formats the amount for the name of a run.
+    wording: str
+    in_test_rows: bool = False
+
+
+DEGRADATIONS = {
+    "top": Degradation(lambda rows, k, seed: keep_top(rows, k), "top {}", in_test_rows=True),
+    "missing": Degradation(delete_labels, "{:.0%} missing"),
 }

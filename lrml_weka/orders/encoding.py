@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import transposed
 from lrml_weka.orders.types import Bools, Floats, Ints, Relations
 
@@ -38,14 +39,37 @@ def to_matrices(columns: Columns) -> Columns:
 
 @dataclass(frozen=True, eq=False)
 class PairBits:
-    """What a learner says before decoding: a bit and a confidence in [0, 1] per row and pair column."""
+    """What a ranker says before decoding.
+
+    Attributes
+    ----------
+    bits : ndarray of bool, shape (rows, m(m-1))
+        One claim for each ordered pair, in the order 1>2, 2>1, 1>3, 3>1, ..., 2>3, ...
+        Both bits of a pair, or neither, is an abstention.
+    confidences : ndarray of shape (rows, m(m-1))
+        The confidence in each claim, from 0 to 1. What a pair's two leave of 1 is the confidence in a tie.
+    """
 
     bits: Bools
     confidences: Floats
 
     @classmethod
     def from_matrices(cls, relations: Relations, confidences: Floats) -> "PairBits":
-        return cls(encode(relations), encode(confidences))
+        """From two arrays of shape (rows, m, m), in which [i, a, b] is about a > b."""
+        return cls(encode(np.asarray(relations, bool)), encode(np.asarray(confidences, np.float64)))
+
+    @classmethod
+    def from_probabilities(cls, probabilities: Floats) -> "PairBits":
+        """From the probability of each a > b, in shape (rows, m, m). A bit is set above one half."""
+        return cls.from_matrices(np.asarray(probabilities) > 0.5, probabilities)
+
+    @classmethod
+    def from_preferences(cls, rows: Preferences) -> "PairBits":
+        """Certain of every ordered or tied pair, and undecided on the others."""
+        return cls.from_matrices(rows.relations, np.where(rows.known, rows.relations, 0.5))
+
+    def take(self, rows: slice | Ints) -> "PairBits":
+        return PairBits(self.bits[rows], self.confidences[rows])
 
     def relations(self) -> Relations:
         return to_matrices(self.bits)

@@ -1,72 +1,109 @@
-"""Correctness, completeness and Kendall's tau of predicted relations."""
+"""The measures of `tables.MEASURES`. Each is None where nothing is left to average."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from lrml_weka.orders.relations import transposed
-from lrml_weka.orders.types import Floats, Relations
-
-PROTOCOLS = ("thesis", "corrected")
-MEASURES = ("correctness", "completeness", "product", "kendall_tau")
+from lrml_weka.orders.preferences import Preferences
+from lrml_weka.orders.relations import ranked_labels, transposed
+from lrml_weka.orders.types import Bools, Floats, Ints, Relations
 
 
-@dataclass(frozen=True)
-class Scores:
-    """Means over rows or folds. None is undefined: nothing was left to average."""
+@dataclass(frozen=True, eq=False)
+class Judged:
+    """Predictions beside their truth. The counts have one entry for each row whose truth orders some pair."""
 
-    correctness: float | None
-    completeness: float | None
-    kendall_tau: float | None
-    #: Rows whose truth orders some pair, but on which every such pair was abstained from.
-    abstained_rows: int
+    truth: Preferences
+    predicted: Preferences
+    protocol: str = "corrected"
 
-    @property
-    def product(self) -> float | None:
-        if self.completeness is None:
-            return None
-        return (self.correctness or 0.0) * self.completeness
+    @cached_property
+    def scored(self) -> Bools:
+        return np.asarray(self.truth.relations.any(axis=(1, 2)))
 
-    def as_dict(self) -> dict[str, float | None]:
-        return {name: getattr(self, name) for name in (*MEASURES, "abstained_rows")}
+    @cached_property
+    def ordered(self) -> Ints:
+        return _count(self.truth.relations)[self.scored]
 
+    @cached_property
+    def concordant(self) -> Ints:
+        return _count(self.predicted.relations & self.truth.relations)[self.scored]
 
-def score(truth: Relations, predicted: Relations, protocol: str = "corrected") -> Scores:
-    """Average over rows. Only pairs that the truth orders count, and rows without any are left out.
+    @cached_property
+    def discordant(self) -> Ints:
+        return _count(self.predicted.relations & transposed(self.truth.relations))[self.scored]
 
-    A row with no decided pair has correctness 0 in the thesis protocol and none in the corrected one.
-    """
-    concordant = (predicted & truth).sum(axis=(1, 2))
-    discordant = (predicted & transposed(truth)).sum(axis=(1, 2))
-    ordered = truth.sum(axis=(1, 2))
-    known = ordered > 0
-    margin, decided = (concordant - discordant)[known], (concordant + discordant)[known]
-    correctness = margin / np.maximum(decided, 1)
-    return Scores(
-        correctness=_mean(correctness if protocol == "thesis" else correctness[decided > 0]),
-        completeness=_mean(decided / ordered[known]),
-        kendall_tau=_mean(margin / ordered[known]),
-        abstained_rows=int((decided == 0).sum()),
-    )
+    @cached_property
+    def stated(self) -> Ints:
+        return self.concordant + self.discordant
+
+    @cached_property
+    def standing(self) -> Floats:
+        """Each label's predicted wins minus losses. A label that the truth leaves out stands last."""
+        ranked = ranked_labels(self.truth.relations | self.truth.ties)[self.scored]
+        relations = self.predicted.relations[self.scored] & ranked[:, :, None] & ranked[:, None, :]
+        return np.where(ranked, relations.sum(axis=2) - relations.sum(axis=1), -np.inf)
 
 
-def average(folds: Iterable[Scores]) -> Scores:
-    """Average over folds, leaving out those in which a measure is undefined."""
-    folds = list(folds)
-
-    def mean_of(measure: str) -> float | None:
-        values = [getattr(fold, measure) for fold in folds]
-        return _mean(np.array([value for value in values if value is not None]))
-
-    return Scores(
-        correctness=mean_of("correctness"),
-        completeness=mean_of("completeness"),
-        kendall_tau=mean_of("kendall_tau"),
-        abstained_rows=sum(fold.abstained_rows for fold in folds),
-    )
+def correctness(rows: Judged) -> float | None:
+    """A row with no stated pair has correctness 0 in the thesis protocol, and none in the corrected one."""
+    by_row = (rows.concordant - rows.discordant) / np.maximum(rows.stated, 1)
+    return mean(by_row if rows.protocol == "thesis" else by_row[rows.stated > 0])
 
 
-def _mean(values: Floats) -> float | None:
+def completeness(rows: Judged) -> float | None:
+    return mean(rows.stated / rows.ordered)
+
+
+def product(rows: Judged) -> float | None:
+    return product_of(correctness(rows), completeness(rows))
+
+
+def product_of(correct: float | None, complete: float | None) -> float | None:
+    return None if complete is None else (correct or 0.0) * complete
+
+
+def kendall_tau(rows: Judged) -> float | None:
+    return mean((rows.concordant - rows.discordant) / rows.ordered)
+
+
+def tau_x(rows: Judged) -> float | None:
+    """Over the pairs that the truth knows: 1 if equal, -1 if reversed, 0 for a tie against an order or no answer."""
+    truth, predicted = rows.truth, rows.predicted
+    points = _count(truth.ties & predicted.ties) / 2
+    points[rows.scored] += rows.concordant - rows.discordant
+    known = _count(truth.known) / 2
+    return mean(points[known > 0] / known[known > 0])
+
+
+def error(rows: Judged) -> float | None:
+    """Pooled over rows, so a row weighs as much as it states."""
+    return float(rows.discordant.sum() / rows.stated.sum()) if rows.stated.any() else None
+
+
+def top1(rows: Judged) -> float | None:
+    """Labels that share the predicted lead share the credit."""
+    leading = rows.standing == rows.standing.max(axis=1, keepdims=True)
+    unbeaten = ~rows.truth.relations[rows.scored].any(axis=1)
+    return mean((leading & unbeaten).sum(axis=1) / leading.sum(axis=1))
+
+
+def ndcg(rows: Judged) -> float | None:
+    """A label gains the number of labels that it truly beats. Labels that stand level share their discounts."""
+    gains, standing = rows.truth.relations[rows.scored].sum(axis=2), rows.standing
+    discounts = 1 / np.log2(np.arange(gains.shape[1]) + 2)
+    up_to = np.concatenate([[0], discounts.cumsum()])
+    ahead = (standing[:, None, :] > standing[:, :, None]).sum(axis=2)
+    level = (standing[:, None, :] == standing[:, :, None]).sum(axis=2)
+    gained = (gains * (up_to[ahead + level] - up_to[ahead]) / level).sum(axis=1)
+    return mean(gained / (np.sort(gains, axis=1)[:, ::-1] * discounts).sum(axis=1))
+
+
+def mean(values: Floats) -> float | None:
     # Added left to right, as Java does: the last bit decides a value that lies on a rounding boundary.
     return float(np.cumsum(values)[-1] / len(values)) if len(values) else None
+
+
+def _count(pairs: Relations) -> Ints:
+    return np.asarray(pairs.sum(axis=(1, 2)))

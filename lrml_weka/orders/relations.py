@@ -1,4 +1,4 @@
-"""Preference relations: conversion from and to positions, closure and truncation."""
+"""Preference relations: conversion from and to positions, closure and cycles."""
 
 from typing import Any, TypeVar
 
@@ -51,10 +51,24 @@ def closure(matrices: Matrices) -> Matrices:
 
     A label on a cycle reaches itself, so the diagonal shows cycles.
     """
+    if matrices.dtype == bool and matrices.shape[1] > 16:
+        return _packed_closure(matrices)  # type: ignore[return-value]
     closed = matrices.copy()
     for via in range(closed.shape[1]):
         np.maximum(closed, np.minimum(closed[:, :, via, None], closed[:, None, via, :]), out=closed)
     return closed
+
+
+def _packed_closure(relations: Relations) -> Relations:
+    """The same, on 64 labels at once, with the data's rows innermost."""
+    rows, labels, _ = relations.shape
+    padded = np.pad(np.packbits(relations, axis=2, bitorder="little"), ((0, 0), (0, 0), (0, -((labels + 7) // 8) % 8)))
+    words = np.ascontiguousarray(np.ascontiguousarray(padded).view("<u8").transpose(2, 1, 0))
+    for via in range(labels):
+        reaches_via = words[via // 64] >> np.uint64(via % 64) & np.uint64(1)
+        words |= reaches_via * words[:, via, None]
+    packed = np.ascontiguousarray(words.transpose(2, 1, 0)).view(np.uint8).reshape(rows, labels, padded.shape[2])
+    return np.asarray(np.unpackbits(packed, axis=2, count=labels, bitorder="little") == 1)
 
 
 def has_cycle(relations: Relations) -> Bools:
@@ -69,9 +83,3 @@ def drop_conflicts(relations: Relations) -> Relations:
 def cover(relations: Relations) -> Relations:
     """The preferences that no two others imply: the edges of a partial order's Hasse diagram."""
     return relations & ~(relations @ relations)
-
-
-def keep_top(relations: Relations, k: int) -> Relations:
-    """Keep a pair if either of its labels has fewer than k labels above it."""
-    on_top = relations.sum(axis=1) < k
-    return np.asarray(relations & (on_top[:, :, None] | on_top[:, None, :]))

@@ -1,8 +1,12 @@
-"""Checks of estimator settings, with messages that name the setting."""
+"""Checks of settings, with messages that name the setting, and of a model file's arrays."""
 
 import math
 from collections.abc import Collection
 from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from lrml_weka.errors import InputError
 
@@ -21,3 +25,12 @@ def number(name: str, value: object, low: float, high: float = math.inf) -> None
     if not isinstance(value, Real) or not low <= float(value) <= high or math.isinf(value):
         span = f"from {low:g} to {high:g}" if high < math.inf else f"of at least {low:g}"
         raise InputError(f"{name} must be a number {span}, not {value!r}")
+
+
+def array(part: object, *shape: int | None) -> NDArray[Any]:
+    """A part of a model file, if it is an array of numbers in this shape. None stands for any length."""
+    if not isinstance(part, np.ndarray) or part.dtype.kind not in "biuf" or part.ndim != len(shape):
+        raise ValueError("a part is not the array that it should be")
+    if any(wanted not in (None, length) for wanted, length in zip(shape, part.shape, strict=True)):
+        raise ValueError(f"a part has shape {part.shape}, not {shape}")
+    return part

@@ -1,16 +1,19 @@
 """LR-RF (Zhou and Qiu): a random forest whose leaves, and then whose trees, vote by Borda count."""
 
-import numpy as np
+import math
+from collections.abc import Sequence
+from typing import Any
 
-from lrml_weka.data.dataset import Dataset
-from lrml_weka.errors import InputError
+import numpy as np
+from sklearn.tree import DecisionTreeClassifier
+
+from lrml_weka.data.dataset import Dataset, Feature
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.relations import from_positions, rank_by_score
 from lrml_weka.orders.types import Floats, Ints
-from lrml_weka.rankers import checks, scikit
+from lrml_weka.rankers import checks, design
 from lrml_weka.rankers.base import Parts, Ranker
-from lrml_weka.rankers.design import borda_scores, one_hot, rank_by_borda
-from lrml_weka.rankers.weka_ranker import MAX_TREES
+from lrml_weka.rankers.counts import MAX_TREES
 
 # The columns of a tree's array, which has one row for each node. A leaf's ranking follows them.
 _LEFT, _RIGHT, _INPUT, _THRESHOLD, _MISSING_GOES_LEFT, _RANKING = range(6)
@@ -19,11 +22,26 @@ _LEFT, _RIGHT, _INPUT, _THRESHOLD, _MISSING_GOES_LEFT, _RANKING = range(6)
 class LabelRankingForest(Ranker):
     """Bootstrapped entropy trees that try log2(d) + 1 features a split. The result is a complete ranking.
 
-    Args:
-        trees: The number of trees.
-        depth: Their greatest depth.
-        target: The class that splits are chosen for: each row's "top" label, or its whole "ranking".
-        seed: Seeds samples and splits.
+    Parameters
+    ----------
+    trees : int, default=50
+    depth : int, default=8
+        The trees' greatest depth.
+    target : {"top", "ranking"}, default="top"
+        The class that splits are chosen for: each row's top label, or its whole ranking.
+    seed : int, default=1
+        Seeds samples and splits.
+    decoder, threshold, protocol
+        As in `Ranker`.
+
+    References
+    ----------
+    Y. Zhou and G. Qiu, Random Forest for Label Ranking, 2018.
+
+    Examples
+    --------
+    >>> LabelRankingForest().fit([[0], [1], [8], [9]], [[1, 2], [1, 2], [2, 1], [2, 1]]).predict([[7]])
+    array([[2., 1.]])
     """
 
     def __init__(
@@ -37,35 +55,38 @@ class LabelRankingForest(Ranker):
         threshold: float | None = None,
         protocol: str = "corrected",
     ) -> None:
+        super().__init__(decoder=decoder, threshold=threshold, protocol=protocol)
         self.trees = trees
         self.depth = depth
         self.target = target
         self.seed = seed
-        self.decoder = decoder
-        self.threshold = threshold
-        self.protocol = protocol
 
-    def _check_settings(self, labels: int) -> None:
+    def check_settings(self, labels: int) -> None:
         checks.whole_number("trees", self.trees, high=MAX_TREES)
         checks.whole_number("depth", self.depth)
         checks.whole_number("seed", self.seed, low=0)
         checks.one_of("target", self.target, ("top", "ranking"))
 
-    def _model_count(self, labels: int) -> int:
-        return 1
+    def cost(self, data: Dataset) -> float:
+        classes = len(data.labels) if self.target == "top" else min(len(data) / 8, math.factorial(len(data.labels)))
+        return self.trees * (1e-3 + len(data) * (3e-6 + 1e-7 * classes))
 
-    def _fit(self, data: Dataset) -> None:
+    def learn(self, data: Dataset) -> None:
         data = data.take(np.flatnonzero(data.relations.any(axis=(1, 2))))
-        inputs, scores = _single_precision(one_hot(data.features, data.x)), borda_scores(data.relations)
+        x, scores = _single_precision(data.x), design.borda_scores(data.relations)
+        if design.is_wide(data.features, len(data)):
+            inputs = design.sparse_one_hot(data.features, x, design.feature_means(x)).astype(np.float32)
+        else:
+            inputs = design.one_hot(data.features, x).astype(np.float32)
         rankings = np.unique(scores, axis=0, return_inverse=True)[1].ravel()
         classes = scores.argmax(axis=1) if self.target == "top" else rankings
         random = np.random.default_rng(self.seed)
         self.trees_ = [self._grow(inputs, classes, scores, random) for _ in range(self.trees)]
 
-    def _grow(self, inputs: Floats, classes: Ints, scores: Floats, random: np.random.Generator) -> Floats:
-        sample = random.integers(len(inputs), size=len(inputs))
-        weights = np.bincount(sample, minlength=len(inputs))
-        grown = scikit.module("tree").DecisionTreeClassifier(
+    def _grow(self, inputs: Any, classes: Ints, scores: Floats, random: np.random.Generator) -> Floats:
+        sample = random.integers(len(classes), size=len(classes))
+        weights = np.bincount(sample, minlength=len(classes))
+        grown = DecisionTreeClassifier(
             criterion="entropy",
             max_depth=self.depth,
             max_features=inputs.shape[1].bit_length(),
@@ -73,43 +94,54 @@ class LabelRankingForest(Ranker):
         )
         # scikit-learn warns if over half the rows have a class of their own. Rows without weight stop that and
         # change no split; a warning filter would not be safe among threads.
-        padding = max(0, 2 * (classes.max() + 1) - len(inputs))
-        rows = np.pad(np.arange(len(inputs)), (0, padding))
+        padding = max(0, 2 * (classes.max() + 1) - len(classes))
+        rows = np.pad(np.arange(len(classes)), (0, padding))
         grown.fit(inputs[rows], classes[rows], sample_weight=np.pad(weights, (0, padding)))
         tree = grown.tree_
         totals = np.zeros((tree.node_count, scores.shape[1]))
         np.add.at(totals, grown.apply(inputs), scores * weights[:, None])
         links = tree.children_left, tree.children_right, tree.feature, tree.threshold, tree.missing_go_to_left
-        return np.column_stack([*links, rank_by_borda(totals)])
+        return np.column_stack([*links, design.rank_by_borda(totals)])
 
-    def _predict_bits(self, x: Floats) -> PairBits:
-        inputs, labels = _single_precision(one_hot(self.features_, x)), len(self.labels_)
+    def predict_bits(self, x: Floats) -> PairBits:
+        x, labels, sources = _single_precision(x), len(self.labels_), _sources(self.features_)
         votes = np.zeros((len(x), labels, labels))
         for tree in self.trees_:
-            votes += from_positions(tree[_leaves(tree, inputs), _RANKING:])
+            votes += from_positions(tree[_leaves(tree, x, *sources), _RANKING:])
         return PairBits.from_matrices(from_positions(rank_by_score(votes.sum(axis=2))), votes / len(self.trees_))
 
-    def _export(self) -> Parts:
+    def export_parts(self) -> Parts:
         return {str(at): tree for at, tree in enumerate(self.trees_)}
 
-    def _restore(self, parts: Parts) -> None:
-        self.trees_ = [parts[str(at)] for at in range(len(parts))]
+    def restore_parts(self, parts: Parts) -> None:
+        columns, inputs = _RANKING + len(self.labels_), design.input_counts(self.features_).sum()
+        self.trees_ = [checks.array(parts[str(at)], None, columns) for at in range(max(1, len(parts)))]
+        for tree in self.trees_:
+            inner = np.flatnonzero(tree[:, _LEFT] >= 0)
+            children, asked = tree[inner][:, [_LEFT, _RIGHT]].T, tree[inner, _INPUT]
+            if not ((inner < children) & (children < len(tree)) & (asked >= 0) & (asked < inputs)).all():
+                raise ValueError("a tree loops, or leads nowhere")
 
 
-def _single_precision(inputs: Floats) -> Floats:
+def _single_precision(x: Floats) -> Floats:
     """scikit-learn's trees see float32, so rows must be rounded alike when we route them ourselves."""
     largest = np.finfo(np.float32).max
-    return inputs.clip(-largest, largest).astype(np.float32).astype(np.float64)
+    return x.clip(-largest, largest).astype(np.float32).astype(np.float64)
 
 
-def _leaves(tree: Floats, inputs: Floats) -> Ints:
-    nodes = np.zeros(len(inputs), dtype=np.int64)
-    for _ in range(len(tree)):
-        rows = np.flatnonzero(tree[nodes, _LEFT] >= 0)
-        if not rows.size:
-            return nodes
+def _sources(features: Sequence[Feature]) -> tuple[Ints, Ints]:
+    """For each one-hot input, its feature, and the nominal value that it stands for or else -1."""
+    levels = [[-1] if feature.values is None else range(len(feature.values)) for feature in features]
+    return np.repeat(np.arange(len(features)), design.input_counts(features)), np.concatenate(levels)
+
+
+def _leaves(tree: Floats, x: Floats, feature_of: Ints, level_of: Ints) -> Ints:
+    nodes = np.zeros(len(x), dtype=np.int64)
+    while (rows := np.flatnonzero(tree[nodes, _LEFT] >= 0)).size:
         at = tree[nodes[rows], :_RANKING]
-        values = inputs[rows, at[:, _INPUT].astype(int)]
-        goes_left = np.where(np.isnan(values), at[:, _MISSING_GOES_LEFT], values <= at[:, _THRESHOLD])
+        asked = at[:, _INPUT].astype(int)
+        raw = x[rows, feature_of[asked]]
+        values = np.where(level_of[asked] < 0, raw, raw == level_of[asked])
+        goes_left = np.where(np.isnan(raw), at[:, _MISSING_GOES_LEFT], values <= at[:, _THRESHOLD])
         nodes[rows] = np.where(goes_left, at[:, _LEFT], at[:, _RIGHT])
-    raise InputError("the model is damaged: a tree loops back on itself")
+    return nodes

@@ -45,7 +45,26 @@ def fit_model(neighbourhoods: Bools) -> tuple[Positions, Floats]:
 
 
 class MallowsRanker(LocalRanker):
-    """Fits a Mallows model to the `neighbours` nearest rows, and keeps pairs over `threshold`."""
+    """Fits a Mallows model to each row's nearest neighbours. Predicts strict partial orders.
+
+    Parameters
+    ----------
+    neighbours : int, default=10
+    threshold : float, default=None
+        Keep pairs whose probability is over this, which lies in [0.5, 1). None is 0.5.
+    decoder, protocol
+        As in `Ranker`.
+
+    References
+    ----------
+    W. Cheng, E. Hüllermeier, W. Waegeman and V. Welker, Label Ranking with Partial Abstention based on
+    Thresholded Probabilistic Models, 2012.
+
+    Examples
+    --------
+    >>> MallowsRanker(neighbours=2).fit([[0], [1], [8], [9]], [[1, 2], [1, 2], [2, 1], [2, 1]]).predict([[7]])
+    array([[2., 1.]])
+    """
 
     def _marginals(self, neighbourhoods: Bools) -> Floats:
         return pair_marginals(*fit_model(neighbourhoods))

@@ -1,77 +1,80 @@
 """Model files: a JSON manifest and typed parts in a zip file. Nothing in them is a Python pickle."""
 
-from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from lrml_weka.archive import DAMAGE, Member, read_archive, write_archive
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from lrml_weka.archive import Archive, Member, write_archive
 from lrml_weka.data.dataset import Feature
-from lrml_weka.errors import InputError, RunError
+from lrml_weka.data.limits import check_size
+from lrml_weka.errors import InputError
+from lrml_weka.rankers import identities, registry
 from lrml_weka.rankers.base import Ranker
-from lrml_weka.rankers.catalogue import BASELINES
-from lrml_weka.rankers.multilabel import MultiLabelRanker
-from lrml_weka.rankers.weka_ranker import WekaRanker
-
-FORMAT = "lrml_weka model"
-FORMAT_VERSION = 1
-_Classes = Mapping[str, type[Ranker]]
+from lrml_weka.rankers.manifest import FORMAT, FORMAT_VERSION, opened
 
 
-def refuse_foreign(ranker: object) -> None:
-    if not type(ranker).__module__.startswith("lrml_weka."):
-        raise InputError(f"only lrml_weka's own rankers can be saved, not a {type(ranker).__name__}")
+def save_model(ranker: Ranker, path: str | Path) -> None:
+    """Write a fitted ranker, in a format that later releases open.
 
-
-def write_model(ranker: Ranker, path: Path) -> None:
+    An existing file is replaced only once the new one is whole. A model file never names code to import,
+    so a foreign ranker or a scikit-learn base is refused: save those with pickle or joblib.
+    """
+    check_can_be_saved(ranker)
+    check_is_fitted(ranker)
     members: dict[str, Member] = {}
     manifest = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
-        "versions": ranker._versions(),
+        "ranker": ranker.describe(),
+        "details": ranker.details(),
+        "versions": ranker.versions(),
         "features": [vars(feature) for feature in ranker.features_],
         "named_features": hasattr(ranker, "feature_names_in_"),
         "labels": ranker.labels_,
+        "named_labels": hasattr(ranker, "label_names_in_"),
+        "reading": getattr(ranker, "reading_", None),
         "model": _fitted_entry(ranker, "model", members),
     }
-    write_archive(path, manifest, members)
+    write_archive(Path(path), manifest, members)
 
 
-def read_model(path: Path, classes: Iterable[type[Ranker]] = (MultiLabelRanker, *BASELINES.values())) -> Ranker:
-    try:
-        manifest, members = read_archive(path)
-        if manifest["format"] != FORMAT:
-            raise KeyError("format")
-        if manifest["format_version"] > FORMAT_VERSION:
-            raise InputError(f"has model format {manifest['format_version']}, which needs a newer lrml_weka")
-        return _fitted_ranker(manifest["model"], manifest, members, {kind.__name__: kind for kind in classes})
-    except (InputError, RunError) as error:
-        raise InputError.at(path, None, str(error)) from error
-    except DAMAGE as error:
-        reason = getattr(error, "strerror", None)
-        cause = f"cannot be read: {reason}" if reason else "is not a model file, or is damaged"
-        raise InputError.at(path, None, cause) from error
+def load_model(path: str | Path) -> Ranker:
+    """Read a file of `save_model` or `lrml fit`. Java objects in it pass through an allow-list of classes."""
+    with opened(Path(path)) as archive:
+        ranker = _fitted_ranker(archive.manifest["model"], archive)
+        ranker.reading_ = archive.manifest.get("reading")
+        return ranker
 
 
-def _unfitted_entry(ranker: Ranker) -> dict[str, Any]:
-    refuse_foreign(ranker)
-    settings = ranker._settings()
-    if isinstance(ranker, WekaRanker):
-        settings |= {"base": ranker._base_name(), "weka": ranker._weka_version()}
+def check_can_be_saved(ranker: object) -> None:
+    """Needs no fit, so that nobody trains in vain."""
+    _unfitted_entry(ranker)
+
+
+def _unfitted_entry(ranker: object) -> dict[str, Any]:
+    if not (
+        isinstance(ranker, Ranker) and identities.is_ours(type(ranker)) and type(ranker).__name__ in registry.CLASSES
+    ):
+        name = type(getattr(ranker, "estimator", ranker)).__name__
+        raise InputError(f"only lrml_weka's own rankers can be saved, not a {name}: use pickle or joblib")
+    settings = ranker.saved_settings()
     if settings.get("ranker") is not None:
         settings["ranker"] = _unfitted_entry(settings["ranker"])
     return {"class": type(ranker).__name__, "settings": settings}
 
 
-def _unfitted_ranker(entry: dict[str, Any], classes: _Classes) -> Ranker:
+def _unfitted_ranker(entry: dict[str, Any]) -> Ranker:
     settings = dict(entry["settings"])
     if settings.get("ranker") is not None:
-        settings["ranker"] = _unfitted_ranker(settings["ranker"], classes)
-    return classes[entry["class"]](**settings)
+        settings["ranker"] = _unfitted_ranker(settings["ranker"])
+    return registry.ranker_class(registry.CLASSES[entry["class"]])(**settings)
 
 
 def _fitted_entry(ranker: Ranker, folder: str, members: dict[str, Member]) -> dict[str, Any]:
     parts: dict[str, dict[str, Any]] = {}
-    for name, part in ranker._export().items():
+    for name, part in ranker.export_parts().items():
         if isinstance(part, Ranker):
             parts[name] = {"model": _fitted_entry(part, f"{folder}/{name}", members)}
         elif isinstance(part, str):
@@ -82,19 +85,34 @@ def _fitted_entry(ranker: Ranker, folder: str, members: dict[str, Member]) -> di
     return {**_unfitted_entry(ranker), "parts": parts}
 
 
-def _fitted_ranker(
-    entry: dict[str, Any], manifest: dict[str, Any], members: dict[str, Member], classes: _Classes
-) -> Ranker:
+def _fitted_ranker(entry: dict[str, Any], archive: Archive) -> Ranker:
     def read_part(part: dict[str, Any]) -> Any:
         if "model" in part:
-            return _fitted_ranker(part["model"], manifest, members, classes)
-        return part["text"] if "text" in part else members[part["member"]]
+            return _fitted_ranker(part["model"], archive)
+        return part["text"] if "text" in part else archive.member(part["member"])
 
-    ranker = _unfitted_ranker(entry, classes)
-    ranker._restore({name: read_part(part) for name, part in entry["parts"].items()})
+    ranker, manifest = _unfitted_ranker(entry), archive.manifest
     features = tuple(
-        Feature(feature["name"], None if feature["values"] is None else tuple(feature["values"]))
+        Feature(feature["name"], None if feature["values"] is None else _names(feature["values"], 1))
         for feature in manifest["features"]
     )
-    ranker._set_schema(features, tuple(manifest["labels"]), manifest["named_features"])
+    _names([feature.name for feature in features], 1)
+    labels = _names(manifest["labels"], 2)
+    check_size(1, len(labels))
+    # Format 1 does not say whether the labels had names, but only numbers them where they had none.
+    numbered = labels == tuple(f"L{at + 1}" for at in range(len(labels))) and not manifest["named_features"]
+    ranker.set_schema(features, labels, manifest["named_features"], manifest.get("named_labels", not numbered))
+    ranker.check_reading()
+    ranker.check_settings(len(labels))
+    ranker.restore_parts({name: read_part(part) for name, part in entry["parts"].items()})
+    # One prediction shows that the parts fit the features and labels that the manifest lists.
+    ranker.predict_checked(np.zeros((1, len(features))))
     return ranker
+
+
+def _names(names: Any, at_least: int) -> tuple[str, ...]:
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise ValueError("names are a list of texts")
+    if not at_least <= len(names) == len(set(names)):
+        raise ValueError("names are absent or repeated")
+    return tuple(names)

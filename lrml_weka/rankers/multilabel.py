@@ -5,30 +5,55 @@ from typing import Any
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.errors import InputError
-from lrml_weka.jvm.bridge import Recipe
+from lrml_weka.rankers import checks
+from lrml_weka.rankers.pair_models import PairModelRanker
+from lrml_weka.rankers.plan import Plan
 from lrml_weka.rankers.pruned_sets import rows_to_prune
-from lrml_weka.rankers.weka_ranker import WekaRanker
+from lrml_weka.rankers.registry import MEKA_PREFIX, MULAN_LEARNERS, THESIS_LEARNERS, UNRANKED
 
-THESIS_LEARNERS = ("br", "cc", "clr")
-MULAN_LEARNERS = (*THESIS_LEARNERS, "ecc", "lp", "rakel", "ps", "mlknn")
-MEKA_PREFIX = "meka.classifiers."
+#: From this share of unknown pairs on, learning them as abstentions costs more than noise.
+UNKNOWN_THAT_MATTERS = 0.05
 
 
-class MultiLabelRanker(WekaRanker):
-    """Label ranking through a Mulan or MEKA learner.
+class MultiLabelRanker(PairModelRanker):
+    """The thesis's method: each ordered pair of labels is one label of a multi-label problem.
 
-    Args:
-        learner: br, cc, clr, ecc, lp, rakel, ps, mlknn, or a MEKA command line.
-        base: forest, logistic, a Weka command line, or a python-weka-wrapper3 `Classifier`.
-        ridge: The ridge of `base="logistic"`.
-        trees: The size of `base="forest"`.
-        weka: thesis (3.7.10) or current. MEKA and `Classifier` objects always run on the current one.
-        engine: mulan, or fast for the same bits sooner from br, cc and clr.
-        chain: For cc, the order of the m(m-1) pair columns, counted from 0.
-        decoder: pairwise, transitive, acyclic or total.
-        threshold: Abstain on pairs whose confidence is lower.
-        protocol: corrected, or thesis to keep the thesis's three faults.
-        n_jobs: Threads for the fast engine; -1 for all cores.
+    Parameters
+    ----------
+    learner : str, default="br"
+        br, cc, clr, ecc, lp, rakel, ps, mlknn, or a MEKA command line.
+    base : str or classifier, default="forest"
+        forest, logistic, a Weka command line, or a `Classifier` of python-weka-wrapper3.
+        br, cc and clr also take any scikit-learn classifier.
+    ridge : float, default=1e-8
+        The ridge of `base="logistic"`.
+    trees : int, default=10
+        The size of `base="forest"`.
+    weka : {"thesis", "current"}, default="thesis"
+        Weka 3.7.10, or 3.9. MEKA and `Classifier` objects always run on the current one.
+    engine : {"fast", "mulan"}, default="fast"
+        Both give the same bits. Learners other than br, cc and clr always run on their own library.
+    chain : sequence of int, default=None
+        For cc, the order of the m(m-1) pair columns, counted from 0.
+    unranked : {"abstain", "skip"}, default="abstain"
+        Learn an unknown pair as an abstention, as the thesis does, or train its models without that row.
+    seed : int, default=1
+        Seeds the base. A scikit-learn classifier gets it where its `random_state` is None.
+    decoder, threshold, protocol
+        As in `Ranker`.
+    n_jobs : int, default=None
+        Threads for the fast engine and for scikit-learn bases; -1 for all cores.
+
+    References
+    ----------
+    C. Stipnieks, Label Ranking through Multi-Label Classification, Bachelor thesis, TU Darmstadt, 2018.
+
+    Examples
+    --------
+    >>> from lrml_weka import load_dataset
+    >>> X, y = load_dataset("iris")
+    >>> MultiLabelRanker("cc", trees=30).fit(X, y).predict(X[:1])
+    array([[1., 2., 3.]])
     """
 
     def __init__(
@@ -39,13 +64,16 @@ class MultiLabelRanker(WekaRanker):
         ridge: float = 1e-8,
         trees: int = 10,
         weka: str = "thesis",
-        engine: str = "mulan",
+        engine: str = "fast",
         chain: Sequence[int] | None = None,
+        unranked: str = "abstain",
+        seed: int = 1,
         decoder: str = "pairwise",
         threshold: float | None = None,
         protocol: str = "corrected",
         n_jobs: int | None = None,
     ) -> None:
+        super().__init__(decoder=decoder, threshold=threshold, protocol=protocol)
         self.learner = learner
         self.base = base
         self.ridge = ridge
@@ -53,29 +81,27 @@ class MultiLabelRanker(WekaRanker):
         self.weka = weka
         self.engine = engine
         self.chain = chain
-        self.decoder = decoder
-        self.threshold = threshold
-        self.protocol = protocol
+        self.unranked = unranked
+        self.seed = seed
         self.n_jobs = n_jobs
 
-    def _weka_version(self) -> str:
-        return "current" if self.learner.startswith(MEKA_PREFIX) else super()._weka_version()
+    def _learner(self) -> str:
+        return self.learner
 
-    def _recipe(self, labels: int) -> Recipe:
+    def _plan(self, labels: int) -> Plan:
         chain = range(labels * (labels - 1)) if self.chain is None else self.chain
-        # The current Weka reseeds each link of Mulan's chain in a way that only Mulan's own code repeats.
-        reseeded = self.learner == "cc" and self._weka_version() == "current"
-        return self._recipe_for(
+        return Plan(
             self.learner,
-            streamed=self.engine == "fast" and self.learner in THESIS_LEARNERS and not reseeded,
+            int(self.seed),
             chain=tuple(map(int, chain)) if self.learner == "cc" else (),
             stop_at_empty_pair=self.learner == "clr" and self.protocol == "thesis",
+            skip_unknown=self.unranked == "skip",
         )
 
-    def _to_java(self, train: Dataset) -> Dataset:
+    def _training_rows(self, train: Dataset) -> Dataset:
         return rows_to_prune(train) if self.learner == "ps" else train
 
-    def _check_settings(self, labels: int) -> None:
+    def check_settings(self, labels: int) -> None:
         if self.learner not in MULAN_LEARNERS and not str(self.learner).startswith(MEKA_PREFIX):
             raise InputError(
                 f"unknown learner {self.learner!r}: use {', '.join(MULAN_LEARNERS)}, "
@@ -93,9 +119,18 @@ class MultiLabelRanker(WekaRanker):
                 or set(self.chain) != set(range(columns))
             ):
                 raise InputError(f"chain must name each of the pair columns 0 to {columns - 1} once")
-        super()._check_settings(labels)
+        checks.one_of("unranked", self.unranked, UNRANKED)
+        if self.unranked == "skip" and self.learner not in THESIS_LEARNERS:
+            raise InputError(f"{self.learner} cannot skip unknown pairs: use br, cc or clr with --unranked skip")
+        super().check_settings(labels)
 
-    def _model_count(self, labels: int) -> int:
-        columns = labels * (labels - 1)
-        counts = {"clr": columns * (columns + 1) // 2, "ecc": 10 * columns, "rakel": 2 * columns}
-        return 1 if self.learner in ("lp", "ps", "mlknn") else counts.get(self.learner, columns)
+    def advice(self, data: Dataset) -> list[str]:
+        labels = len(data.labels)
+        unknown = 1 - data.preferences.known.sum() / (len(data) * labels * (labels - 1))
+        if self.unranked == "skip" or unknown < UNKNOWN_THAT_MATTERS:
+            return []
+        other = "" if self.learner in THESIS_LEARNERS else "br, cc or clr with "
+        return [
+            f"{unknown:.0%} of the label pairs in {data.name} are unknown, and {self.learner} learns to abstain on "
+            f'them. To learn from the known pairs alone, use {other}--unranked skip (unranked="skip" in Python)'
+        ]

@@ -1,19 +1,36 @@
-"""Ranking by pairwise comparison (RPC): one Weka model for each pair of labels, then a vote."""
+"""Ranking by pairwise comparison (RPC): one model for each pair of labels, then a vote."""
 
 from typing import Any
 
-from lrml_weka.jvm.bridge import Recipe
 from lrml_weka.orders.encoding import PairBits, encode
 from lrml_weka.orders.relations import from_positions, rank_by_score
 from lrml_weka.rankers import checks
-from lrml_weka.rankers.weka_ranker import WekaRanker
+from lrml_weka.rankers.pair_models import PairModelRanker
+from lrml_weka.rankers.plan import Plan
 
 
-class PairwiseRanker(WekaRanker):
+class PairwiseRanker(PairModelRanker):
     """Each pair's model learns from the rows that order that pair. The result is a complete ranking.
 
-    `voting="soft"` adds up probabilities and `"binary"` wins; ties go to the lower index.
-    The other arguments are those of `MultiLabelRanker`.
+    Parameters
+    ----------
+    base : str or classifier, default="logistic"
+        As in `MultiLabelRanker`.
+    voting : {"soft", "binary"}, default="soft"
+        Add up probabilities, or wins. Ties go to the lower index.
+    ridge, trees, weka, engine, seed, n_jobs
+        As in `MultiLabelRanker`. With `engine="mulan"`, Weka's own classifiers are trained.
+    decoder, threshold, protocol
+        As in `Ranker`.
+
+    References
+    ----------
+    E. Hüllermeier, J. Fürnkranz, W. Cheng and K. Brinker, Label Ranking by Learning Pairwise Preferences, 2008.
+
+    Examples
+    --------
+    >>> PairwiseRanker().fit([[0], [1], [8], [9]], [[1, 2], [1, 2], [2, 1], [2, 1]]).predict([[7]])
+    array([[2., 1.]])
     """
 
     def __init__(
@@ -24,37 +41,38 @@ class PairwiseRanker(WekaRanker):
         ridge: float = 1e-8,
         trees: int = 10,
         weka: str = "thesis",
-        engine: str = "mulan",
+        engine: str = "fast",
+        seed: int = 1,
         decoder: str = "pairwise",
         threshold: float | None = None,
         protocol: str = "corrected",
         n_jobs: int | None = None,
     ) -> None:
+        super().__init__(decoder=decoder, threshold=threshold, protocol=protocol)
         self.base = base
         self.voting = voting
         self.ridge = ridge
         self.trees = trees
         self.weka = weka
         self.engine = engine
-        self.decoder = decoder
-        self.threshold = threshold
-        self.protocol = protocol
+        self.seed = seed
         self.n_jobs = n_jobs
 
-    def _recipe(self, labels: int) -> Recipe:
-        return self._recipe_for("rpc", streamed=True)
+    def _learner(self) -> str:
+        return "rpc"
 
-    def _check_settings(self, labels: int) -> None:
+    def _plan(self, labels: int) -> Plan:
+        return Plan("rpc", int(self.seed))
+
+    def check_settings(self, labels: int) -> None:
         checks.one_of("voting", self.voting, ("soft", "binary"))
-        super()._check_settings(labels)
+        super().check_settings(labels)
 
-    def _identity(self, labels: int) -> dict[str, Any]:
-        return {**super()._identity(labels), "voting": self.voting}
+    def identity(self, labels: int) -> dict[str, Any] | None:
+        identity = super().identity(labels)
+        return identity and {**identity, "voting": self.voting}
 
-    def _model_count(self, labels: int) -> int:
-        return labels * (labels - 1) // 2
-
-    def _from_java(self, predicted: PairBits) -> PairBits:
+    def _combined(self, predicted: PairBits) -> PairBits:
         if self.voting == "soft":
             votes = (predicted.pair_confidences() - 0.5).sum(axis=2)
         else:

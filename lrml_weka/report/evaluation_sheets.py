@@ -1,88 +1,118 @@
-"""The JSON of `evaluate`, `compare` and `inspect` as tables."""
+"""An evaluation as tables and sentences."""
 
-from lrml_weka.experiments.evaluation import Json
-from lrml_weka.orders.measures import MEASURES
+from collections import Counter
+from statistics import fmean
+from typing import Any
+
+from lrml_weka.experiments.results import Evaluation
+from lrml_weka.orders.tables import MEASURES
 from lrml_weka.report.sheets import Sheet, figure, plain_columns
 
-MEASURE_NAMES = {
-    "correctness": "correctness",
-    "completeness": "completeness",
-    "product": "correctness × completeness",
-    "kendall_tau": "Kendall's tau",
-}
+_HARDEST_PAIRS = 15
+_NEARLY_COMPLETE = 0.99
 
 
-def _with_deviation(result: Json, measure: str) -> str:
-    deviation = result["deviation"][measure]
-    return figure(result[measure]) + ("" if deviation is None else f" ± {figure(deviation)}")
+def with_deviation(result: Evaluation, measure: str) -> str:
+    deviation = result.deviation(measure)
+    return figure(result.scores[measure]) + ("" if deviation is None else f" ± {figure(deviation)}")
 
 
-def evaluation_sheets(result: Json) -> list[Sheet]:
-    title = f"{result['ranker']} on {result['dataset']}: {len(result['folds'])} folds, {result['protocol']} protocol"
-    rows = [[MEASURE_NAMES[measure], _with_deviation(result, measure)] for measure in MEASURES]
-    rows.append(["rows with no decided pair", f"{result['abstained_rows']:,}"])
-    sheets = [Sheet("scores", title, plain_columns("measure", "mean ± deviation"), rows)]
-    if "curve" in result:
-        points = [
-            [str(point["threshold"] or "none"), figure(point["correctness"]), figure(point["completeness"])]
-            for point in result["curve"]
-        ]
-        sheets.append(Sheet("curve", "By threshold", plain_columns("threshold", "correctness", "completeness"), points))
-    return sheets
+def terminal_sheets(result: Evaluation, with_curve: bool) -> list[Sheet]:
+    sheets = [score_sheet(result), with_curve and curve_sheet(result), importance_sheet(result)]
+    return [*(sheet for sheet in sheets if sheet), *detail_sheets(result)]
 
 
-def score_sheet(comparison: Json, measure: str) -> Sheet:
-    """Rankers are the rows, since their names are the longer."""
-    cells = {(r["ranker"], r["dataset"]): _with_deviation(r, measure) for r in comparison["results"]}
-    rows = [[name, *(cells[name, data] for data in comparison["datasets"])] for name in comparison["rankers"]]
-    title = f"Mean ± deviation over folds: {MEASURE_NAMES[measure]}"
-    return Sheet(measure.replace("_", "-"), title, plain_columns("ranker", *comparison["datasets"]), rows)
+def score_sheet(result: Evaluation) -> Sheet:
+    title = f"{result.ranker} on {result.dataset}: {len(result.folds)} folds, {result.protocol} protocol"
+    title += f", {result.missing:.0%} of training labels deleted" if result.missing else ""
+    fixed = result.consensus
+    rows = [
+        [m.title, with_deviation(result, name), figure(fixed[name] if fixed else None)] for name, m in MEASURES.items()
+    ]
+    rows.append(["rows with no decided pair", f"{result.scores.abstained_rows:,}", ""])
+    return Sheet("scores", title, plain_columns("measure", "mean ± deviation", "consensus"), rows)
 
 
-def score_sheets(comparison: Json) -> list[Sheet]:
-    measures = dict.fromkeys([comparison["measure"], "correctness", "completeness"])
-    return [score_sheet(comparison, measure) for measure in measures]
+def remarks(result: Evaluation) -> list[str]:
+    if result.consensus is None or result.beats_consensus or result.ranker.startswith("consensus"):
+        return []
+    measure = result.main_measure
+    remark = (
+        f"This ranker does no better than consensus, one fixed order for every row: {MEASURES[measure].title} is "
+        f"{figure(result.scores[measure], decimals=3)} against {figure(result.consensus[measure], decimals=3)}."
+    )
+    if measure == "kendall_tau" and (completeness := result.scores["completeness"] or 0) < _NEARLY_COMPLETE:
+        remark += f" It abstains on {1 - completeness:.0%} of the pairs, which count as 0 there."
+    return [remark]
 
 
-def test_sheets(comparison: Json) -> list[Sheet]:
-    friedman = comparison["friedman"]
-    note = "The Friedman test needs two data sets, and three rankers that differ."
-    if friedman:
-        note = f"Friedman test: chi-square {friedman['statistic']:.2f}, p = {friedman['p']:.2g}."
-    ranks = [[name, f"{rank:.2f}"] for name, rank in sorted(comparison["average_ranks"].items(), key=lambda r: r[1])]
-    title = f"Average ranks by {MEASURE_NAMES[comparison['measure']]}"
-    sheets = [Sheet("ranks", title, plain_columns("ranker", "rank"), ranks, note)]
-    tests = [
+def curve_sheet(result: Evaluation) -> Sheet | None:
+    if not result.curve:
+        return None
+    shown = ("correctness", "completeness", "error")
+    rows = [[str(at or "none"), *(figure(scores[name]) for name in shown)] for at, scores in result.curve.items()]
+    return Sheet("curve", "By threshold", plain_columns("threshold", *shown), rows)
+
+
+def calibration_sheet(result: Evaluation) -> Sheet:
+    rows = [[figure(b.confidence, decimals=3), figure(b.right, decimals=3), f"{b.pairs:,}"] for b in result.calibration]
+    return Sheet("calibration", "By confidence", plain_columns("confidence", "share right", "pairs"), rows)
+
+
+def pair_sheet(result: Evaluation) -> Sheet:
+    pairs = [pair for pair in result.pairs or () if pair.ordered]
+    hardest = sorted(pairs, key=lambda pair: (pair.stated - pair.wrong) / pair.ordered)[:_HARDEST_PAIRS]
+    rows = [
         [
-            f"{test['first']} against {test['second']}",
-            figure(test["difference"], signed=True),
-            f"{test['corrected_p']:.2g}",
-            "yes" if test["significant"] else "no",
+            " and ".join(pair.labels),
+            *(
+                f"{count / pair.ordered:.1%}"
+                for count in (pair.stated - pair.wrong, pair.wrong, pair.ordered - pair.stated)
+            ),
+            f"{pair.ordered:,}",
         ]
-        for test in comparison["pairwise"]
+        for pair in hardest
     ]
-    if tests:
-        columns = plain_columns("pair", "difference", "p", "significant")
-        note = f"{comparison['pairwise_test']}, with Holm's correction, at the 5% level."
-        sheets.append(Sheet("pairwise", "Pairwise tests", columns, tests, note[0].upper() + note[1:]))
+    title = "Hardest first" if len(hardest) == len(pairs) else f"The hardest {len(hardest)} of {len(pairs):,} pairs"
+    note = "Shares of the test rows whose truth orders the pair."
+    return Sheet("pairs", title, plain_columns("labels", "right", "wrong", "not stated", "rows"), rows, note)
+
+
+def importance_sheet(result: Evaluation) -> Sheet | None:
+    if result.importance is None:
+        return None
+    rows = [[entry.feature, f"{figure(entry.loss)} ± {figure(entry.deviation)}"] for entry in result.importance]
+    title = f"Loss of {MEASURES[result.main_measure].title} when a feature is shuffled among a fold's test rows"
+    note = "Mean ± deviation over folds. Features that can stand in for each other both look unimportant."
+    return Sheet("importance", title, plain_columns("feature", "loss"), rows, note)
+
+
+def detail_sheets(result: Evaluation) -> list[Sheet]:
+    """What the folds' rankers reported by name, such as weights or tuned settings."""
+    sheets: list[Sheet] = []
+    for title in dict.fromkeys(name for fold in result.folds for name in fold.details):
+        tables = [fold.details[title] for fold in result.folds if isinstance(fold.details.get(title), dict)]
+        names = dict.fromkeys(name for table in tables for name in table)
+        if rows := [[name, _over_folds([table.get(name) for table in tables])] for name in names]:
+            heading = title.replace("_", " ").capitalize()
+            sheets.append(Sheet(f"details-{len(sheets)}", heading, plain_columns("name", "over the folds"), rows))
     return sheets
 
 
-def inspection_sheets(found: Json) -> list[Sheet]:
-    facts = {
-        **found["understood"],
-        "rows": f"{found['rows']:,}",
-        "features": f"{len(found['features']):,}",
-        "missing values": f"{found['missing_values']:,}",
-        "labels": ", ".join(found["labels"]),
-        "rankings": ", ".join(f"{count:,} {kind}" for kind, count in found["rankings"].items()),
-        "first row": found["first_row"],
-    }
-    cost = [
-        [c["learner"], f"{c['models_per_fold']:,}", f"{c['models']:,}" if c["allowed"] else "over the limit"]
-        for c in found["cost"]
-    ]
+def detail_lines(details: dict[str, Any]) -> list[str]:
+    """What one fitted ranker reports of itself."""
     return [
-        Sheet("facts", found["dataset"], plain_columns("", ""), list(facts.items())),
-        Sheet("cost", "Base models to train, at most", plain_columns("learner", "a fold", "in all folds"), cost),
+        f"{title.replace('_', ' ').capitalize()}: "
+        + ", ".join(
+            f"{name} {value:.3f}" if isinstance(value, float) else f"{name} {value}" for name, value in table.items()
+        )
+        for title, table in details.items()
+        if isinstance(table, dict)
     ]
+
+
+def _over_folds(values: list[Any]) -> str:
+    """The mean of numbers, and how often anything else occurred."""
+    if all(isinstance(value, float | None) for value in values):
+        return figure(fmean(value or 0 for value in values), decimals=3)
+    return ", ".join(f"{value} ({count}×)" for value, count in Counter(map(str, values)).most_common())

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from statistics import fmean
 
-from lrml_weka.experiments.evaluation import Json
-from lrml_weka.orders.measures import PROTOCOLS
-from lrml_weka.rankers.multilabel import THESIS_LEARNERS
+from lrml_weka.orders.tables import PROTOCOLS
+from lrml_weka.rankers.registry import THESIS_LEARNERS
 from lrml_weka.report.sheets import Sheet, figure
 from lrml_weka.report.thesis_sheets import in_order
 from lrml_weka.thesis.plan import FOREST, LOGISTIC, Reading, Setup
+from lrml_weka.thesis.results import Replication
 
 _BASES = (("logistic", LOGISTIC), ("forest", FOREST))
 #: From a data set and a protocol to a value; raises KeyError if the run is absent.
@@ -25,20 +25,16 @@ class Fault:
     sheet: Sheet
 
 
-def index_runs(result: Json) -> dict[Reading, Json]:
-    def reading(run: Json) -> Reading:
-        setup = Setup(**{field.name: run[field.name] for field in fields(Setup)})
-        return Reading(run["dataset"], run["learner"], setup, run["protocol"])
-
-    return {reading(run): run for run in result["runs"]}
-
-
-def faults(result: Json) -> list[Fault]:
+def faults(result: Replication) -> list[Fault]:
     """Those for which both protocols were run."""
-    runs, datasets = index_runs(result), in_order(result["cells"], "dataset")
+    datasets = in_order(result.cells, "dataset")
 
     def level(learner: str, setup: Setup, measure: str) -> Column:
-        return lambda dataset, protocol: runs[Reading(dataset, learner, setup, protocol)][measure]
+        def value(dataset: str, protocol: str) -> float | None:
+            run = result.runs[Reading(dataset, learner, setup, protocol)]
+            return run.undone_by_closure if measure == "undone_by_closure" else run.scores[measure]
+
+        return value
 
     collapse = {
         f"{base}, {f'top {top}' if top else 'complete'}": level("clr", replace(setup, top=top), "completeness")

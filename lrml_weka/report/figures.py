@@ -1,20 +1,23 @@
-"""Charts as SVG data addresses. Series differ in marker and dashes as well as in colour."""
+"""Charts as SVG data addresses, and as PDF and SVG files. Series differ in marker and dashes as well as in colour."""
 
 import base64
 import io
+import math
 import os
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from lrml_weka.files import cache_dir
+from lrml_weka.files import cache_dir, replacing
 
 # Set before the import, or matplotlib keeps its font list in the home folder.
 os.environ.setdefault("MPLCONFIGDIR", str(cache_dir() / "matplotlib"))
 
 import matplotlib
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
@@ -24,12 +27,30 @@ _DASHES = ("-", "--", ":", "-.")
 _SETTINGS: Any = {
     "svg.hashsalt": "lrml",
     "svg.fonttype": "none",
+    "pdf.fonttype": 42,
     "text.parse_math": False,
     "font.size": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
 }
-Series = Mapping[str, Sequence[tuple[float, float]]]
+#: A point with an undefined coordinate is left out.
+Point = tuple[float | None, float | None]
+Series = Mapping[str, Sequence[Point]]
+
+
+@dataclass(frozen=True)
+class Plot:
+    title: str
+    panels: Mapping[str, Series]
+    x_label: str
+    y_label: str = ""
+    #: If given, each x is an index into them.
+    ticks: Sequence[str] = ()
+    diagonal: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(name for series in self.panels.values() for name in series))
 
 
 @dataclass(frozen=True)
@@ -71,32 +92,56 @@ def _picture(figure: Figure, description: str) -> Picture:
     return Picture(f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}", description)
 
 
-def chart(
-    title: str, panels: Mapping[str, Series], x_label: str, y_label: str = "", ticks: Sequence[str] = ()
-) -> Chart:
-    """With `ticks`, each x is an index into them."""
-    names = list(dict.fromkeys(name for series in panels.values() for name in series))
+def _write(figure: Figure, stem: Path) -> None:
+    for kind, undated in (("svg", {"Date": None}), ("pdf", {"CreationDate": None})):
+        with replacing(stem.with_name(f"{stem.name}.{kind}")) as scratch:
+            figure.savefig(scratch, format=kind, bbox_inches="tight", metadata={**undated, "Creator": None})
+
+
+def _draw_panel(axes: Axes, plot: Plot, panel: str) -> None:
+    if plot.diagonal:
+        axes.plot([0.5, 1], [0.5, 1], color="#aaaaaa", linewidth=0.8)
+    for name, points in plot.panels[panel].items():
+        defined = [(x, y) for x, y in points if x is not None and y is not None]
+        axes.plot([x for x, _ in defined], [y for _, y in defined], **_style(plot.names.index(name)))
+    if plot.ticks:
+        axes.set_xticks(range(len(plot.ticks)), plot.ticks)
+    axes.set(title=panel, xlabel=plot.x_label, ylabel=plot.y_label)
+    axes.ticklabel_format(axis="y", useOffset=False)
+    axes.grid(axis="y", color="#e3e3e3")
+
+
+def _draw_legend(figure: Figure, names: Sequence[str], **place: Any) -> None:
+    handles = [Line2D([], [], **_style(at)) for at in range(len(names))]
+    figure.legend(handles, names, frameon=False, handlelength=3, ncols=2 if len(names) == 2 else 1, **place)
+
+
+def chart(plot: Plot) -> Chart:
     with _drawing(0.1, 0.1) as figure:
-        handles = [Line2D([], [], **_style(at)) for at in range(len(names))]
-        figure.legend(handles, names, loc="center", frameon=False, handlelength=3, ncols=2 if len(names) == 2 else 1)
-        legend = _picture(figure, f"Legend: {', '.join(names)}")
+        _draw_legend(figure, plot.names, loc="center")
+        legend = _picture(figure, f"Legend: {', '.join(plot.names)}")
     pictures = []
-    for panel, series in panels.items():
-        with _drawing(*((2.5, 1.7) if ticks else (3.6, 2.7))) as figure:
-            axes = figure.subplots()
-            for name, points in series.items():
-                axes.plot([x for x, _ in points], [y for _, y in points], **_style(names.index(name)))
-            if ticks:
-                axes.set_xticks(range(len(ticks)), ticks)
-            axes.set(title=panel, xlabel=x_label, ylabel=y_label)
-            axes.ticklabel_format(axis="y", useOffset=False)
-            axes.grid(axis="y", color="#e3e3e3")
-            pictures.append(_picture(figure, f"{panel}: {y_label or ' and '.join(names)} by {x_label}"))
-    return Chart(title, legend, pictures)
+    for panel in plot.panels:
+        with _drawing(*((2.5, 1.7) if plot.ticks else (3.6, 2.7))) as figure:
+            _draw_panel(figure.subplots(), plot, panel)
+            pictures.append(_picture(figure, f"{panel}: {plot.y_label or ' and '.join(plot.names)} by {plot.x_label}"))
+    return Chart(plot.title, legend, pictures)
 
 
-def critical_difference_diagram(ranks: Mapping[str, float], difference: float) -> Picture:
-    """Rankers by average rank; a bar joins those that Nemenyi's test cannot tell apart."""
+def write_plot(plot: Plot, stem: Path) -> None:
+    """All panels in one figure, for a paper."""
+    columns = min(len(plot.panels), 4 if len(plot.panels) > 9 else 3)
+    rows = math.ceil(len(plot.panels) / columns)
+    with _drawing(3.2 * columns, 2.7 * rows) as figure:
+        for place, panel in enumerate(plot.panels, start=1):
+            _draw_panel(figure.add_subplot(rows, columns, place), plot, panel)
+        figure.subplots_adjust(left=0.2 / columns, right=1, bottom=0.2 / rows, top=1, wspace=0.35, hspace=0.5)
+        _draw_legend(figure, plot.names, loc="upper center", bbox_to_anchor=(0.5, 0))
+        _write(figure, stem)
+
+
+def critical_difference_diagram(ranks: Mapping[str, float], difference: float, remark: str, stem: Path) -> Picture:
+    """Rankers by average rank; a bar joins those that Nemenyi's test cannot tell apart. Also written as files."""
     names = sorted(ranks, key=ranks.__getitem__)
     values = [ranks[name] for name in names]
     reach = [max(at for at, other in enumerate(values) if other - value <= difference) for value in values]
@@ -114,5 +159,6 @@ def critical_difference_diagram(ranks: Mapping[str, float], difference: float) -
         axes.xaxis.tick_top()
         axes.spines[["left", "bottom"]].set_visible(False)
         axes.spines["top"].set_visible(True)
-        axes.set_title(f"Average rank; critical difference {difference:.2f}")
+        axes.set_title(f"Average rank{remark}; critical difference {difference:.2f}")
+        _write(figure, stem)
         return _picture(figure, f"Critical-difference diagram, best first: {', '.join(names)}")

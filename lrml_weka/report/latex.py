@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 
 from lrml_weka.files import write_text
-from lrml_weka.report.sheets import Sheet
+from lrml_weka.report.sheets import Best, Sheet
 
 _ROWS_A_PAGE = 54
 _ESCAPES = str.maketrans(
@@ -46,6 +46,10 @@ def escape(text: str) -> str:
     return text.translate(_ESCAPES)
 
 
+def _cell(text: str) -> str:
+    return rf"\textbf{{{escape(text)}}}" if isinstance(text, Best) else escape(text)
+
+
 def table(sheet: Sheet) -> str:
     """One float, or several where the rows would run off a page."""
     pages: list[list[list[list[str]]]] = [[]]
@@ -53,20 +57,23 @@ def table(sheet: Sheet) -> str:
         if sum(map(len, pages[-1])) + len(block) > _ROWS_A_PAGE:
             pages.append([])
         pages[-1].append(block)
-    return "".join(_float(sheet, page) for page in pages)
+    return "".join(_float(sheet, page, page is pages[-1]) for page in pages)
 
 
-def _float(sheet: Sheet, blocks: list[list[list[str]]]) -> str:
+def _float(sheet: Sheet, blocks: list[list[list[str]]], is_last: bool) -> str:
     columns = sheet.line_columns()
     groups = [(group, len(list(members))) for group, members in groupby(group for group, _ in columns)]
     header = [" & ".join(escape(heading) for _, heading in columns)]
     if sheet.groups():
         header.insert(0, " & ".join(rf"\multicolumn{{{span}}}{{c}}{{{escape(group)}}}" for group, span in groups))
-    body = [" & ".join(map(escape, line)) for block in blocks for line in block]
+    body = [" & ".join(map(_cell, line)) for block in blocks for line in block]
+    if sheet.has_total and is_last:
+        body[-1] = rf"\midrule {body[-1]}"
     return "\n".join(
         [
             r"\begin{table}[htbp]\centering\small",
-            rf"\caption{{{escape(f'{sheet.title}. {sheet.note}'.strip())}}}",
+            rf"\caption{{{escape(sheet.caption())}}}",
+            *([rf"\label{{tab:{sheet.name}}}"] if is_last else []),
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{l{'r' * (len(columns) - 1)}}}\toprule",
             *(rf"{line} \\" for line in header),

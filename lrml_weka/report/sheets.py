@@ -15,6 +15,10 @@ class Pair:
     remark: str
 
 
+class Best(str):
+    """A cell to set in bold."""
+
+
 @dataclass(frozen=True)
 class Sheet:
     #: Names the LaTeX file and the HTML anchor; never users' text.
@@ -24,6 +28,11 @@ class Sheet:
     columns: Sequence[tuple[str, str]]
     rows: Sequence[Sequence[str | Pair]]
     note: str = ""
+    #: Whether the last row sums the others up.
+    has_total: bool = False
+
+    def caption(self) -> str:
+        return f"{self.title.removesuffix('.')}. {self.note}".strip()
 
     def groups(self) -> list[tuple[str, int]]:
         """The upper header row as texts and spans; empty if no column has a group."""
@@ -36,7 +45,7 @@ class Sheet:
     def lines(self) -> list[list[list[str]]]:
         """Each row as lines of text. A row with pairs takes three, told apart by an added second column."""
         if not self.has_pairs():
-            return [[[str(cell) for cell in row]] for row in self.rows]
+            return [[[cell if isinstance(cell, str) else str(cell) for cell in row]] for row in self.rows]
         blocks = []
         for name, *cells in self.rows:
             pairs = [cell if isinstance(cell, Pair) else Pair("", cell, "") for cell in cells]

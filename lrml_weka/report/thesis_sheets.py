@@ -1,15 +1,16 @@
-"""A replication's JSON as tables."""
+"""A replication as tables."""
 
+from collections.abc import Iterable
 from statistics import fmean
 from typing import Any
 
-from lrml_weka.experiments.evaluation import Json
-from lrml_weka.rankers.multilabel import THESIS_LEARNERS
+from lrml_weka.rankers.registry import THESIS_LEARNERS
 from lrml_weka.report.sheets import Pair, Sheet, figure, plain_columns
-from lrml_weka.thesis.cells import VERDICTS
+from lrml_weka.thesis.cells import VERDICTS, JudgedCell
 from lrml_weka.thesis.plan import TABLES
+from lrml_weka.thesis.results import Abstentions, Beside, DryRun, PairCount, Replication
 
-METHOD_NAMES = {"rpc": "RPC", "lr-rf": "LR-RF", "ensemble": "Ensemble"}
+METHOD_NAMES = {"rpc": "RPC", "lr-rf": "LR-RF", "ensemble": "Cheng et al."}
 _SHORT = {"correctness": "corr.", "completeness": "compl.", "product": "product"}
 _REIMPLEMENTED = (
     "Re-implementations, on our folds, beside figures from other folds and other code. "
@@ -17,36 +18,49 @@ _REIMPLEMENTED = (
 )
 
 
-def in_order(entries: list[Json], key: str) -> list[Any]:
-    return list(dict.fromkeys(entry[key] for entry in entries))
+def in_order(entries: Iterable[object], key: str) -> list[Any]:
+    return list(dict.fromkeys(getattr(entry, key) for entry in entries))
 
 
-def verdict_lines(result: Json) -> list[str]:
-    lines = []
-    for protocol, counts in result["verdicts"].items():
+def arithmetic_remark(result: Replication) -> str:
+    caused = [cell for cell in result.cells if cell.cause]
+    if not caused:
+        return ""
+    explained = sum(cell.explained for cell in caused)
+    rest = f" It does not explain the other {len(caused) - explained:,}." if explained < len(caused) else ""
+    return (
+        f"This Java's exp and log ({result.environment['arithmetic']}) are not the thesis's, which explains "
+        f"{explained:,} of the cells that differ: each is within 0.001.{rest}"
+    )
+
+
+def verdict_lines(result: Replication) -> list[str]:
+    lines = [remark] if (remark := arithmetic_remark(result)) else []
+    for protocol, counts in result.verdicts.items():
         shown = [f"{counts[v]:,} {v.replace('-', ' ')}" for v in VERDICTS if counts[v] or v != "failed"]
         lines.append(f"{protocol.capitalize()} protocol, {sum(counts.values()):,} cells: {', '.join(shown)}.")
     return lines
 
 
-def table_sheets(result: Json, with_quoted: bool = True) -> list[Sheet]:
+def table_sheets(result: Replication, with_quoted: bool = True) -> list[Sheet]:
     return [
         _table(result, number, protocol, with_quoted)
-        for protocol in in_order(result["cells"], "protocol")
-        for number in in_order(result["cells"], "table")
+        for protocol in in_order(result.cells, "protocol")
+        for number in in_order(result.cells, "table")
     ]
 
 
-def _table(result: Json, number: int, protocol: str, with_quoted: bool) -> Sheet:
+def _table(result: Replication, number: int, protocol: str, with_quoted: bool) -> Sheet:
     table = TABLES[number]
-    cells = [cell for cell in result["cells"] if (cell["table"], cell["protocol"]) == (number, protocol)]
-    quoted = table.quoted if with_quoted else ()
-    ours = {(entry["dataset"], entry["learner"]): entry for entry in result["reimplementations"]}
+    cells = [cell for cell in result.cells if (cell.table, cell.protocol) == (number, protocol)]
+    # Tables 6 and 7 exist only for their quoted column.
+    quoted = table.quoted if with_quoted or table.type_a_only else ()
+    ours = {(entry.dataset, entry.learner): entry for entry in result.reimplementations}
     rows = [
         [
             dataset,
             *(_beside(ours[dataset, method]) for method in quoted),
-            *(_judged(cell, signed=bool(table.relative_to)) for cell in cells if cell["dataset"] == dataset),
+            *(_judged(cell, signed=bool(table.relative_to)) for cell in cells if cell.dataset == dataset),
         ]
         for dataset in in_order(cells, "dataset")
     ]
@@ -65,42 +79,42 @@ def _table(result: Json, number: int, protocol: str, with_quoted: bool) -> Sheet
     )
 
 
-def _judged(cell: Json, signed: bool) -> Pair:
-    measured = "" if cell["verdict"] in ("failed", "not-run") else figure(cell["measured"], signed)
-    published = cell["printed"] if cell["published"] is None else figure(cell["published"], signed)
-    return Pair(published, measured, cell["verdict"])
+def _judged(cell: JudgedCell, signed: bool) -> Pair:
+    measured = "" if cell.verdict in ("failed", "not-run") else figure(cell.measured, signed)
+    published = cell.printed if cell.published is None else figure(cell.published, signed)
+    return Pair(published, measured, cell.verdict)
 
 
-def _beside(entry: Json) -> Pair:
-    if entry["measured"] is None:
-        return Pair(figure(entry["published"]), "/", "")
-    return Pair(figure(entry["published"]), figure(entry["measured"]), figure(entry["difference"], signed=True))
+def _beside(entry: Beside) -> Pair:
+    if entry.measured is None:
+        return Pair(figure(entry.published), "/", "")
+    return Pair(figure(entry.published), figure(entry.measured), figure(entry.difference, signed=True))
 
 
-def reimplementation_sheets(result: Json) -> list[Sheet]:
-    entries = result["reimplementations"]
+def reimplementation_sheets(result: Replication) -> list[Sheet]:
+    entries = result.reimplementations
     if not entries:
         return []
     methods = in_order(entries, "learner")
-    pairs = {(entry["dataset"], entry["learner"]): _beside(entry) for entry in entries}
+    pairs = {(entry.dataset, entry.learner): _beside(entry) for entry in entries}
     rows: list[list[str | Pair]] = [
         [dataset, *(pairs.get((dataset, method), "") for method in methods)] for dataset in in_order(entries, "dataset")
     ]
-    gaps = [[abs(e["difference"]) for e in entries if e["learner"] == m and e["measured"] is not None] for m in methods]
+    gaps = [[abs(e.difference) for e in entries if e.learner == m and e.difference is not None] for m in methods]
     rows.append(["mean absolute difference", *(figure(fmean(gap) if gap else None) for gap in gaps)])
     note = f"{_REIMPLEMENTED} LR-RF splits on whole rankings, as its authors' code does."
     columns = plain_columns("data set", *(METHOD_NAMES[method] for method in methods))
     return [Sheet("quoted", "Quoted methods, correctness × completeness", columns, rows, note)]
 
 
-def slide_sheets(result: Json) -> list[Sheet]:
-    entries = result["slides"]
+def slide_sheets(result: Replication) -> list[Sheet]:
+    entries = result.slides
     if not entries:
         return []
     columns = plain_columns("data set", *(str(t or "RPC alone") for t in in_order(entries, "threshold")))
-    by_dataset = {name: [e for e in entries if e["dataset"] == name] for name in in_order(entries, "dataset")}
+    by_dataset = {name: [e for e in entries if e.dataset == name] for name in in_order(entries, "dataset")}
     correctness = [[name, *map(_beside, row)] for name, row in by_dataset.items()]
-    completeness = [[name, *(figure(e["completeness"]) for e in row)] for name, row in by_dataset.items()]
+    completeness = [[name, *(figure(e.completeness) for e in row)] for name, row in by_dataset.items()]
     return [
         Sheet("slides", "The slides' ensemble: correctness by threshold", columns, correctness, _REIMPLEMENTED),
         Sheet(
@@ -112,16 +126,17 @@ def slide_sheets(result: Json) -> list[Sheet]:
     ]
 
 
-def abstention_sheets(result: Json) -> list[Sheet]:
-    if not (found := result["abstentions"]):
+def abstention_sheets(result: Replication) -> list[Sheet]:
+    if not (found := result.abstentions):
         return []
-    counts = {"all": found} | {"{}, {}".format(*p["labels"]): p for p in found["pairs"] if p["published"]}
+    counts: dict[str, Abstentions | PairCount] = {"all": found}
+    counts |= {"{}, {}".format(*p.labels): p for p in found.pairs if p.published}
     rows = [
         [
             name,
-            str(c["published"]),
-            str(c["measured"]),
-            "exact" if c["published"] == c["measured"] else "differs",
+            str(c.published),
+            str(c.measured),
+            "exact" if c.published == c.measured else "differs",
         ]
         for name, c in counts.items()
     ]
@@ -129,11 +144,11 @@ def abstention_sheets(result: Json) -> list[Sheet]:
     return [Sheet("abstentions", "Section 11.6. Abstentions on vowel, CC with Logistic", columns, rows)]
 
 
-def ridge_sheets(result: Json) -> list[Sheet]:
-    if not (entries := result["ridge"]):
+def ridge_sheets(result: Replication) -> list[Sheet]:
+    if not (entries := result.ridge):
         return []
-    ridges = sorted(in_order(entries, "ridge"))
-    products = {(e["dataset"], e["learner"], e["ridge"]): figure(e["product"]) for e in entries}
+    ridges = sorted({reading.setup.ridge or 0 for reading in entries})
+    products = {(r.dataset, r.learner, r.setup.ridge): figure(scores["product"]) for r, scores in entries.items()}
     rows = [
         [f"{dataset}, {learner.upper()}", *(products.get((dataset, learner, ridge), "") for ridge in ridges)]
         for dataset in in_order(entries, "dataset")
@@ -143,7 +158,7 @@ def ridge_sheets(result: Json) -> list[Sheet]:
     return [Sheet("ridge", "Section 11.3.2. Correctness × completeness by ridge", columns, rows)]
 
 
-def further_sheets(result: Json) -> list[Sheet]:
+def further_sheets(result: Replication) -> list[Sheet]:
     return [
         *abstention_sheets(result),
         *ridge_sheets(result),
@@ -152,9 +167,9 @@ def further_sheets(result: Json) -> list[Sheet]:
     ]
 
 
-def plan_sheet(plan: Json) -> Sheet:
-    runs = plan["planned"]
-    rows = [[run["run"], f"{run['models']:,}", f"{run['stored_folds']}/{run['folds']}"] for run in runs]
-    title = f"{len(runs):,} runs for {len(plan['cells']):,} cells: {sum(run['models'] for run in runs):,} models"
+def plan_sheet(plan: DryRun) -> Sheet:
+    runs = plan.planned
+    rows = [[run.run, f"{run.models:,}", f"{run.stored_folds}/{run.folds}"] for run in runs]
+    title = f"{len(runs):,} runs for {len(plan.cells):,} cells: {sum(run.models for run in runs):,} models"
     note = "These are the models that Mulan would train; --engine fast shares many of them."
     return Sheet("plan", title, plain_columns("run", "models", "stored folds"), rows, note)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from lrml_weka.data.catalogue import CATALOGUE
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.experiments.runs import Run, top_count
-from lrml_weka.rankers.catalogue import build
-from lrml_weka.rankers.multilabel import THESIS_LEARNERS
+from lrml_weka.rankers.building import build
+from lrml_weka.rankers.registry import THESIS_LEARNERS
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Reading:
     def run(self, data: Dataset, weka: str, engine: str) -> Run:
         settings = {**vars(self.setup), "protocol": self.protocol, "weka": weka, "engine": engine}
         top = top_count(settings.pop("top"), len(data.labels))
-        return Run(data, build(self.learner, settings), top)
+        return Run(data, build(self.learner, settings), {"top": top})
 
 
 @dataclass(frozen=True)

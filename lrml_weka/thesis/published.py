@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from lrml_weka.rankers.multilabel import THESIS_LEARNERS
+from lrml_weka.rankers.registry import THESIS_LEARNERS
 from lrml_weka.thesis.plan import TABLES, Cell
 
 UNDEFINED, OUT_OF_MEMORY = "/", "—"

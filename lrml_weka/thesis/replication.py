@@ -1,23 +1,25 @@
 """Run a selection of the thesis, and set the results beside the published figures."""
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
 from statistics import fmean
 
 from lrml_weka.data.catalogue import CATALOGUE
 from lrml_weka.data.reading import load
-from lrml_weka.experiments.evaluation import Json, environment
-from lrml_weka.experiments.runner import Measurement, Runner
+from lrml_weka.errors import LrmlWarning
+from lrml_weka.experiments.measurement import Measurement
+from lrml_weka.experiments.results import environment
+from lrml_weka.experiments.runner import Runner
 from lrml_weka.experiments.runs import Run
-from lrml_weka.rankers.multilabel import THESIS_LEARNERS
+from lrml_weka.jvm.environment import arithmetic
+from lrml_weka.rankers.registry import THESIS_LEARNERS
 from lrml_weka.thesis import published
-from lrml_weka.thesis.cells import VERDICTS, judge
+from lrml_weka.thesis.cells import ARITHMETIC_EXPLAINS, VERDICTS, JudgedCell, cause_of_a_difference, judge
 from lrml_weka.thesis.plan import TABLES, Reading, cells
+from lrml_weka.thesis.results import Abstentions, Beside, DryRun, MeasuredRun, PairCount, PlannedRun, Replication
 from lrml_weka.thesis.selection import Selection
-
-FORMAT_VERSION = 1
-Measured = Mapping[Reading, Measurement]
 
 
 def plan_runs(selection: Selection, data_dir: Path | None, weka: str, engine: str) -> dict[Reading, Run]:
@@ -26,110 +28,93 @@ def plan_runs(selection: Selection, data_dir: Path | None, weka: str, engine: st
     return {reading: reading.run(data[reading.dataset], weka, engine) for reading in readings}
 
 
-def dry_run(selection: Selection, runs: Mapping[Reading, Run], runner: Runner) -> Json:
+def dry_run(selection: Selection, runs: Mapping[Reading, Run], runner: Runner) -> DryRun:
     """The distinct trainings, with their models as Mulan would train them and the folds already stored."""
-    distinct = {run.key: run for run in runs.values()}.values()
-    return {
-        "cells": [judge(cell, [Measurement(runs[r]) for r in cell.readings()]) for cell in selection.cells()],
-        "planned": [
-            {
-                "run": run.name,
-                "models": run.models,
-                "folds": run.folds,
-                "stored_folds": sum(bool(runner.store and runner.store.get(run, f)) for f in range(run.folds)),
-            }
-            for run in distinct
+    return DryRun(
+        [judge(cell, [Measurement(runs[r]) for r in cell.readings()]) for cell in selection.cells()],
+        [
+            PlannedRun(run.name, run.models, run.folds, sum(bool(runner.stored(run, f)) for f in range(run.folds)))
+            for run in {run.key: run for run in runs.values()}.values()
         ],
-    }
+    )
 
 
-def replicate(selection: Selection, runs: Mapping[Reading, Run], runner: Runner, weka: str) -> Json:
+def replicate(selection: Selection, runs: Mapping[Reading, Run], runner: Runner, weka: str) -> Replication:
+    if weka == "thesis" and not arithmetic().is_thesis:
+        warnings.warn(
+            f"this Java's exp and log ({arithmetic().name}) differ from the thesis's in the last bit, so some cells "
+            "can differ by up to 0.001. With --engine fast every forest cell is exact, and nearly every logistic one; "
+            "in Docker with --platform linux/amd64 all are",
+            LrmlWarning,
+            stacklevel=3,
+        )
     measured = dict(zip(runs, runner.measure(list(runs.values()), stop_at_failure=False), strict=True))
     judged = [judge(cell, [measured[r] for r in cell.readings()]) for cell in selection.cells()]
     abstentions = next((_abstentions(measured[r]) for r in selection.abstentions() if measured[r].finished), None)
     failed = {reading: str(m.error) for reading, m in measured.items() if m.error}
     # Only the thesis's own set-up promises its numbers.
-    promised = [cell["verdict"] for cell in judged if cell["protocol"] == "thesis"]
-    promised += [abstentions["verdict"]] if abstentions and "thesis" in selection.protocols else []
-    differs = weka == "thesis" and "differs" in promised
-    return {
-        "format_version": FORMAT_VERSION,
-        "passed": not differs and not any(reading.learner in THESIS_LEARNERS for reading in failed),
-        "selection": {name: list(chosen) for name, chosen in vars(selection).items()},
-        "verdicts": {protocol: _count_verdicts(judged, protocol) for protocol in selection.protocols},
-        "cells": judged,
-        "abstentions": abstentions,
-        "ridge": [_scores(r, measured[r]) for r in selection.ridge_sweep() if measured[r].finished],
-        "reimplementations": [
-            _beside(r, measured[r], "product", published.figures()["quoted"][r.learner][r.dataset])
-            for r in selection.reimplementations()
+    promised: list[JudgedCell | Abstentions] = [cell for cell in judged if cell.protocol == "thesis"]
+    promised += [abstentions] if abstentions and "thesis" in selection.protocols else []
+    differs = weka == "thesis" and any(one.verdict == "differs" and not one.explained for one in promised)
+    own_engine = environment(m for reading, m in measured.items() if reading.learner in THESIS_LEARNERS).get("engine")
+    quoted, slides = published.figures()["quoted"], published.figures()["slides"]
+    return Replication(
+        passed=not differs and not any(reading.learner in THESIS_LEARNERS for reading in failed),
+        selection=selection,
+        verdicts={protocol: _count_verdicts(judged, protocol) for protocol in selection.protocols},
+        cells=judged,
+        abstentions=abstentions,
+        reimplementations=[
+            _beside(r, measured[r], "product", quoted[r.learner][r.dataset]) for r in selection.reimplementations()
         ],
-        "slides": [
-            _beside(
-                r,
-                measured[r],
-                "correctness",
-                published.figures()["slides"][r.dataset][str(r.setup.threshold or "original")],
-            )
+        slides=[
+            _beside(r, measured[r], "correctness", slides[r.dataset][str(r.setup.threshold or "original")])
             for r in selection.slides()
         ],
-        "runs": [_with_folds(reading, m) for reading, m in measured.items() if m.finished],
-        "errors": sorted(set(failed.values())),
-        "environment": environment(measured.values()),
-    }
+        runs={reading: _with_folds(m) for reading, m in measured.items() if m.finished},
+        errors=sorted(set(failed.values())),
+        environment=environment(measured.values()) | ({"engine": own_engine} if own_engine else {}),
+    )
 
 
-def _count_verdicts(judged: list[Json], protocol: str) -> dict[str, int]:
+def _count_verdicts(judged: Sequence[JudgedCell], protocol: str) -> dict[str, int]:
     """Cells of the thesis that were not asked for count as not run."""
-    verdicts = [cell["verdict"] for cell in judged if cell["protocol"] == protocol]
+    verdicts = [cell.verdict for cell in judged if cell.protocol == protocol]
     verdicts += ["not-run"] * (len(list(cells(TABLES, CATALOGUE, protocol))) - len(verdicts))
     return {verdict: verdicts.count(verdict) for verdict in VERDICTS}
 
 
-def _scores(reading: Reading, measurement: Measurement) -> Json:
-    named = {"dataset": reading.dataset, "learner": reading.learner, "protocol": reading.protocol}
-    return {**named, **vars(reading.setup), **measurement.scores.as_dict()}
-
-
-def _with_folds(reading: Reading, measurement: Measurement) -> Json:
+def _with_folds(measurement: Measurement) -> MeasuredRun:
     made_by = environment([measurement])
-    return {
-        **_scores(reading, measurement),
-        "undone_by_closure": fmean(measurement.undone.values()) if measurement.undone else None,
-        "engine": made_by.get("engine"),
-        "kernels": made_by.get("kernels", []),
-        "folds": {
-            name: [getattr(fold, name) for fold in measurement.folds] for name in ("correctness", "completeness")
-        },
-    }
+    return MeasuredRun(
+        measurement.scores,
+        fmean(measurement.undone.values()) if measurement.undone else None,
+        made_by.get("engine"),
+        made_by.get("kernels", []),
+        {name: [fold[name] for fold in measurement.folds] for name in ("correctness", "completeness")},
+    )
 
 
-def _beside(reading: Reading, measurement: Measurement, measure: str, quoted: float) -> Json:
-    """A re-implementation beside a figure from other folds and other code: it has a difference, no verdict."""
-    scores = measurement.scores.as_dict() if measurement.finished else {}
+def _beside(reading: Reading, measurement: Measurement, measure: str, quoted: float) -> Beside:
+    scores = measurement.scores.values if measurement.finished else {}
     value = scores.get(measure)
-    return {
-        "dataset": reading.dataset,
-        "learner": reading.learner,
-        "threshold": reading.setup.threshold,
-        "measure": measure,
-        "published": quoted,
-        "measured": value,
-        "difference": None if value is None else value - quoted,
-        "completeness": scores.get("completeness"),
-    }
+    difference = None if value is None else value - quoted
+    named = reading.dataset, reading.learner, reading.setup.threshold
+    return Beside(*named, measure, quoted, value, difference, scores.get("completeness"))
 
 
-def _abstentions(measurement: Measurement) -> Json:
-    printed, counts = published.figures()["abstentions"], measurement.abstentions
+def _abstentions(measurement: Measurement) -> Abstentions:
+    printed, counts = published.figures()["abstentions"], measurement.diagnostics.unordered
     pairs = [
-        {
-            "labels": [a + 1, b + 1],
-            "published": printed.get(f"{a + 1},{b + 1}"),
-            "measured": int(counts[a, b]),
-        }
+        PairCount([a + 1, b + 1], printed.get(f"{a + 1},{b + 1}"), int(counts[a, b]))
         for a, b in combinations(range(len(counts)), 2)
     ]
-    total = {"published": printed["total"], "measured": sum(pair["measured"] for pair in pairs)}
-    exact = all(count["published"] in (None, count["measured"]) for count in (total, *pairs))
-    return {**total, "verdict": "exact" if exact else "differs", "pairs": pairs}
+    total = sum(pair.measured for pair in pairs)
+    gap = max(abs(total - printed["total"]), *(abs(p.measured - p.published) for p in pairs if p.published is not None))
+    if not gap:
+        return Abstentions(printed["total"], total, "exact", pairs)
+    cause = cause_of_a_difference([measurement])
+    in_completeness = gap / (len(measurement.run.data) * len(pairs))
+    return Abstentions(
+        printed["total"], total, "differs", pairs, cause, bool(cause and in_completeness <= ARITHMETIC_EXPLAINS)
+    )

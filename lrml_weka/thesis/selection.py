@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from lrml_weka.data.catalogue import BUNDLED, CATALOGUE
 from lrml_weka.errors import InputError
-from lrml_weka.orders.measures import PROTOCOLS
+from lrml_weka.orders.tables import PROTOCOLS
+from lrml_weka.rankers import checks
 from lrml_weka.thesis.plan import LOGISTIC, TABLES, Cell, Reading, Setup, cells
 
 RIDGES = (1e-8, 0.1, 1.0, 10.0, 100.0)
@@ -30,6 +31,7 @@ class Selection:
 
     @classmethod
     def parse(cls, datasets: str | None, tables: str | None, protocol: str) -> "Selection":
+        checks.one_of("protocol", protocol, (*PROTOCOLS, "both"))
         names = _choose("data set", datasets, tuple(CATALOGUE), BUNDLED)
         every_part = (*map(str, TABLES), *SECTIONS)
         parts = _choose("table", tables, every_part, tuple(part for part in every_part if part != "ridge"))

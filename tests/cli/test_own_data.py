@@ -29,7 +29,10 @@ def test_every_format_gives_the_same_scores(lrml, tmp_path, to):
         lrml("evaluate", path, "--folds", "3", "--no-cache", "--json")
         for path in (DRINKS, tmp_path / "converted é.txt")
     )
-    assert converted["folds"] == original["folds"]
+    # Only the CSV formats can say that labels tie.
+    of_orders = ("correctness", "completeness", "kendall_tau", "error")
+    for name in original["folds"][0] if "csv" in to else of_orders:
+        assert [fold[name] for fold in converted["folds"]] == [fold[name] for fold in original["folds"]]
 
 
 def test_inspect(lrml, tmp_path):

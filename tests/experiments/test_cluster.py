@@ -23,7 +23,7 @@ def workers():
 
 
 def test_results_equal_the_local_ones_even_when_a_worker_is_killed(workers):
-    rankers = [MultiLabelRanker("cc"), MultiLabelRanker("clr", engine="fast"), MallowsRanker()]
+    rankers = [MultiLabelRanker("cc", engine="mulan"), MultiLabelRanker("clr", engine="fast"), MallowsRanker()]
     runs = [Run(load("wine"), ranker) for ranker in rankers]
     local = {(run, fold): result for run, fold, result in Runner().results(runs)}
     victim = next(iter(workers.workers.values())).pid

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from lrml_weka.experiments import significance
-from lrml_weka.experiments.comparison import line_up
-from lrml_weka.rankers.catalogue import describe
+from lrml_weka.rankers.building import line_up
+from lrml_weka.rankers.naming import named
 
 
 def test_a_sweep_applies_only_where_it_has_a_use():
     sweeps = {"base": ["logistic", "forest"], "ridge": [1e-8, 1.0], "trees": [10, 30]}
-    assert list(map(describe, line_up(["br", "mallows"], sweeps, ["rpc voting=binary"], {"engine": "fast"}))) == [
+    assert list(named(line_up(["br", "mallows"], sweeps, ["rpc voting=binary"], {"engine": "fast"}))) == [
         "br logistic",
         "br logistic ridge=1",
         "br forest",
@@ -20,8 +20,8 @@ def test_a_sweep_applies_only_where_it_has_a_use():
 
 def test_statistics_on_worked_examples():
     scores = np.array([[3, 2, 1], [3, 2, 1], [3, 1, 2], [2, 3, 1]], float)
-    assert significance.average_ranks(scores).tolist() == [1.25, 2, 2.75]
-    assert significance.friedman(scores)["statistic"] == pytest.approx(4 * (1.25**2 + 2**2 + 2.75**2 - 12))
+    assert significance.ranks(scores).mean(axis=0).tolist() == [1.25, 2, 2.75]
+    assert significance.friedman(scores).statistic == pytest.approx(4 * (1.25**2 + 2**2 + 2.75**2 - 12))
     assert significance.friedman(np.ones((3, 3))) is None
     assert significance.holm(np.array([0.04, 0.01, 0.03])) == pytest.approx([0.06, 0.03, 0.06])
     # The tabled value of Nemenyi's q for four rankers is 2.569.

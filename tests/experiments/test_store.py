@@ -9,14 +9,14 @@ import pytest
 from processes import LRML, finish, run, start, stored_folds, wait_for_folds
 from samples import awkward_data
 
-from lrml_weka import LabelRankingForest, MultiLabelRanker, RunError
+from lrml_weka import InputError, LabelRankingForest, MultiLabelRanker
 from lrml_weka.data.dataset import Feature
 from lrml_weka.data.reading import load
 from lrml_weka.experiments.runner import Runner
 from lrml_weka.experiments.runs import Run, top_count
 from lrml_weka.experiments.store import FORMAT_VERSION, Store
 
-EVALUATE = [*LRML, "evaluate", "wine", "--trees", "60", "--json"]
+EVALUATE = [*LRML, "evaluate", "wine", "--trees", "60", "--engine", "mulan", "--json"]
 
 
 def test_a_killed_run_resumes_and_two_commands_share_a_cache(tmp_path):
@@ -58,9 +58,9 @@ def test_a_failed_fold_is_neither_stored_nor_averaged_away(tmp_path, engine):
     runner = Runner(store=Store(tmp_path / "results"))
     (measurement,) = runner.measure([overflowing], stop_at_failure=False)
     assert len(stored_folds(tmp_path)) == len(measurement.by_fold) < 10
-    with pytest.raises(RunError, match="iris, br logistic, fold"):
+    with pytest.raises(InputError, match="iris, br logistic, fold"):
         _ = measurement.scores
-    with pytest.raises(RunError, match="iris, br logistic, fold"):
+    with pytest.raises(InputError, match="iris, br logistic, fold"):
         runner.measure([overflowing])
 
 
@@ -75,12 +75,19 @@ def test_the_key_holds_what_changes_bits_and_nothing_else():
         "learner": "br",
         "trees": 11,
         "base": "logistic",
-        "engine": "fast",
+        "engine": "mulan",
+        "unranked": "skip",
+        "seed": 2,
         "weka": "current",
         "protocol": "thesis",
     }
     others = [with_settings(**{name: value}) for name, value in changes.items()]
-    others += [replace(plain, top=1), replace(plain, seed=2), replace(plain, folds=5)]
+    others += [
+        replace(plain, degraded={"top": 1}),
+        replace(plain, degraded={"missing": 0.3}),
+        replace(plain, seed=2),
+        replace(plain, folds=5),
+    ]
     others += [replace(plain, data=replace(data, features=(Feature("f", ("a", "c")),)))]
     others += [replace(plain, ranker=LabelRankingForest(depth=depth)) for depth in (2, 3)]
     assert len({run.key for run in [plain, *others]}) == len(others) + 1

@@ -103,12 +103,12 @@ def test_scores_are_those_of_mekas_evaluation(name, exported):
     expected = mekas_scores(exported, command_line) / full_score
     ranker = ours(command_line)
     for _ in range(2):
-        predicted = ranker._predict_bits(X[TRAIN:])
+        predicted = ranker.predict_bits(X[TRAIN:])
         np.testing.assert_array_equal(predicted.bits, expected >= 0.5)
         # Only PLST, a regression, may leave the range.
         np.testing.assert_array_equal(predicted.confidences, expected.clip(0, 1) if name == "PLST" else expected)
     if name not in ("CCq", "incremental.CCUpdateable"):
-        copied = pickle.loads(pickle.dumps(ranker))._predict_bits(X[TRAIN:])
+        copied = pickle.loads(pickle.dumps(ranker)).predict_bits(X[TRAIN:])
         np.testing.assert_array_equal(copied.confidences, predicted.confidences)
 
 
@@ -122,10 +122,10 @@ def test_scores_are_those_of_mekas_evaluation(name, exported):
 )
 def test_vote_counts_become_shares_of_the_voters(learner, exported):
     votes = mekas_scores(exported, MEKA + learner)
-    shares = ours(MEKA + learner)._predict_bits(X[TRAIN:]).confidences
+    shares = ours(MEKA + learner).predict_bits(X[TRAIN:]).confidences
     # Where every model is for a pair, its count is the number of voters.
     unanimous = MultiLabelRanker(MEKA + learner, base=TREE).fit(X[:TRAIN], np.tile([1, 2, 3], (TRAIN, 1)))
-    np.testing.assert_allclose(unanimous._predict_bits(X[:1]).confidences, [[1, 0, 1, 0, 1, 0]])
+    np.testing.assert_allclose(unanimous.predict_bits(X[:1]).confidences, [[1, 0, 1, 0, 1, 0]])
     assert votes.max() > 1
     assert ((shares > 0) & (shares < 1)).any()
     np.testing.assert_allclose(shares * votes.max(axis=0), votes * shares.max(axis=0))
@@ -140,7 +140,7 @@ def test_mekas_fold_files_of_vote_counts_read_as_our_own_prediction(learner, exp
 
     mekas_own(exported, MEKA + learner, write_fold)
     found = read_predictions(tmp_path / "predictions-0.arff").predicted
-    np.testing.assert_array_equal(found.confidences, ours(MEKA + learner)._predict_bits(X[TRAIN:]).confidences)
+    np.testing.assert_array_equal(found.confidences, ours(MEKA + learner).predict_bits(X[TRAIN:]).confidences)
     (tmp_path / "results-0.txt").unlink()
     arguments = tmp_path / "predictions-0.arff", "--to", "order-csv", "--out", tmp_path / "orders.csv"
     assert lrml("transform", *arguments, "--json")["rows"] == len(X) - TRAIN
@@ -186,6 +186,7 @@ def test_a_learner_that_java_cannot_serialise_says_so_when_saved(tmp_path):
 
 def test_the_seed_reaches_the_learner():
     data = Dataset("rows", tuple(map(Feature, "abc")), X, ("p", "q", "r"), from_positions(Y))
-    recipe = MultiLabelRanker(MEKA + "RAkEL", base="logistic")._recipe(3)
+    ranker = MultiLabelRanker(MEKA + "RAkEL", base="logistic")
+    recipe = ranker._weka_setup().recipe(ranker._plan(3))
     first, second = (bridge.fit_predict([replace(recipe, seed=seed)], data, X * 0.1, 1)[0] for seed in (1, 2))
     assert (first.predicted.confidences != second.predicted.confidences).any()

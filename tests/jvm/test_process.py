@@ -30,10 +30,11 @@ def test_importing_and_help_load_nothing_heavy(tmp_path):
     assert run_script(tmp_path, script)[0] == "False\n"
 
 
-def test_a_run_on_weka_does_not_wait_for_scikit_learn():
-    _, imports = run([*LRML, "evaluate", "iris", "--folds", "2", "--no-cache"], PYTHONPROFILEIMPORTTIME="1")
-    assert "jpype" in imports
-    assert "sklearn" not in imports
+def test_inspect_and_transform_do_not_wait_for_scikit_learn(tmp_path):
+    for arguments in (["inspect", "iris"], ["transform", "iris", "--to", "csv", "--out", tmp_path / "iris.csv"]):
+        _, imports = run([*LRML, *arguments], PYTHONPROFILEIMPORTTIME="1")
+        assert "numpy" in imports
+        assert not {"sklearn", "pandas", "jpype"} & set(imports.split())
 
 
 def test_quiet_and_tidy_without_java_in_a_bare_locale(tmp_path):
@@ -71,7 +72,7 @@ from lrml_weka import load_model, save_model
 tree = Classifier("weka.classifiers.trees.J48", options=["-M", "20"])
 ranker = clone(MultiLabelRanker(base=tree)).fit(*load_dataset("iris"))
 save_model(ranker, "model.lrml")
-print(MultiLabelRanker()._versions()["weka"], load_model("model.lrml")._versions()["weka"][:4])
+print(MultiLabelRanker().versions()["weka"], load_model("model.lrml").versions()["weka"][:4])
 j48 = "weka.classifiers.trees.J48"
 print(fit(base=tree) == fit(base=f"{{j48}} -M 20", weka="current") != fit(base=j48))
 """
@@ -125,9 +126,11 @@ def test_jaxb_is_absent_and_not_needed(lrml):
 @posix
 def test_ctrl_c_does_not_wait_for_a_long_fit_and_keeps_finished_folds(tmp_path):
     # The large forest would train for hours: only an exit from inside Java lets this test end.
-    arguments = ["compare", "iris", "--ranker", "br base=logistic", "--ranker", "clr trees=100000"]
+    arguments = ["compare", "iris", "--ranker", "br base=logistic", "--ranker", "clr trees=100000", "--jobs", "2"]
     # Tests that run as a background job would hand down an ignored SIGINT, which a terminal never does.
-    as_in_a_terminal = "from signal import *; signal(SIGINT, default_int_handler); import lrml_weka.__main__"
+    as_in_a_terminal = (
+        "from signal import *; signal(SIGINT, default_int_handler); import lrml_weka.__main__ as m; m.main()"
+    )
     process = start([sys.executable, "-c", as_in_a_terminal, *arguments], LRML_CACHE_DIR=tmp_path)
     wait_for_folds(tmp_path, 10, process)
     time.sleep(0.5)
@@ -138,6 +141,7 @@ def test_ctrl_c_does_not_wait_for_a_long_fit_and_keeps_finished_folds(tmp_path):
 
 def test_an_exhausted_heap_names_the_run_and_the_flag(tmp_path):
     command = [*LRML, "evaluate", "wine", "--learner", "clr", "--trees", "5000", "--heap", "24m", "--jobs", "2"]
+    command += ["--engine", "mulan"]
     out, err = run(command, status=1, LRML_CACHE_DIR=tmp_path)
     assert out == ""
     assert err.splitlines()[-1].startswith("lrml: wine, clr forest trees=5000, fold ")

@@ -8,9 +8,12 @@ from hypothesis import strategies as st
 from literal import LABELS, closed, pair_bits, pairs_of, positions
 from scipy.stats import kendalltau
 
-from lrml_weka.orders import measures
+from lrml_weka.orders.degradations import keep_top
 from lrml_weka.orders.encoding import PairBits, encode, to_matrices
-from lrml_weka.orders.relations import closure, drop_conflicts, from_positions, keep_top, to_positions
+from lrml_weka.orders.preferences import Preferences
+from lrml_weka.orders.relations import closure, drop_conflicts, from_positions, to_positions
+from lrml_weka.orders.scores import average, score
+from lrml_weka.orders.tables import PROTOCOLS
 
 
 def test_the_appendix_example():
@@ -38,10 +41,10 @@ def test_closure(predicted):
 def test_top_k(case):
     row, k = case
     expected = {(a, b) for a, b in permutations(range(len(row)), 2) if row[a] < row[b] and min(row[a], row[b]) <= k}
-    assert pairs_of(keep_top(from_positions(np.array([row], float)), k)[0]) == expected
+    assert pairs_of(keep_top(Preferences.from_positions(np.array([row], float)), k).relations[0]) == expected
 
 
-@given(LABELS.flatmap(lambda m: st.tuples(positions(m), pair_bits(m))), st.sampled_from(measures.PROTOCOLS))
+@given(LABELS.flatmap(lambda m: st.tuples(positions(m), pair_bits(m))), st.sampled_from(PROTOCOLS))
 def test_measures(case, protocol):
     truth, predicted = from_positions(case[0]), drop_conflicts(case[1].relations())
     correctness, completeness, tau = [], [], []
@@ -51,23 +54,25 @@ def test_measures(case, protocol):
             completeness.append((c + d) / len(known))
             tau.append((c - d) / len(known))
             correctness += [(c - d) / (c + d)] if c + d else [0] if protocol == "thesis" else []
-    scores = measures.score(truth, predicted, protocol)
+    scores = score(Preferences.of(truth), Preferences.of(predicted), protocol)
     expected = [mean(values) if values else None for values in (correctness, completeness, tau)]
-    assert [scores.correctness, scores.completeness, scores.kendall_tau] == pytest.approx(expected)
+    assert [scores["correctness"], scores["completeness"], scores["kendall_tau"]] == pytest.approx(expected)
     assert scores.abstained_rows == completeness.count(0)
 
 
 @given(LABELS.flatmap(lambda m: st.tuples(*[st.permutations(range(1, m + 1))] * 2)))
 def test_on_complete_rankings_every_measure_is_kendalls_tau(case):
-    scores = measures.score(*(from_positions(np.array([row], float)) for row in case))
-    assert [scores.correctness, scores.product, scores.kendall_tau] == pytest.approx([kendalltau(*case).statistic] * 3)
+    scores = score(*(Preferences.from_positions(np.array([row], float)) for row in case))
+    assert [scores["correctness"], scores["product"], scores["kendall_tau"]] == pytest.approx(
+        [kendalltau(*case).statistic] * 3
+    )
 
 
 def test_a_fold_without_a_decided_pair_is_left_out_of_corrected_correctness():
-    truth = from_positions(np.array([[1.0, 2]]))
-    right, silent = measures.score(truth, truth), measures.score(truth, np.zeros_like(truth))
-    assert measures.average([right, silent]) == measures.Scores(1.0, 0.5, 0.5, 1)
-    assert measures.average([silent]).correctness is None
+    truth, nothing = (Preferences.from_positions(np.array([row])) for row in ([1.0, 2], [np.nan] * 2))
+    both = average([score(truth, truth), score(truth, nothing)])
+    assert (both["correctness"], both["completeness"], both["kendall_tau"], both.abstained_rows) == (1, 0.5, 0.5, 1)
+    assert average([score(truth, nothing)])["correctness"] is None
 
 
 def test_pair_confidence():

@@ -38,7 +38,7 @@ def swaps(ranking, centre):
 def test_plackett_luce_marginals_equal_enumeration(strengths):
     rankings = every_ranking(len(strengths))
     expected = enumerated_marginals(rankings, [plackett_luce_probability(r, strengths) for r in rankings])
-    np.testing.assert_allclose(plackett_luce.pair_marginals(strengths[None])[0], expected)
+    np.testing.assert_allclose(plackett_luce.pair_marginals(np.log(strengths)[None])[0], expected)
 
 
 @settings(max_examples=25)
@@ -54,7 +54,7 @@ def test_both_models_find_the_greatest_likelihood():
     sample = np.array([[1, 2, 3, 4]] * 5 + [[2, 1, 3, 4], [1, 3, 4, 2], [4, 1, 2, 3], [1, 2, 4, 3]], float)
     neighbourhood = from_positions(sample)[None]
     best = minimize(lambda logs: -sum(np.log(plackett_luce_probability(r, np.exp(logs))) for r in sample), np.zeros(4))
-    strengths = plackett_luce.fit_strengths(neighbourhood)[0]
+    strengths = np.exp(plackett_luce.fit_log_strengths(neighbourhood)[0])
     np.testing.assert_allclose(strengths / strengths.sum(), np.exp(best.x) / np.exp(best.x).sum(), atol=0.005)
 
     (centre,), (dispersion,) = mallows.fit_model(neighbourhood)
@@ -107,7 +107,7 @@ def test_soft_and_binary_voting_and_ties():
     confidences = np.array([[[0, 0.51, 0.51], [0.49, 0, 1], [0.49, 0, 0]], np.full((3, 3), 0.5)])
     answers = PairBits.from_matrices(confidences > 0.5, confidences)
     for voting, first_row in (("soft", [2, 1, 3]), ("binary", [1, 2, 3])):
-        ranked = PairwiseRanker(voting=voting)._from_java(answers).relations()
+        ranked = PairwiseRanker(voting=voting)._combined(answers).relations()
         assert (ranked == from_positions(np.array([first_row, [1, 2, 3]], float))).all()
 
 

@@ -12,15 +12,15 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-import lrml_weka
 from lrml_weka import InputError, MulanKFold, load_model, save_model, scorer
 from lrml_weka.orders.relations import from_positions
-from lrml_weka.rankers.catalogue import BASELINES, build
-from lrml_weka.rankers.multilabel import MULAN_LEARNERS, THESIS_LEARNERS
+from lrml_weka.rankers.building import build
+from lrml_weka.rankers.registry import LEARNERS, THESIS_LEARNERS
 
 MEKA = [f"meka.classifiers.multilabel.{name}" for name in ("BR", "CC", "LC", "PS", "RAkEL", "meta.BaggingML")]
 CASES = [
-    *((learner, {"base": "logistic"}) for learner in (*MULAN_LEARNERS, *BASELINES, *MEKA)),
+    # consensus cannot learn these data, since it ignores the features.
+    *((learner, {"base": "logistic", "engine": "mulan"}) for learner in (*LEARNERS, *MEKA) if learner != "consensus"),
     *((learner, {"base": "forest", "engine": "fast"}) for learner in (*THESIS_LEARNERS, "rpc")),
     ("br", {"base": "weka.classifiers.trees.J48 -M 1", "weka": "current"}),
     ("ensemble", {"ranker": "lr-rf", "members": 3, "trees": 5}),
@@ -29,12 +29,7 @@ CASES = [
 
 @pytest.fixture(params=CASES, ids=str)
 def ranker(request):
-    return as_estimator(build(*request.param))
-
-
-def as_estimator(ranker):
-    settings = {name: as_estimator(v) if name == "ranker" else v for name, v in ranker._settings().items()}
-    return getattr(lrml_weka, type(ranker).__name__)(**settings)
+    return build(*request.param)
 
 
 def test_learns_and_predicts_in_every_form(ranker):
@@ -54,7 +49,7 @@ def test_learns_and_predicts_in_every_form(ranker):
     assert scorer("product")(ranker, x, y) == pytest.approx(
         scorer("correctness")(ranker, x, y) * scorer("completeness")(ranker, x, y)
     )
-    with pytest.raises(InputError, match="2 features, but the model was trained on 3"):
+    with pytest.raises(InputError, match=r"2 features, but \w+ is expecting 3"):
         ranker.predict(x[:, :2])
 
 

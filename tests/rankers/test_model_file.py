@@ -9,18 +9,24 @@ from samples import learnable
 from sklearn.pipeline import make_pipeline
 
 from lrml_weka import EnsembleRanker, InputError, MultiLabelRanker, load_dataset, load_model, save_model
-from lrml_weka.archive import read_archive, write_archive
+from lrml_weka.archive import Archive, write_archive
 from lrml_weka.data.catalogue import BUNDLED_FOLDER
 from lrml_weka.jvm.calls import call
-from lrml_weka.rankers.model_file import FORMAT_VERSION
+from lrml_weka.rankers.manifest import FORMAT_VERSION
 
 KEPT = Path(__file__).parent / "kept_models"
 DRINKS = BUNDLED_FOLDER / "drinks.csv"
 
 
+def read_archive(path):
+    with Archive(path) as archive, zipfile.ZipFile(path) as files:
+        names = [name.rpartition(".")[0] for name in files.namelist() if name != "manifest.json"]
+        return archive.manifest, {name: archive.member(name) for name in names}
+
+
 @pytest.fixture
 def saved(tmp_path):
-    save_model(MultiLabelRanker(base="logistic").fit(*learnable()), tmp_path / "model.lrml")
+    save_model(MultiLabelRanker(base="logistic", engine="mulan").fit(*learnable()), tmp_path / "model.lrml")
     return tmp_path / "model.lrml"
 
 
@@ -55,7 +61,7 @@ def test_foreign_classes_are_not_saved(tmp_path):
 
 def test_the_manifest_says_what_made_the_model(saved):
     manifest, _ = read_archive(saved)
-    assert (manifest["format_version"], manifest["labels"]) == (1, ["L1", "L2", "L3"])
+    assert (manifest["format_version"], manifest["labels"]) == (2, ["L1", "L2", "L3"])
     assert (manifest["versions"]["weka"], manifest["versions"]["mulan"]) == ("3.7.10", "1.4.0")
 
 
@@ -75,7 +81,10 @@ def test_a_java_class_outside_the_allow_list_is_refused(saved):
 
 
 def test_a_pickled_array_is_refused(saved):
-    with zipfile.ZipFile(saved, "a") as archive, archive.open("extra.npy", "w") as stream:
+    manifest, members = read_archive(saved)
+    del members["model/ints"]
+    write_archive(saved, manifest, members)
+    with zipfile.ZipFile(saved, "a") as archive, archive.open("model/ints.npy", "w") as stream:
         np.save(stream, np.array([{}]), allow_pickle=True)
     with pytest.raises(InputError, match="damaged"):
         load_model(saved)

@@ -27,8 +27,8 @@ def test_meka_gives_mulans_bits(kebi, name, learner):
     for train, test in MulanKFold(3).split(data.x):
         mulan, meka = (
             MultiLabelRanker(which, base="logistic", weka="current")
-            ._fit_dataset(data.take(train))
-            ._predict_bits(data.x[test])
+            .fit_dataset(data.take(train))
+            .predict_bits(data.x[test])
             for which in (learner, MEKA + learner.upper())
         )
         np.testing.assert_array_equal(meka.bits, mulan.bits)
@@ -36,7 +36,7 @@ def test_meka_gives_mulans_bits(kebi, name, learner):
 
 def test_mekas_rakel_votes_become_shares():
     x, y = learnable(labels=4)
-    confidences = MultiLabelRanker(MEKA + "RAkEL", base="logistic").fit(x, y)._predict_bits(x * 0.1).confidences
+    confidences = MultiLabelRanker(MEKA + "RAkEL", base="logistic").fit(x, y).predict_bits(x * 0.1).confidences
     assert ((confidences > 0) & (confidences < 1)).any()
 
 

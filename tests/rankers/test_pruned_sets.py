@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lrml_weka import InputError, MultiLabelRanker
-from lrml_weka.estimators.inputs import to_dataset
+from lrml_weka.data.frames import to_dataset
 from lrml_weka.rankers import pruned_sets
 
 

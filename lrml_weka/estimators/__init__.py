@@ -1,1 +1,0 @@
-"""The Python API: the rankers as scikit-learn estimators, over arrays and DataFrames."""

@@ -1,0 +1,196 @@
+"""What `evaluate` and `compare` return."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from lrml_weka.experiments.diagnostics import ConfidenceBin, PairRecord
+from lrml_weka.experiments.measurement import Measurement
+from lrml_weka.experiments.significance import Standing
+from lrml_weka.orders.scores import Scores, defined
+from lrml_weka.orders.tables import MEASURES
+
+Json: TypeAlias = dict[str, Any]
+COMPARISON_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Fold:
+    repeat: int
+    fold: int
+    scores: Scores
+    #: What the fold's ranker reported of itself.
+    details: Json = field(default_factory=dict)
+
+    def to_json(self) -> Json:
+        details = {"details": self.details} if self.details else {}
+        return {"repeat": self.repeat, "fold": self.fold, **self.scores.as_dict(), **details}
+
+
+@dataclass(frozen=True)
+class Importance:
+    """How far the main measure falls when a feature is shuffled among a fold's test rows."""
+
+    feature: str
+    loss: float
+    deviation: float
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation:
+    """One ranker, cross-validated on one data set.
+
+    Attributes
+    ----------
+    scores : mapping
+        The mean over folds of each measure, by name, as in `result.scores["kendall_tau"]`. None is undefined.
+    folds : list
+        Each with its `repeat`, `fold`, `scores` and `details`.
+    consensus : mapping or None
+        The scores of the best fixed order on the same folds.
+    curve : dict or None
+        The scores at each threshold.
+    """
+
+    dataset: str
+    ranker: str
+    protocol: str
+    top: int | None
+    missing: float | None
+    #: Kendall's tau, or tau-x where the ranker states ties.
+    main_measure: str
+    scores: Scores
+    folds: Sequence[Fold]
+    calibration: Sequence[ConfidenceBin]
+    curve: dict[float | None, Scores] | None = None
+    consensus: Scores | None = None
+    pairs: Sequence[PairRecord] | None = None
+    importance: Sequence[Importance] | None = None
+    environment: Json | None = None
+
+    def deviation(self, measure: str) -> float | None:
+        """The standard deviation over folds."""
+        values = defined((fold.scores for fold in self.folds), measure)
+        return float(np.std(values, ddof=1)) if len(values) > 1 else None
+
+    @property
+    def beats_consensus(self) -> bool | None:
+        if self.consensus is None:
+            return None
+        return round((self.scores[self.main_measure] or 0) - (self.consensus[self.main_measure] or 0), 10) > 0
+
+    def to_json(self) -> Json:
+        """The dict that `--json` prints."""
+        optional = {
+            "curve": self.curve and [{"threshold": at, **scores.as_dict()} for at, scores in self.curve.items()],
+            "consensus": self.consensus and self.consensus.as_dict(),
+            "beats_consensus": self.beats_consensus,
+            "label_pairs": [{**vars(pair), "labels": list(pair.labels)} for pair in self.pairs or ()] or None,
+            "importance": [asdict(entry) for entry in self.importance or ()] or None,
+            "environment": self.environment,
+        }
+        return {
+            **{name: getattr(self, name) for name in ("dataset", "ranker", "protocol", "top", "missing")},
+            **self.scores.as_dict(),
+            "deviation": {measure: self.deviation(measure) for measure in MEASURES},
+            "folds": [fold.to_json() for fold in self.folds],
+            "calibration": list(map(asdict, self.calibration)),
+            **{name: value for name, value in optional.items() if value is not None},
+        }
+
+    def to_frame(self) -> Any:
+        """A DataFrame with one row for each fold."""
+        named = {"dataset": self.dataset, "ranker": self.ranker}
+        return pd.DataFrame([{**named, "repeat": f.repeat, "fold": f.fold, **f.scores.as_dict()} for f in self.folds])
+
+    def save(self, folder: str | Path) -> None:
+        """Write `report.html`, with JSON and CSV."""
+        from lrml_weka.report.evaluation_pages import write_evaluation
+
+        write_evaluation(self, Path(folder))
+
+    def __repr__(self) -> str:
+        shown = (f"{name}={value:.4f}" for name, value in self.scores.values.items() if value is not None)
+        return f"<Evaluation of {self.ranker} on {self.dataset}: {', '.join(shown)}>"
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """Several rankers on several data sets, over the same folds.
+
+    Attributes
+    ----------
+    results : list
+        An `Evaluation` for each share of missing labels, data set and ranker.
+    standings : dict
+        For each share of missing labels (None if none were deleted): `average_ranks`, `friedman`,
+        `critical_difference` and the `pairwise` tests.
+    """
+
+    #: Each data set's labels.
+    labels: dict[str, tuple[str, ...]]
+    rankers: Sequence[str]
+    measure: str
+    results: Sequence[Evaluation]
+    standings: dict[float | None, Standing]
+    environment: Json
+
+    @property
+    def datasets(self) -> list[str]:
+        return list(self.labels)
+
+    def result(self, dataset: str, ranker: str, missing: float | None = None) -> Evaluation:
+        return next(r for r in self.results if (r.dataset, r.ranker, r.missing or 0) == (dataset, ranker, missing or 0))
+
+    def to_json(self) -> Json:
+        """The dict that `--json` prints. Its ranks and tests are those of the first share of missing labels."""
+        standings = [{"missing": missing, **asdict(standing)} for missing, standing in self.standings.items()]
+        return {
+            "format_version": COMPARISON_FORMAT,
+            "datasets": self.datasets,
+            "labels": {name: list(labels) for name, labels in self.labels.items()},
+            "rankers": list(self.rankers),
+            "measure": self.measure,
+            "results": [result.to_json() for result in self.results],
+            **standings[0],
+            **({"by_missing": standings} if len(standings) > 1 else {}),
+            "environment": self.environment,
+        }
+
+    def to_frame(self) -> Any:
+        """A DataFrame with one row of mean scores for each result."""
+        rows = [
+            {"dataset": r.dataset, "ranker": r.ranker, **r.scores.values, "missing": r.missing} for r in self.results
+        ]
+        return pd.DataFrame(rows)
+
+    def save(self, folder: str | Path) -> None:
+        """Write `report.html`, with JSON, CSV, LaTeX, and the diagrams as PDF and SVG."""
+        from lrml_weka.report.evaluation_pages import write_comparison
+
+        write_comparison(self, Path(folder))
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {', '.join(self.rankers)} on {', '.join(self.datasets)}>"
+
+
+def environment(measurements: Iterable[Measurement]) -> Json:
+    """What made the folds, as they recorded it. Where they disagree, a value lists all that occurred."""
+    records, data = [], {}
+    for measurement in measurements:
+        records += [record for record in measurement.environments if record not in records]
+        data[measurement.run.data.name] = measurement.run.data.checksum
+    merged: Json = {}
+    for name in sorted({name for record in records for name in record}):
+        values = [record[name] for record in records if name in record]
+        if name == "jars":
+            merged[name] = {jar: checksum for jars in values for jar, checksum in jars.items()}
+        elif name == "kernels":
+            merged[name] = sorted({kernel for kernels in values for kernel in kernels})
+        else:
+            merged[name] = values[0] if len(set(values)) == 1 else sorted(set(values))
+    return {**merged, "data": data}

@@ -1,0 +1,136 @@
+"""Anyone's estimator as a ranker: an object with `fit(X, y)` and `predict(X)`, on positions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+
+from lrml_weka.data import frames
+from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.errors import InputError, RunError
+from lrml_weka.orders.encoding import PairBits, to_matrices
+from lrml_weka.orders.preferences import Preferences
+from lrml_weka.orders.relations import transposed
+from lrml_weka.orders.types import Floats
+from lrml_weka.rankers import identities, naming
+from lrml_weka.rankers.base import READING, Ranker
+
+_USER_METHODS = ("fit", "predict", "predict_relations", "predict_preferences", "predict_pair_confidences")
+
+
+def as_ranker(estimator: Any) -> Ranker:
+    """A ranker as it is, and anything else wrapped. So is a subclass that changes `fit` or `predict`."""
+    if isinstance(estimator, Ranker):
+        if not any(_overrides(estimator, name) for name in _USER_METHODS):
+            return estimator
+        return ForeignRanker(estimator, protocol=estimator.protocol)
+    if isinstance(estimator, type):
+        raise InputError(f"a ranker is an instance, such as {estimator.__name__}(), not the class")
+    if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
+        raise InputError(f"a ranker needs the methods fit(X, y) and predict(X), which {estimator!r} lacks")
+    return ForeignRanker(estimator)
+
+
+def final_step(estimator: Any, X: Any) -> tuple[Any, Any]:
+    """What predicts at the end of fitted pipelines and searches, and the rows that reach it."""
+    if type(estimator).__module__.startswith("sklearn."):
+        if hasattr(estimator, "best_estimator_"):
+            return final_step(estimator.best_estimator_, X)
+        if isinstance(estimator, Pipeline):
+            for _, step in estimator.steps[:-1]:
+                X = X if step in (None, "passthrough") else step.transform(X)
+            return final_step(estimator[-1], X)
+    return estimator, X
+
+
+def predicted_preferences(estimator: Any, X: Any, labels: Sequence[str] | None = None) -> Preferences:
+    """Our own rankers are asked for relations, since positions cannot show every abstention."""
+    if gives_relations(estimator):
+        preferences: Preferences = estimator.predict_preferences(X)
+        return preferences
+    positions = estimator.predict(X)
+    try:
+        if labels:
+            positions = frames.in_label_order(positions, labels, labels_are_named=False)
+        return frames.to_preferences(positions, predicted=True)
+    except InputError as error:
+        raise RunError(f"{type(estimator).__name__}.predict must return each label's position: {error}") from error
+
+
+def gives_relations(estimator: Any) -> bool:
+    return isinstance(estimator, Ranker) and not _overrides(estimator, "predict")
+
+
+def _overrides(ranker: Ranker, method: str) -> bool:
+    return not identities.is_ours(next(kind for kind in type(ranker).__mro__ if method in vars(kind)))
+
+
+def _ends_in_ranker(estimator: Any) -> bool:
+    if isinstance(estimator, Pipeline):
+        return _ends_in_ranker(estimator[-1])
+    return _ends_in_ranker(estimator.estimator) if hasattr(estimator, "refit") else gives_relations(estimator)
+
+
+class ForeignRanker(Ranker):
+    """Its predictions are positions: lower is better, equal ones tie, and NaN abstains.
+
+    It gets arrays, but a DataFrame where the caller gave one or a feature is nominal.
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        decoder: str = "pairwise",
+        threshold: float | None = None,
+        protocol: str = "corrected",
+    ) -> None:
+        super().__init__(decoder=decoder, threshold=threshold, protocol=protocol)
+        self.estimator = estimator
+
+    def learn(self, data: Dataset) -> None:
+        self.as_frame_ = data.from_frame or any(feature.values is not None for feature in data.features)
+        self.estimator_ = clone(self.estimator, safe=False)
+        self.estimator_.fit(self._rows(data.features, data.x), self._target(data))
+
+    def predict_bits(self, x: Floats) -> PairBits:
+        estimator, rows = final_step(self.estimator_, self._rows(self.features_, x))
+        said = predicted_preferences(estimator, rows, self.labels_)
+        if (shape := said.relations.shape[:2]) != (len(x), len(self.labels_)):
+            raise RunError(f"{self.describe()} predicted shape {shape} for {len(x)} rows of {len(self.labels_)} labels")
+        if not gives_relations(estimator):
+            return PairBits.from_preferences(said)
+        return PairBits.from_matrices(said.relations, estimator.predict_pair_confidences(rows) * ~said.ties)
+
+    def decode(self, predicted: PairBits) -> Preferences:
+        read = super().decode(predicted)
+        confidences = to_matrices(predicted.confidences)
+        tied = (confidences + transposed(confidences) == 0) & ~np.eye(confidences.shape[1], dtype=bool)
+        return Preferences(read.relations, read.ties | (tied & ~read.known))
+
+    def identity(self, labels: int) -> dict[str, Any] | None:
+        if getattr(self.estimator, "version", None) is None:
+            return None
+        return identities.of(self.estimator, identities.settings_of(self.estimator))
+
+    def details(self) -> dict[str, Any]:
+        chosen = getattr(self.estimator_, "best_params_", None)
+        return {"best_params": {name: naming.text(value) for name, value in chosen.items()}} if chosen else {}
+
+    def describe(self, hidden: Sequence[str] = naming.HIDDEN) -> str:
+        reading = {name: getattr(self, name) for name in READING}
+        return naming.describe(self, reading, hidden, head=naming.estimator_name(self.estimator))
+
+    def _rows(self, features: Sequence[Feature], x: Floats) -> Any:
+        return frames.feature_frame(features, x) if self.as_frame_ else x.copy()
+
+    def _target(self, data: Dataset) -> Any:
+        """Positions, unless they would turn unknown pairs into ties for a ranker that can take relations."""
+        positions = data.preferences.positions()
+        if data.ties is None and _ends_in_ranker(self.estimator):
+            read_back = Preferences.from_positions(positions)
+            if read_back.ties.any() or (read_back.relations != data.relations).any():
+                return data.relations
+        return positions

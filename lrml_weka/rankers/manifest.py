@@ -1,0 +1,38 @@
+"""A model file's manifest, which can be read without the rankers or the JVM."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from lrml_weka.archive import DAMAGE, Archive
+from lrml_weka.errors import HeapError, InputError, RunError
+
+FORMAT = "lrml_weka model"
+FORMAT_VERSION = 2
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Archive]:
+    """Whatever goes wrong inside the block is blamed on the file."""
+    try:
+        with Archive(path) as archive:
+            if archive.manifest["format"] != FORMAT:
+                raise KeyError("format")
+            if (version := archive.manifest["format_version"]) > FORMAT_VERSION:
+                raise InputError(f"has model format {version}, which needs a newer lrml_weka")
+            yield archive
+    except HeapError:
+        raise
+    except (InputError, RunError) as error:
+        raise InputError.at(path, None, str(error)) from error
+    except DAMAGE as error:
+        reason = getattr(error, "strerror", None)
+        cause = f"cannot be read: {reason}" if reason else "is not a model file, or is damaged"
+        raise InputError.at(path, None, cause) from error
+
+
+def read_manifest(path: Path) -> dict[str, Any]:
+    """Format 1 lacks `ranker`, `details`, `reading` and `named_labels`."""
+    with opened(path) as archive:
+        return archive.manifest

@@ -1,0 +1,174 @@
+"""Rankers that train base classifiers on pair columns, in Java or in scikit-learn."""
+
+import copy
+from abc import abstractmethod
+from collections.abc import Hashable, Sequence
+from numbers import Integral
+from typing import Any, Self
+
+from joblib import effective_n_jobs
+
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.errors import InputError
+from lrml_weka.jvm import jars
+from lrml_weka.orders.encoding import PairBits
+from lrml_weka.orders.types import Floats
+from lrml_weka.rankers import checks, identities, naming, scikit_models, weka_models
+from lrml_weka.rankers.base import FoldResult, Parts, Ranker
+from lrml_weka.rankers.counts import MAX_TREES, base_models
+from lrml_weka.rankers.plan import Plan
+from lrml_weka.rankers.registry import ENGINES, MEKA_PREFIX
+
+
+class PairModelRanker(Ranker):
+    base: Any
+    ridge: float
+    trees: int
+    weka: str
+    engine: str
+    seed: int
+    n_jobs: int | None
+
+    @abstractmethod
+    def _plan(self, labels: int) -> Plan: ...
+
+    @abstractmethod
+    def _learner(self) -> str: ...
+
+    def _training_rows(self, train: Dataset) -> Dataset:
+        return train
+
+    def _combined(self, predicted: PairBits) -> PairBits:
+        """The ranker's bits, from those of its models."""
+        return predicted
+
+    def _is_on_scikit(self) -> bool:
+        return hasattr(self.base, "fit")
+
+    def _base_name(self) -> str:
+        if self._is_on_scikit():
+            return naming.estimator_name(self.base)
+        return str(self.base.to_commandline() if hasattr(self.base, "to_commandline") else self.base).strip()
+
+    def _weka_version(self) -> str:
+        # A wrapper's Classifier object is the current Weka's, and so are its options.
+        is_current = hasattr(self.base, "to_commandline") or str(self._learner()).startswith(MEKA_PREFIX)
+        return "current" if is_current else self.weka
+
+    def _weka_setup(self) -> weka_models.Setup:
+        return weka_models.Setup(self._base_name(), self.trees, self.ridge, self._weka_version(), self.engine)
+
+    def check_settings(self, labels: int) -> None:
+        checks.one_of("weka", self.weka, jars.WEKA_VERSIONS)
+        checks.one_of("engine", self.engine, ENGINES)
+        checks.whole_number("trees", self.trees, high=MAX_TREES)
+        checks.whole_number("seed", self.seed, low=0)
+        checks.number("ridge", self.ridge, 0)
+        if self.n_jobs is not None and not (isinstance(self.n_jobs, Integral) and self.n_jobs):
+            raise InputError(f"n_jobs must be a number of threads, or -1 for all cores, not {self.n_jobs!r}")
+        if self._is_on_scikit():
+            scikit_models.check(self.base, self._plan(labels))
+        elif self.base.strip() if isinstance(self.base, str) else hasattr(self.base, "to_commandline"):
+            self._weka_setup().check(self._plan(labels))
+        else:
+            raise InputError(
+                "base must be forest, logistic, a Weka command line, a scikit-learn classifier or a Classifier of "
+                f"python-weka-wrapper3, not {self.base!r}"
+            )
+
+    def model_count(self, labels: int) -> int:
+        return base_models(self._learner(), labels)
+
+    def cost(self, data: Dataset) -> float:
+        plan = self._plan(len(data.labels))
+        if self._is_on_scikit():
+            return self.model_count(len(data.labels)) * (0.02 + 5e-5 * len(data))
+        return self._weka_setup().seconds(plan, data)
+
+    def quicker_way(self) -> str | None:
+        if self._is_on_scikit() or not self._weka_setup().has_kernel_unused(self._plan(2)):
+            return None
+        return "--engine fast gives the same bits many times sooner"
+
+    def learn(self, data: Dataset) -> None:
+        plan, rows, threads = self._plan(len(data.labels)), self._training_rows(data), effective_n_jobs(self.n_jobs)
+        if self._is_on_scikit():
+            self.model_: Any = scikit_models.ScikitModels(self.base, plan, rows, threads)
+        else:
+            self.model_ = self._weka_setup().fit(plan, rows, threads)
+
+    def predict_bits(self, x: Floats) -> PairBits:
+        if isinstance(self.model_, scikit_models.ScikitModels):
+            return self._combined(self.model_.predict(x))
+        columns = len(self.labels_) * (len(self.labels_) - 1)
+        return self._combined(self.model_.predict(self.features_, x, columns).predicted)
+
+    def sharing_key(self, labels: int) -> Hashable | None:
+        return None if self._is_on_scikit() else self._weka_setup().sharing_key(self._plan(labels))
+
+    def answer_folds(self, rankers: Sequence[Self], train: Dataset, x: Floats, threads: int) -> list[FoldResult]:
+        if self._is_on_scikit():
+            return super().answer_folds(rankers, train, x, threads)
+        jobs = [(ranker._weka_setup(), ranker._plan(len(train.labels))) for ranker in rankers]
+        answers = weka_models.answer_together(jobs, self._training_rows(train), x, threads)
+        return [
+            FoldResult(ranker._combined(predicted), {**ranker.versions(), **record})
+            for ranker, (predicted, record) in zip(rankers, answers, strict=True)
+        ]
+
+    def identity(self, labels: int) -> dict[str, Any] | None:
+        plan = self._plan(labels)
+        if not identities.is_ours(type(self)) or self._is_on_scikit():
+            if (own := super().identity(labels)) is None:
+                return None
+            own["plan"] = vars(plan)
+            return own if self._is_on_scikit() else {**own, **self._weka_setup().identity(plan)}
+        return self._weka_setup().identity(plan)
+
+    def versions(self) -> dict[str, Any]:
+        return (
+            {**super().versions(), "engine": "scikit-learn"} if self._is_on_scikit() else self._weka_setup().versions()
+        )
+
+    def used_settings(self) -> dict[str, Any]:
+        learner = str(self._learner())
+        base = None if learner == "mlknn" or " -W weka." in learner else self._base_name()
+        unused = {"trees": base != "forest", "ridge": base != "logistic", "base": base is None, "n_jobs": True}
+        unused |= dict.fromkeys(("weka", "engine"), self._is_on_scikit())
+        return {name: value for name, value in self.settings().items() if not unused.get(name)}
+
+    def describe(self, hidden: Sequence[str] = naming.HIDDEN) -> str:
+        settings = self.used_settings()
+        head = [
+            *([] if identities.is_ours(type(self)) else [type(self).__name__]),
+            str(self._learner()),
+            *([self._base_name()] if "base" in settings else []),
+        ]
+        return naming.describe(self, settings, (*hidden, "learner", "base"), " ".join(head))
+
+    def saved_settings(self) -> dict[str, Any]:
+        if self._is_on_scikit():
+            raise InputError(
+                f"a model file holds only plain data and Weka's objects, not a {type(self.base).__name__}: "
+                "save this ranker from Python, with pickle or joblib"
+            )
+        return {**super().saved_settings(), "base": self._base_name(), "weka": self._weka_version()}
+
+    def export_parts(self) -> Parts:
+        return weka_models.export(self.model_)
+
+    def restore_parts(self, parts: Parts) -> None:
+        self.model_ = weka_models.restore(parts)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        if hasattr(self.base, "__sklearn_tags__") and not isinstance(self.base, type):
+            tags.non_deterministic = self.base.__sklearn_tags__().non_deterministic
+        return tags
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A wrapper's Classifier cannot be unpickled in a process without a JVM, but its command line can."""
+        state: dict[str, Any] = copy.copy(super().__getstate__())
+        if hasattr(self.base, "to_commandline"):
+            state.update(base=self._base_name(), weka="current")
+        return state
