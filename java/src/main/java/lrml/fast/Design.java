@@ -8,7 +8,7 @@ import java.util.Arrays;
  */
 final class Design {
   /** From this many columns, vector instructions along a row repay the cost of starting them. */
-  private static final int WIDE = 20;
+  private static final int WIDE = 16;
 
   final double[] isOne;
   final double ridge;

@@ -3,6 +3,7 @@ package lrml.fast;
 import java.util.Arrays;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.IntStream;
 import lrml.core.Table;
 import weka.core.Utils;
 
@@ -15,6 +16,7 @@ final class ForestTrainer implements BinaryModel.Trainer {
   private final AtomicReferenceArray<Input> labelInputs;
   private final double[] xLogX;
   private final boolean[] hasGap;
+  private final boolean hasGaps;
   // Threads may race to fill a slot, but only ever with the same value.
   private final int[] featureTextHashes;
 
@@ -40,6 +42,7 @@ final class ForestTrainer implements BinaryModel.Trainer {
         hasGap[row] |= Double.isNaN(column[row]);
       }
     }
+    hasGaps = IntStream.range(0, hasGap.length).anyMatch(row -> hasGap[row]);
     featureTextHashes = new int[table.rows()];
   }
 
@@ -75,7 +78,7 @@ final class ForestTrainer implements BinaryModel.Trainer {
     byte[] classes = bits[problem.target()];
     TreeGrower whole = new TreeGrower(inputs, classes, rows.length, xLogX);
     FractionalGrower fractional =
-        Arrays.stream(rows).anyMatch(row -> hasGap[row])
+        hasGaps && Arrays.stream(rows).anyMatch(row -> hasGap[row])
             ? new FractionalGrower(inputs, classes, hasGap, rows.length, whole)
             : null;
     int[] bag = new int[rows.length];

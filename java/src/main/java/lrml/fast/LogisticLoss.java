@@ -49,7 +49,10 @@ final class LogisticLoss {
     design.fillScores(point, scores);
     double lowest = 0;
     for (double score : scores) {
-      lowest = Math.min(lowest, score);
+      // Only scores near overflow matter, and a branch that is never taken costs next to nothing.
+      if (!(score >= SAFE)) {
+        lowest = Math.min(lowest, score);
+      }
     }
     Minimiser.require(Double.isFinite(lowest));
     lowestScore = lowest;

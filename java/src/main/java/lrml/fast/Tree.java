@@ -45,8 +45,13 @@ record Tree(int[] nodes, double[] thresholds, double[] fractions) {
       if (Double.isNaN(value) || branches > 2 && size(child + (int) value) == 0) {
         return node;
       }
-      node = child + (branches > 2 ? (int) value : value < thresholds[node] ? 0 : 1);
+      node = child + (branches > 2 ? (int) value : side(value, thresholds[node]));
     }
+  }
+
+  /** 0 below the threshold, else 1, without a branch. Adding zero turns -0.0 into 0.0. */
+  private static int side(double value, double threshold) {
+    return (int) (~Double.doubleToRawLongBits(value - threshold + 0.0) >>> 63);
   }
 
   private double probability(int node, int count, double[][] inputs, int row) {
