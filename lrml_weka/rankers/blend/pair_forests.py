@@ -1,0 +1,86 @@
+"""The thesis's own learner: Weka's random forest for each pair, on the fast engine."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.jvm import bridge
+from lrml_weka.orders.types import Floats
+from lrml_weka.rankers.blend.inputs import Inputs
+from lrml_weka.rankers.blend.member import Lesson, Member
+from lrml_weka.rankers.blend.questions import Answers, Singles, log_odds, pair_count
+
+WEKA = "thesis"
+#: Trees times known answers, which both time and memory follow. Wide tables count for more.
+_WORK = 20_000_000
+_FEWEST_TREES, _MOST_TREES = 10, 90
+_MAX_QUESTIONS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class PairForests(Member):
+    name = "forest for each pair"
+
+    #: One for the orders, and one for the ties if there are any.
+    models: tuple[bridge.JavaModel, ...]
+    labels: int
+
+    @classmethod
+    def suits(cls, lesson: Lesson) -> bool:
+        return lesson.answers.shape[1] <= _MAX_QUESTIONS and _trees(lesson) >= _FEWEST_TREES
+
+    @classmethod
+    def fit(cls, lesson: Lesson) -> Self:
+        trees = max(_FEWEST_TREES, _trees(lesson) // (3 if lesson.small else 1))
+        base = f"weka.classifiers.trees.RandomForest -I {trees}"
+        recipe = bridge.Recipe(WEKA, True, "rpc", base, "forest", trees, 0.0, (), False)
+        # Weka's own seed is fixed, but it draws rows by position.
+        rows = lesson.random().permutation(len(lesson.answers))
+        x = _view(lesson.inputs)[rows]
+        kinds = np.hsplit(lesson.answers[rows], lesson.answers.shape[1] // pair_count(lesson.labels))
+        models = [bridge.fit(recipe, _as_orders(x, answers, lesson.labels), lesson.threads) for answers in kinds]
+        return cls(tuple(models), lesson.labels)
+
+    def logits(self, inputs: Inputs) -> Singles:
+        x, columns = _view(inputs), 2 * pair_count(self.labels)
+        votes = np.hstack([model.predict(_features(x), x, columns).predicted.confidences for model in self.models])
+        return log_odds(votes[:, ::2] - votes[:, 1::2], 0.98)[None]
+
+    def parts(self) -> Mapping[str, Any]:
+        parts: dict[str, Any] = {"labels": np.array([self.labels])}
+        for at, model in enumerate(self.models):
+            stored = model.parts()
+            parts |= {f"kind{at}": stored.kind, f"ints{at}": stored.ints, f"doubles{at}": stored.doubles}
+        return parts
+
+    @classmethod
+    def from_parts(cls, parts: Mapping[str, Any]) -> Self:
+        kinds = range(1 + ("kind1" in parts))
+        stored = [bridge.ModelParts(parts[f"kind{at}"], parts[f"ints{at}"], parts[f"doubles{at}"], b"") for at in kinds]
+        return cls(tuple(bridge.JavaModel(WEKA, parts=one).restored() for one in stored), int(parts["labels"][0]))
+
+
+def _trees(lesson: Lesson) -> int:
+    columns = lesson.inputs.ranked.shape[1] + lesson.inputs.flags.shape[1]
+    work = np.count_nonzero(lesson.answers) * max(1, columns / 32)
+    return min(_MOST_TREES, int(_WORK / work))
+
+
+def _view(inputs: Inputs) -> Floats:
+    """Numbers without gaps, which the engine's kernel needs. Ranks keep values apart that an outlier would crush."""
+    return np.hstack([inputs.ranked, inputs.flags], dtype=np.float64)
+
+
+def _features(x: Floats) -> tuple[Feature, ...]:
+    return tuple(Feature(str(at)) for at in range(x.shape[1]))
+
+
+def _as_orders(x: Floats, answers: Answers, labels: int) -> Dataset:
+    """A yes as "a is ahead of b" and a no as the reverse: each pair's forest learns from the rows with either."""
+    low, high = np.triu_indices(labels, k=1)
+    relations = np.zeros((len(x), labels, labels), bool)
+    relations[:, low, high], relations[:, high, low] = answers > 0, answers < 0
+    return Dataset("blend", _features(x), x, tuple(map(str, range(labels))), relations)
