@@ -1,21 +1,30 @@
 """Damage small valid files at random. Every reader must load each one or refuse it with file and cause."""
 
 import argparse
+import bz2
+import gzip
+import io
 import itertools
 import random
 import tempfile
 import time
+import warnings
+import zipfile
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
+from openpyxl import Workbook
 
 from lrml_weka.data.dataset import Dataset, Feature
-from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import read_dataset, read_features, read_predictions, read_table
+from lrml_weka.data.new_rows import read_rows
+from lrml_weka.data.options import DEFAULTS, ReadOptions
+from lrml_weka.data.reading import read_dataset, read_predictions, read_table
 from lrml_weka.data.writing import FORMATS, write_dataset
-from lrml_weka.errors import InputError
+from lrml_weka.errors import InputError, LrmlWarning
 from lrml_weka.orders.relations import from_positions, has_cycle
 
 SAMPLE = Dataset(
@@ -30,8 +39,26 @@ OTHER_FORMS = (
     "size\tcity\tranking\n1\tKöln\ta > b = c\n2\tKöln\tc>a|c>b\n",
     "@relation 'r: -C -2'\n@attribute size date yyyy-MM\n@attribute city string\n@attribute a>b {0,1}\n"
     "@attribute b>a real\n@data\n{0 2020-01,1 Köln,2 1}\n2021-02 'New York' 0 1,{1} % end\n",
+    "@relation d\n@attribute size date 'EEE d MMM yy hh:mm a z'\n@attribute L ranking {a,b}\n@data\n"
+    "'Mon 3 Feb 25 04:05 PM GMT+01:00',a>b\n{1 b>a}\n",
+    "2,1,2\n0.5,1,1\n1.5,2,1\n",
     "@relation p\n@attribute Y0 real\n@attribute Y1 real\n@attribute P0 real\n@attribute P1 real\n@data\n1,0,0.7,0.2\n",
 )
+LAYOUTS = Path(__file__).parent.parent / "tests" / "data" / "samples"
+WAYS = "bus,bike,train,walk"
+FLAGS: dict[str, dict[str, object]] = {
+    "votes.csv": {"labels": WAYS, "values": "scores"},
+    "choice-columns.csv": {"labels": "choice*", "values": "choices"},
+    "id-columns.csv": {"labels": "Q4_*", "id": "ResponseId", "ignore": "Duration*", "group": "Q3"},
+    "long.csv": {"id": "trip", "long": "way,rank"},
+    "pairwise-log.csv": {"pairs": "model_a,model_b,winner"},
+    "qualtrics.csv": {"labels": "Q4_*"},
+    "surveymonkey.csv": {"labels": WAYS, "id": "Respondent ID"},
+    "google-grid.csv": {"labels": "Order these*"},
+    "msforms.csv": {"labels": "Order these", "id": "ID"},
+    "no-header-positions.csv": {"no_header": True, "labels": "3,4,5,6"},
+    **{name: {} for name in ("r-write-table.txt", "glued-ties.csv", "ranking-twice.csv", "preflib.toi")},
+}
 PIECES = [
     *(piece.encode() for piece in ",;\t\n\r '\"\\%{}>=|?:-.019\0≻é²٣\x1c\x85\ufeff"),
     *b"inf NaN 1e999 L1 L2 rank: :nominal :labels{ ranking @data @attribute @relation date -C {} ''".split(),
@@ -40,10 +67,56 @@ PIECES = [
 ]
 
 
-def samples(folder: Path) -> list[list[bytes]]:
-    """Each sample is a data file, and for Mulan its XML file."""
+@dataclass(frozen=True)
+class Case:
+    #: The first is the one to read. The others lie beside it.
+    files: dict[str, bytes]
+    options: ReadOptions = DEFAULTS
+    #: What becomes of the damaged first file.
+    packing: Callable[[bytes], bytes] = bytes
+
+
+def zipped(members: dict[str, bytes]) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, member in members.items():
+            archive.writestr(name, member)
+    return content.getvalue()
+
+
+def workbook_cases() -> list[Case]:
+    """The archive's own bytes, and each XML part that the reader opens."""
+    book, content = Workbook(), io.BytesIO()
+    for row in (["Title"], ["size", "city", "L1", "L2"], [1.5, "Köln", 1, 2], [2, datetime(2025, 3, 1), 2, 1]):
+        book.active.append(row)
+    book.save(content)
+    with zipfile.ZipFile(content) as archive:
+        members = {name: archive.read(name) for name in archive.namelist() if "theme" not in name}
+
+    def with_part(name: str) -> Case:
+        return Case({"case.txt": members[name]}, packing=lambda part: zipped(members | {name: part}))
+
+    parts = ("xl/worksheets/sheet1.xml", "xl/workbook.xml", "xl/styles.xml")
+    return [Case({"case.txt": zipped(members)}), *map(with_part, parts)]
+
+
+def cases(folder: Path) -> list[Case]:
     written = [[path.read_bytes() for path in write_dataset(SAMPLE, folder / to, to)] for to in FORMATS]
-    return [*written, *([text.encode()] for text in OTHER_FORMS), [OTHER_FORMS[0].encode("utf-16")]]
+    first = OTHER_FORMS[0]
+    texts = [
+        *map(str.encode, OTHER_FORMS),
+        first.encode("utf-16"),
+        gzip.compress(first.encode()),
+        bz2.compress(first.encode()),
+    ]
+    scenario = ("feature_values.arff", "algorithm_runs.arff", "description.txt")
+    return [
+        *(Case(dict(zip(("case.txt", "case.xml"), files, strict=False))) for files in written),
+        *(Case({"case.txt": text}) for text in texts),
+        *(Case({"case.txt": (LAYOUTS / name).read_bytes()}, ReadOptions.of(**flags)) for name, flags in FLAGS.items()),
+        Case({name: (LAYOUTS / "aslib" / name).read_bytes() for name in scenario}),
+        *workbook_cases(),
+    ]
 
 
 def damaged(content: bytes, generator: random.Random) -> bytes:
@@ -54,43 +127,49 @@ def damaged(content: bytes, generator: random.Random) -> bytes:
     return content
 
 
-def check_dataset(path: Path, labels: list[str] | None = None) -> None:
-    data = read_dataset(path, ReadOptions(labels))
+def check_dataset(path: Path, options: ReadOptions) -> None:
+    data = read_dataset(path, options)
     assert data.x.shape == (len(data.relations), len(data.features))
     assert len(data) > 0
     assert len(set(data.labels)) == data.relations.shape[1] > 1
     assert not np.isinf(data.x).any()
     assert not has_cycle(data.relations).any()
+    assert not (data.preferences.ties & data.relations).any()
+    assert all(len(cells) == len(data) for cells in (data.ids or {}).values())
+
+
+READERS: tuple[Callable[[Path, ReadOptions], object], ...] = (
+    check_dataset,
+    lambda path, options: check_dataset(path, ReadOptions(["size", "city"]) if options == DEFAULTS else DEFAULTS),
+    lambda path, options: read_rows(path, SAMPLE.features if options == DEFAULTS else [Feature("km")], (), options),
+    read_predictions,
+    read_table,
+)
 
 
 def fuzz(seeds: Iterable[int], folder: Path) -> Counter[str]:
     """Count loads and refusals. Anything else is raised, with the seed and the file that caused it."""
-    originals = samples(folder)
+    warnings.simplefilter("ignore", LrmlWarning)
+    originals = cases(folder)
     outcomes: Counter[str] = Counter()
-    path, xml = folder / "case.txt", folder / "case.xml"
-    readers = (
-        lambda: check_dataset(path),
-        lambda: check_dataset(path, ["size", "city"]),
-        lambda: read_features(path, SAMPLE.features, SAMPLE.labels),
-        lambda: read_predictions(path),
-        lambda: read_table(path),
-    )
     for seed in seeds:
         generator = random.Random(seed)
-        files = list(generator.choice(originals))
-        victim = generator.randrange(len(files))
-        files[victim] = damaged(files[victim], generator)
-        xml.unlink(missing_ok=True)
-        for target, content in zip((path, xml), files, strict=False):
-            target.write_bytes(content)
+        case = generator.choice(originals)
+        files, first = dict(case.files), next(iter(case.files))
+        victim = generator.choice(list(files))
+        files[victim] = harmed = damaged(files[victim], generator)
+        files[first] = case.packing(files[first])
+        (folder / "case.xml").unlink(missing_ok=True)
+        for name, content in files.items():
+            (folder / name).write_bytes(content)
         outcomes["files"] += 1
-        for read in readers:
+        for read in READERS:
             try:
-                read()
+                read(folder / first, case.options)
                 outcomes["loaded"] += 1
             except Exception as error:
-                if not isinstance(error, InputError) or not str(error).startswith((str(path), str(xml))):
-                    error.add_note(f"seed {seed}: {files[victim][:1000]!r}")
+                if not isinstance(error, InputError) or not str(error).startswith(str(folder)):
+                    error.add_note(f"seed {seed}: {harmed[:1000]!r}")
                     raise
                 outcomes["refused"] += 1
     return outcomes

@@ -12,11 +12,13 @@ from lrml_weka.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from lrml_weka.api import compare, evaluate, replicate
-    from lrml_weka.data.frames import load_dataset
+    from lrml_weka.data.loading import load_dataset
     from lrml_weka.experiments.splitter import MulanKFold
     from lrml_weka.orders.encoding import PairBits
     from lrml_weka.orders.notation import format_order
     from lrml_weka.rankers.base import Ranker
+    from lrml_weka.rankers.blend.ranker import BlendRanker
+    from lrml_weka.rankers.certified import CertifiedRanker
     from lrml_weka.rankers.consensus import ConsensusRanker
     from lrml_weka.rankers.ensemble import EnsembleRanker
     from lrml_weka.rankers.label_forest import LabelRankingForest
@@ -37,6 +39,8 @@ if TYPE_CHECKING:
     from lrml_weka.rankers.scorers import scorer
 
 __all__ = [
+    "BlendRanker",
+    "CertifiedRanker",
     "ConsensusRanker",
     "EnsembleRanker",
     "InputError",
@@ -71,11 +75,13 @@ _HOMES = {
     "compare": "api",
     "evaluate": "api",
     "replicate": "api",
-    "load_dataset": "data.frames",
+    "load_dataset": "data.loading",
     "MulanKFold": "experiments.splitter",
     "PairBits": "orders.encoding",
     "format_order": "orders.notation",
     "Ranker": "rankers.base",
+    "BlendRanker": "rankers.blend.ranker",
+    "CertifiedRanker": "rankers.certified",
     "ConsensusRanker": "rankers.consensus",
     "EnsembleRanker": "rankers.ensemble",
     "LabelRankingForest": "rankers.label_forest",

@@ -12,7 +12,8 @@ from joblib import cpu_count
 from lrml_weka.data import catalogue, frames
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import is_file, load
+from lrml_weka.data.reading import load
+from lrml_weka.data.sources import is_file
 from lrml_weka.errors import InputError
 from lrml_weka.experiments import comparison, evaluation
 from lrml_weka.experiments.cluster import DaskExecutor

@@ -6,6 +6,7 @@ import math
 import zipfile
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -54,6 +55,15 @@ def write_archive(path: Path, manifest: Mapping[str, Any], members: Mapping[str,
                             np.lib.format.write_array(stream, member, allow_pickle=False)
             if not _inflates_too_much(out.infolist()):
                 return
+
+
+def is_archive(path: Path) -> bool:
+    """A workbook is a zip file too, but has no manifest. A pipe is not opened, since it can be read only once."""
+    with suppress(*DAMAGE):
+        if path.is_file():
+            with zipfile.ZipFile(path) as archive:
+                return _MANIFEST in archive.namelist()
+    return False
 
 
 class Archive:

@@ -7,7 +7,6 @@ from typer import Argument, Option, Typer
 
 from lrml_weka.cli import options as flags
 from lrml_weka.cli import support
-from lrml_weka.errors import InputError
 
 Format = Literal["mulan", "meka", "xarff", "csv", "order-csv"]
 OutFile = Annotated[Path, Option(help="The file to write.", show_default=False)]
@@ -16,59 +15,51 @@ datasets = Typer(help="List, download or make data sets.", no_args_is_help=True)
 
 
 def inspect(
-    data: flags.Data,
-    labels: flags.Labels = None,
-    xml: flags.Xml = None,
-    data_dir: flags.DataDir = None,
+    data: Annotated[str, Argument(help="A data file, a catalogue name or a model file.", show_default=False)],
+    *,
+    reading: flags.DataFlags,
     folds: flags.Folds = 10,
     as_json: flags.AsJson = False,
 ) -> None:
-    """Show how a file was understood, and what a run on it will cost."""
-    from lrml_weka.data.options import ReadOptions
-    from lrml_weka.data.reading import path_of, read_described
+    """Show how a file was understood and what a run on it will cost, or what a model file holds."""
+    from lrml_weka.archive import is_archive
+    from lrml_weka.data.reading import read
     from lrml_weka.experiments import inspection
+    from lrml_weka.rankers.manifest import describe_model
     from lrml_weka.report import inspection_sheets, terminal
 
-    found = inspection.inspect(*read_described(path_of(data, data_dir), ReadOptions(support.names(labels), xml)), folds)
-    support.print_json(found) if as_json else terminal.print_sheets(inspection_sheets.inspection_sheets(found))
+    if is_archive(Path(data)):
+        found = describe_model(Path(data))
+        sheets = [inspection_sheets.model_sheet(found)]
+    else:
+        file = read(data, reading.options(), reading.data_dir)
+        found = inspection.inspect(file.data, file.understood, folds)
+        sheets = inspection_sheets.inspection_sheets(found)
+    support.print_json(found) if as_json else terminal.print_sheets(sheets)
 
 
 def transform(
     data: flags.Data,
+    *,
     to: Annotated[Format, Option(help="csv holds positions; order-csv holds b>a>c.", show_default=False)],
     out: OutFile,
     decoder: flags.Decoder = None,
     threshold: Annotated[float | None, Option(min=0, max=1, help="Abstain on pairs of lower confidence.")] = None,
-    labels: flags.Labels = None,
-    xml: flags.Xml = None,
-    data_dir: flags.DataDir = None,
+    reading: flags.DataFlags,
     as_json: flags.AsJson = False,
 ) -> None:
     """Convert between rankings and multi-label files, or decode predictions made elsewhere."""
-    from lrml_weka.data.dataset import Dataset
-    from lrml_weka.data.options import ReadOptions
-    from lrml_weka.data.reading import path_of, read_predictions
-    from lrml_weka.data.writing import write_dataset
-    from lrml_weka.orders.decoders import decode
-    from lrml_weka.orders.relations import has_cycle
+    from lrml_weka import converting
 
-    support.refuse_overwriting(out, data)
-    # Rankings are a truth, in which a cycle is a mistake, unless a decoder is named to deal with it.
-    read = read_predictions(
-        path_of(data, data_dir), ReadOptions(support.names(labels), xml), cyclic_rankings=bool(decoder)
-    )
-    relations = decode(read.predicted, decoder or "pairwise", threshold)
-    written = write_dataset(Dataset(read.name, read.features, read.x, read.labels, relations, read.ties), out, to)
-    if cyclic := int(has_cycle(relations).sum()):
-        support.note(f"{cyclic:,} rows hold a cycle, and cannot be trained on: --decoder acyclic cuts them")
-    _report_written(written, len(relations), as_json)
+    written, rows = converting.transform(data, reading.options(), reading.data_dir, decoder, threshold, to, out)
+    _report_written(written, rows, as_json)
 
 
 def _report_written(files: list[Path], rows: int, as_json: bool) -> None:
     if as_json:
         support.print_json({"files": [str(file) for file in files], "rows": rows})
     else:
-        print(f"Wrote {rows:,} rows to {' and '.join(map(str, files))}")
+        support.say(f"Wrote {rows:,} rows to {' and '.join(map(str, files))}")
 
 
 @datasets.command("list")
@@ -109,7 +100,7 @@ def fetch(
     for name in dict.fromkeys(catalogue.expand(wanted)):
         files.append(str(catalogue.fetch(name, mirror, data_dir)))
         if not as_json:
-            print(files[-1])
+            support.say(files[-1])
     if as_json:
         support.print_json({"files": files})
 
@@ -132,20 +123,9 @@ def generate(
     as_json: flags.AsJson = False,
 ) -> None:
     """Make label ranking data from a classification table (Type A) or a regression table (Type B)."""
-    from lrml_weka.data.catalogue import BUNDLED
-    from lrml_weka.data.reading import read_table
-    from lrml_weka.data.writing import write_dataset
-    from lrml_weka.experiments import generators
+    from lrml_weka import converting
+    from lrml_weka.data.options import ReadOptions
 
     support.configure_java()
-    support.refuse_overwriting(out, table)
-    columns = support.names(labels) or []
-    if table in BUNDLED and not Path(table).is_file():
-        data = generators.rebuild_bundled(table)
-    elif not kind or not columns or (kind == "a" and len(columns) > 1):
-        raise InputError("give --type a with one class column in --labels, or --type b with the columns to rank")
-    else:
-        plain = generators.PlainTable(Path(table).stem, *read_table(Path(table)))
-        data = generators.type_a(plain, columns[0], scale) if kind == "a" else generators.type_b(plain, columns, scale)
-    written = write_dataset(data, out, to or ("csv" if out.suffix.lower() == ".csv" else "xarff"))
-    _report_written(written, len(data), as_json)
+    columns = ReadOptions.of(labels=labels).labels or ()
+    _report_written(*converting.generate(table, kind, columns, scale, to, out), as_json)

@@ -165,3 +165,4 @@ def compare(
     _delivered(result, out, as_json)
     if not as_json:
         terminal.print_sheets([*comparison_sheets.score_sheets(result), *comparison_sheets.test_sheets(result)])
+        support.say(*comparison_sheets.remarks(result))

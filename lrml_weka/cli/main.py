@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import signal
 import sys
 import warnings
 from dataclasses import asdict
@@ -14,6 +15,7 @@ from lrml_weka.cli import data, experiments, models, support
 from lrml_weka.cli import options as flags
 from lrml_weka.cli.groups import with_flag_groups
 from lrml_weka.errors import InputError, LrmlError, LrmlWarning
+from lrml_weka.files import remove_scratch_files
 from lrml_weka.version import __version__
 
 app = Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -104,8 +106,14 @@ def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Files and pipes get UTF-8 on every platform; a terminal gets what it can show.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
+    signal.signal(signal.SIGTERM, lambda number, frame: _exit(128 + number))
     status = _run()
     if status == 130:
         support.note("interrupted; finished folds are kept")
+    _exit(status)
+
+
+def _exit(status: int) -> NoReturn:
+    remove_scratch_files()
     # An ordinary exit could wait for, or trip over, threads that are still inside Java.
     os._exit(status)

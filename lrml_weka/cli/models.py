@@ -9,9 +9,6 @@ from typer import Argument, Option
 from lrml_weka.cli import options as flags
 from lrml_weka.cli import support
 from lrml_weka.errors import InputError
-from lrml_weka.files import write_text
-
-_FORMAT_OF_SUFFIX = {".csv": "csv", ".json": "json", ".dot": "dot", ".gv": "dot"}
 
 
 def fit(
@@ -27,55 +24,58 @@ def fit(
     """Train a ranker on all rows, and save it."""
     support.configure_java(heap)
 
-    from lrml_weka.data.reading import load
+    from lrml_weka.data.reading import read
     from lrml_weka.experiments.training import train_and_save
-    from lrml_weka.report import evaluation_sheets
+    from lrml_weka.report.details import detail_lines
 
-    ranker, dataset = training.ranker(n_jobs=jobs or -1), load(data, reading.options(), reading.data_dir)
-    support.refuse_overwriting(model, data)
-    train_and_save(ranker, dataset, top, model)
+    ranker, file = training.ranker(n_jobs=jobs or -1), read(data, reading.options(), reading.data_dir)
+    dataset = file.data
+    train_and_save(ranker, file, top, model)
     if as_json:
         summary = {"model": str(model), "ranker": ranker.describe(), "rows": len(dataset), "labels": dataset.labels}
         environment = support.with_command(ranker.versions())
         support.print_json({**summary, "details": ranker.details(), "environment": environment})
     else:
         support.say(f"Trained {ranker.describe()} on {len(dataset):,} rows of {dataset.name}, and wrote {model}")
-        support.say(*evaluation_sheets.detail_lines(ranker.details()))
+        support.say(*detail_lines(ranker.details()))
 
 
 def predict(
     model: Annotated[Path, Argument(help="A file from `lrml fit`.", show_default=False)],
     data: flags.Data,
     form: Annotated[
-        Literal["text", "csv", "json", "dot"] | None,
-        Option("--format", help="dot draws Hasse diagrams. Default: by the suffix of --out, else text."),
+        Literal["text", "csv", "json", "xlsx", "svg", "png", "dot"] | None,
+        Option("--format", help="svg, png and dot are Hasse diagrams. Default: by the suffix of --out, else text."),
     ] = None,
     out: Annotated[Path | None, Option(help="Write to this file instead of printing.")] = None,
     row: Annotated[list[int] | None, Option(min=1, help="Only this row, counted from 1. Repeatable.")] = None,
     decoder: Annotated[flags.DecoderName | None, Option(help="Overrides the model's.")] = None,
     threshold: Annotated[float | None, Option(help="Overrides the model's.")] = None,
+    unseen: Annotated[
+        Literal["refuse", "missing"], flags.data_flag("What to do with a nominal value that the model does not know.")
+    ] = "refuse",
+    id: flags.Id = None,
+    no_header: flags.NoHeader = False,
+    sheet: flags.SheetName = None,
     data_dir: flags.DataDir = None,
     heap: flags.Heap = None,
     as_json: flags.AsJson = False,
 ) -> None:
-    """Predict an order for each row. Columns are matched to the model's features by name."""
-    from lrml_weka.data.reading import path_of, read_features
-    from lrml_weka.rankers.model_file import load_model
-    from lrml_weka.report.predictions import Orders
-
+    """Predict an order for each row. The file is read as the training file was, and columns are matched by name."""
     support.configure_java(heap)
-    support.refuse_overwriting(out, model, data)
-    ranker = load_model(model)
-    ranker.decoder = decoder or ranker.decoder
-    ranker.threshold = ranker.threshold if threshold is None else threshold
-    x = read_features(path_of(data, data_dir), ranker.features_, ranker.labels_)
-    rows = list(dict.fromkeys(row or range(1, len(x) + 1)))
-    if max(rows) > len(x):
-        raise InputError(f"{data} has {len(x):,} rows, so there is no row {max(rows)}")
-    predicted = ranker.predict_checked(x[[number - 1 for number in rows]])
-    orders = Orders(ranker.labels_, rows, ranker.decode(predicted).relations, predicted.pair_confidences())
-    chosen = form or ("json" if as_json else _FORMAT_OF_SUFFIX.get(out.suffix.lower() if out else "", "text"))
+
+    from lrml_weka import predicting
+    from lrml_weka.data.options import ReadOptions
+
+    chosen = form or ("json" if as_json else predicting.form_of(out))
+    if chosen in ("svg", "png", "xlsx") and not out and sys.stdout.isatty():
+        raise InputError(f"--format {chosen} cannot be shown in a terminal: name a file with --out")
+    options, reading = (
+        ReadOptions.of(id=id, no_header=no_header, sheet=sheet),
+        {"decoder": decoder, "threshold": threshold},
+    )
+    orders = predicting.predict_file(model, data, options, unseen, row, reading, data_dir, out)
     if out:
-        write_text(out, getattr(orders, chosen)())
+        predicting.write_orders(orders, chosen, out)
     if as_json or not out:
-        sys.stdout.write(orders.json() if as_json else getattr(orders, chosen)())
+        support.write(predicting.rendered(orders, "json" if as_json else chosen, for_terminal=sys.stdout.isatty()))

@@ -4,12 +4,17 @@ import hashlib
 import json
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lrml_weka.orders.degradations import keep_top
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.types import Floats, Ints, Relations
+
+#: Each ID column's name, and its text in every row. No ranker reads them.
+Ids: TypeAlias = dict[str, NDArray[np.object_]]
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class Dataset:
     ties: Relations | None = None
     #: For each row, the number of the group whose rows are not independent of it.
     groups: Ints | None = None
+    ids: Ids | None = None
     #: Whether a Python caller gave the features as a data frame, which their own estimator then gets too.
     from_frame: bool = False
 
@@ -47,7 +53,8 @@ class Dataset:
     def take(self, rows: Ints) -> "Dataset":
         ties = None if self.ties is None else self.ties[rows]
         groups = None if self.groups is None else self.groups[rows]
-        return replace(self, x=self.x[rows], relations=self.relations[rows], ties=ties, groups=groups)
+        ids = self.ids and {name: cells[rows] for name, cells in self.ids.items()}
+        return replace(self, x=self.x[rows], relations=self.relations[rows], ties=ties, groups=groups, ids=ids)
 
     def top(self, k: int | None) -> "Dataset":
         """Forget the order among all but each row's first k labels."""

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import narwhals.stable.v2 as nw
 import numpy as np
@@ -12,15 +11,41 @@ from scipy import sparse
 
 from lrml_weka.data.dataset import Dataset, Feature
 from lrml_weka.data.limits import check_size
-from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import load
 from lrml_weka.errors import InputError
 from lrml_weka.orders.preferences import Preferences
-from lrml_weka.orders.relations import drop_conflicts, fits_positions, has_cycle
-from lrml_weka.orders.types import Floats, Ints
+from lrml_weka.orders.relations import drop_conflicts, has_cycle
+from lrml_weka.orders.types import Floats, Ints, Relations
 
 #: scikit-lr's code for a missing label in an array of integers.
 _MISSING_LABEL = float(np.iinfo(np.int64).max)
+#: In a DataFrame's `attrs`, "unknown" says that equal positions are no ties.
+EQUAL_POSITIONS = "equal_positions"
+
+
+class NamedRelations(np.ndarray):
+    """An array of shape (rows, m, m) that keeps its labels' names when rows are taken from it."""
+
+    labels: tuple[str, ...] | None
+
+    @classmethod
+    def of(cls, relations: Relations, labels: Sequence[str] | None) -> Self:
+        named = relations.view(cls)
+        named.labels = None if labels is None else tuple(labels)
+        return named
+
+    def __array_finalize__(self, source: Any) -> None:
+        self.labels = getattr(source, "labels", None) if self.shape[1:] == getattr(source, "shape", ())[1:] else None
+
+    def __getitem__(self, index: Any) -> Any:
+        taken = super().__getitem__(index)
+        further = index[1:] if isinstance(index, tuple) else ()
+        takes_rows = all(part is ... or (isinstance(part, slice) and part == slice(None)) for part in further)
+        if isinstance(taken, NamedRelations):
+            taken.labels = self.labels if takes_rows and taken.ndim == 3 else None
+        return taken
+
+    def __reduce__(self) -> Any:
+        return self.of, (np.asarray(self), self.labels)
 
 
 def as_pandas(table: Any) -> Any:
@@ -43,6 +68,8 @@ def _pandas_column(column: Any) -> Any:
 
 def column_names(table: Any) -> tuple[str, ...] | None:
     """None for an array, and for a frame whose columns are only numbered."""
+    if isinstance(table, NamedRelations):
+        return table.labels
     frame = table if isinstance(table, pd.DataFrame) else nw.from_native(table, pass_through=True)
     if not isinstance(frame, pd.DataFrame | nw.DataFrame | nw.LazyFrame):
         return None
@@ -73,20 +100,6 @@ def feature_frame(features: Sequence[Feature], x: Floats) -> Any:
     return pd.DataFrame(columns)
 
 
-def load_dataset(
-    source: str | Path, *, labels: Sequence[str] | None = None, xml: str | Path | None = None
-) -> tuple[Any, Any]:
-    """Read a file or a catalogue name as DataFrames X and y.
-
-    Where positions cannot express every row's order, y is an array of (rows, m, m) relations instead.
-    """
-    data = load(source, ReadOptions(labels, None if xml is None else Path(xml)))
-    X = feature_frame(data.features, data.x)
-    if not fits_positions(data.relations).all():
-        return X, data.relations
-    return X, pd.DataFrame(data.preferences.positions(), columns=data.labels)
-
-
 def in_label_order(y: Any, labels: Sequence[str], labels_are_named: bool = True) -> Any:
     """Named columns follow `labels`. Beside labels that were only numbered, other names are taken in order."""
     names = column_names(y)
@@ -94,6 +107,9 @@ def in_label_order(y: Any, labels: Sequence[str], labels_are_named: bool = True)
         return y
     if sorted(labels) != sorted(names):
         raise InputError(f"y has the columns {list(names)}, but the model's labels are {list(labels)}")
+    if isinstance(y, NamedRelations):
+        order = [names.index(label) for label in labels]
+        return y[:, order][:, :, order]
     return as_pandas(y)[list(labels)]
 
 
@@ -115,7 +131,8 @@ def to_preferences(y: Any, predicted: bool = False) -> Preferences:
     if values.ndim == 2:
         if not predicted and (wrong := np.flatnonzero((values < 1).any(axis=1))).size:
             raise InputError(f"y, row {wrong[0]}: positions start at 1; use NaN for an unranked label")
-        return Preferences.from_positions(np.where(values == _MISSING_LABEL, np.nan, values))
+        rows = Preferences.from_positions(np.where(values == _MISSING_LABEL, np.nan, values))
+        return Preferences.of(rows.relations) if getattr(y, "attrs", {}).get(EQUAL_POSITIONS) == "unknown" else rows
     if values.shape[1] != values.shape[2] or not np.isin(values, (0, 1)).all():
         raise InputError("y with three dimensions must be boolean, of shape (rows, labels, labels)")
     if predicted:
@@ -186,14 +203,24 @@ def _column(column: Any, feature: Feature) -> Floats:
     if column.dtype.kind == "c":
         raise InputError(f"X, column {feature.name!r}: Complex data not supported")
     try:
-        if column.dtype.kind in "mM":
-            raise TypeError(f"its type is {column.dtype}")
-        values[known] = column[known].to_numpy(float)
+        values[known] = _numbers(column[known])
     except (TypeError, ValueError) as error:
         raise InputError(f"X, column {feature.name!r} must hold numbers: {error}") from error
     if (infinite := np.flatnonzero(np.isinf(values))).size:
         raise InputError(f"X, row {infinite[0]}: {feature.name!r} is infinite")
     return values
+
+
+def _numbers(column: Any) -> Any:
+    """A time becomes milliseconds since 1970, as in an ARFF file, and a duration milliseconds."""
+    kind = pd.api.types.infer_dtype(column)
+    if kind == "period":
+        column = pd.PeriodIndex(column).to_timestamp()
+    if kind in ("datetime64", "datetime", "date", "period"):
+        column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, unit="ms", tz="UTC")
+    elif not kind.startswith("timedelta"):
+        return column.to_numpy(float)
+    return pd.to_timedelta(column).to_numpy() / np.timedelta64(1, "ms")
 
 
 def with_groups(data: Dataset, groups: Any) -> Dataset:

@@ -12,6 +12,11 @@ MAX_TABLE_CELLS = 50_000_000
 MAX_UNDECLARED_VALUES = 1000
 
 
+def is_nearly_unique(distinct: int, filled: int) -> bool:
+    """Whether a text column names its rows, rather than sorting them into categories that new rows will share."""
+    return filled >= 10 and distinct >= 0.9 * filled
+
+
 def check_size(rows: int, labels: int) -> None:
     if labels > MAX_LABELS:
         raise InputError(
@@ -33,9 +38,10 @@ def check_table_size(rows: int, columns: int) -> None:
         )
 
 
-def check_file_size(size: int) -> None:
+def check_file_size(size: int, unpacked: bool = False) -> None:
     if size > MAX_FILE_BYTES:
+        measure = "unpacks to more" if unpacked else "is larger"
         raise InputError(
-            f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB. "
+            f"the file {measure} than the limit of {MAX_FILE_BYTES // 2**20} MiB. "
             "Use a sample of its rows, or fewer columns"
         )

@@ -1,20 +1,86 @@
 """What a user can say about a file, beyond what the file says itself."""
 
-from collections.abc import Sequence
+import csv
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+from lrml_weka.errors import InputError
+
+VALUES = ("positions", "costs", "scores", "choices")
+_COLUMN_LISTS = ("labels", "id", "ignore", "long", "pairs")
 
 
 @dataclass(frozen=True)
 class ReadOptions:
     """Each field is a keyword of `load_dataset` and a flag of the commands."""
 
-    #: The columns of positions, or the one column of orders.
+    #: The columns of the labels, or the one column of orders.
     labels: Sequence[str] | None = None
     #: Mulan's label file.
     xml: Path | None = None
     #: The column whose equal cells mark rows that belong in one fold.
     group: str | None = None
+    #: What the cells of the label columns are: one of `VALUES`.
+    values: str | None = None
+    #: The columns that identify a row. They reach the predictions, and are no features.
+    id: Sequence[str] | None = None
+    ignore: Sequence[str] | None = None
+    #: In a table with a row for each ID and label: the column of labels, and that of their values.
+    long: Sequence[str] | None = None
+    #: In a log of comparisons: the columns of the two labels, and that of the winner.
+    pairs: Sequence[str] | None = None
+    no_header: bool = False
+    #: A workbook's sheet, by name or by number from 1.
+    sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.values is not None and self.values not in VALUES:
+            raise InputError(f"--values takes {', '.join(VALUES)}, not {self.values!r}")
+        if len(given := [f"--{name}" for name in ("labels", "long", "pairs") if getattr(self, name)]) > 1:
+            raise InputError(f"{' and '.join(given)} each say where the rankings are; give one of them")
+
+    @classmethod
+    def of(cls, **given: Any) -> "ReadOptions":
+        """From flags or keywords, where a list of columns may be one text with commas, and a column a number."""
+        for name, value in given.items():
+            if value is not None and name in _COLUMN_LISTS:
+                given[name] = _names(value)
+            elif value is not None and name in ("group", "sheet", "xml"):
+                given[name] = Path(value) if name == "xml" else str(value)
+        return cls(**given)
+
+    def flags(self) -> list[str]:
+        """The flags that were given."""
+        return [f"--{name.replace('_', '-')}" for name, value in vars(self).items() if value]
+
+    def command_line(self) -> str:
+        words = []
+        for name, value in self.to_json().items():
+            words.append(f"--{name.replace('_', '-')}")
+            if value is not True:
+                words.append(",".join(value) if isinstance(value, list) else value)
+        return shlex.join(words)
+
+    def to_json(self) -> dict[str, Any]:
+        """What a model file keeps. A path means nothing on the machine that predicts."""
+        given = {name: value for name, value in vars(self).items() if value and name != "xml"}
+        return {name: list(value) if name in _COLUMN_LISTS else value for name, value in given.items()}
+
+    @classmethod
+    def from_json(cls, kept: Mapping[str, Any] | None) -> "ReadOptions":
+        return cls.of(**{name: value for name, value in (kept or {}).items() if name in vars(DEFAULTS)})
+
+
+def _names(value: Any) -> tuple[str, ...]:
+    if isinstance(value, str):
+        try:
+            return tuple(name.strip() for name in next(csv.reader([value], skipinitialspace=True), []))
+        except csv.Error:
+            return (value,)
+    return tuple(map(str, value if isinstance(value, Iterable) else [value]))
 
 
 DEFAULTS = ReadOptions()

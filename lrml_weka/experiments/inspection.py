@@ -15,7 +15,8 @@ def inspect(data: Dataset, understood: dict[str, str], folds: int) -> dict[str, 
     labels = len(data.labels)
     ordered_pairs = data.relations.sum(axis=(1, 2))
     complete = int((ordered_pairs == labels * (labels - 1) // 2).sum())
-    unranked = int((ordered_pairs == 0).sum())
+    tied_pairs = data.preferences.ties.sum(axis=(1, 2)) // 2
+    unranked = int((ordered_pairs + tied_pairs == 0).sum())
     models = {learner: base_models(learner, labels) for learner in _LEARNERS}
     return {
         "dataset": data.name,
@@ -24,8 +25,10 @@ def inspect(data: Dataset, understood: dict[str, str], folds: int) -> dict[str, 
         "features": [vars(feature) for feature in data.features],
         "missing_values": int(np.isnan(data.x).sum()),
         "labels": list(data.labels),
-        "first_row": format_order(data.relations[0], data.labels),
+        "first_row": format_order(data.relations[0], data.labels, ties=data.preferences.ties[0]),
         "rankings": {"complete": complete, "partial": len(data) - complete - unranked, "unranked": unranked},
+        "ties": {"tied_rows": int(np.count_nonzero(tied_pairs)), "tied_pairs": int(tied_pairs.sum())},
+        "unknown_pairs": len(data) * labels * (labels - 1) // 2 - int((ordered_pairs + tied_pairs).sum()),
         "cost": [
             {
                 "learner": name,

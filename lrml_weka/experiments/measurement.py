@@ -53,7 +53,7 @@ class Measurement:
         return Diagnostics.total(self.diagnostics_by_fold[fold] for fold in range(self.run.folds))
 
     def add(self, fold: int, result: FoldResult) -> None:
-        ranker, truth = self.run.ranker, self.run.test(fold).preferences
+        ranker, truth = self.run.ranker.reader_of(result.details), self.run.test(fold).preferences
         rows = len(truth.relations)
         predicted, *shuffled = (
             result.predicted.take(slice(start, start + rows)) for start in range(0, len(result.predicted.bits), rows)

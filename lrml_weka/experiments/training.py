@@ -3,24 +3,26 @@
 import warnings
 from pathlib import Path
 
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.reading import Reading
 from lrml_weka.errors import HeapError, LrmlWarning
 from lrml_weka.experiments.runner import warn_of_a_needless_wait
 from lrml_weka.experiments.runs import top_count
-from lrml_weka.files import prepare_folder
+from lrml_weka.files import prepare_folder, refuse_overwriting
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.model_file import check_can_be_saved, save_model
 
 
-def train_and_save(ranker: Ranker, data: Dataset, top: str | None, path: Path) -> Ranker:
+def train_and_save(ranker: Ranker, read: Reading, top: str | None, path: Path) -> Ranker:
     """All that can be refused is refused before the training."""
-    data = data.top(top_count(top, len(data.labels)))
+    refuse_overwriting([path], read.files)
+    data = read.data.top(top_count(top, len(read.data.labels)))
     ranker.check(data)
     check_can_be_saved(ranker)
     prepare_folder(path.parent)
     for text in ranker.advice(data):
         warnings.warn(text, LrmlWarning, stacklevel=2)
     warn_of_a_needless_wait([(ranker, ranker.cost(data))])
+    ranker.reading_ = read.options.to_json()
     try:
         save_model(ranker.fit_dataset(data), path)
     except HeapError as error:

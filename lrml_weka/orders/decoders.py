@@ -68,10 +68,13 @@ def transitive(evidence: Evidence) -> Relations:
 
 def acyclic(evidence: Evidence) -> Relations:
     """Cut each cycle at its least confident edge, and close. Among equal edges, the later labels' is cut."""
-    edges = pairwise(evidence)
+    return order_without_cycles(pairwise(evidence), evidence.confidences)
+
+
+def order_without_cycles(edges: Relations, confidences: Floats) -> Relations:
     order = closure(edges)
     for row in np.flatnonzero(order.diagonal(axis1=1, axis2=2).any(axis=1)):
-        order[row] = _strongest_order(edges[row], evidence.confidences[row])
+        order[row] = _strongest_order(edges[row], confidences[row])
     return order
 
 

@@ -177,9 +177,13 @@ class Ranker(BaseEstimator, ABC):  # type: ignore[misc]
         return None
 
     def decode(self, predicted: PairBits) -> Preferences:
-        """Read bits with this ranker's decoder and threshold. It must work unfitted."""
+        """Read bits with this ranker's decoder and threshold. It must work unfitted, after `reader_of`."""
         relations = decoders.decode(predicted, self.decoder, self.threshold, self.protocol == "thesis")
         return decoders.stated(relations, self.states_ties())
+
+    def reader_of(self, details: dict[str, Any]) -> Self:
+        """The ranker that decodes a fold's bits, given the `details` of the copy that predicted them."""
+        return self
 
     def states_ties(self) -> bool:
         """Whether the pairs that it leaves unordered are ties, rather than abstentions."""
@@ -215,9 +219,7 @@ class Ranker(BaseEstimator, ABC):  # type: ignore[misc]
 
     def answer_fold(self, train: Dataset, x: Floats, threads: int) -> FoldResult:
         """Train a copy and predict `x`. No model need be kept."""
-        ranker = self.unfitted()
-        if ranker.settings().get("n_jobs", 0) is None:
-            ranker.set_params(n_jobs=threads)
+        ranker = self.with_threads(threads)
         predicted = ranker.fit_dataset(train).predict_checked(x)
         return FoldResult(predicted, ranker.versions(), ranker.details())
 
@@ -250,6 +252,13 @@ class Ranker(BaseEstimator, ABC):  # type: ignore[misc]
 
     def unfitted(self) -> Self:
         return clone(self)  # type: ignore[no-any-return]
+
+    def with_threads(self, threads: int) -> Self:
+        """An unfitted copy that uses so many threads, unless it was told a number."""
+        ranker = self.unfitted()
+        if ranker.settings().get("n_jobs", 0) is None:
+            ranker.set_params(n_jobs=threads)
+        return ranker
 
     def check(self, data: Dataset) -> None:
         """Refuse bad settings and work past the limits, before any of it starts."""

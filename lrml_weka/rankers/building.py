@@ -15,10 +15,12 @@ from sklearn.base import clone
 from lrml_weka.errors import InputError
 from lrml_weka.rankers import registry
 from lrml_weka.rankers.base import READING, Ranker
+from lrml_weka.rankers.certified import CertifiedRanker
 from lrml_weka.rankers.foreign import as_ranker
 
 #: Settings with a flag of their own. One flag serves many learners, and those without a use for it ignore it.
 SHARED_SETTINGS = ("base", "ridge", "trees", "weka", "engine", "unranked", "seed", "n_jobs", *READING)
+_PROMISE_SETTINGS = ("max_error", "confidence", "held_out")
 _WORDS = {"None": None, "True": True, "False": False}
 Settings = Mapping[str, Any]
 
@@ -29,6 +31,10 @@ def build(learner: str, flags: Settings, options: Settings | None = None) -> Ran
     Options are meant for this very learner, so only they reach the constructor of a foreign one.
     """
     flags, options = {name: value for name, value in flags.items() if value is not None}, dict(options or {})
+    if "max_error" in flags or "max_error" in options:
+        return _certified(learner, flags, options)
+    if "confidence" in flags:
+        raise InputError("--confidence goes with --max-error")
     if is_import_path(learner):
         return _imported_ranker(learner, flags, options)
     if learner not in registry.LEARNERS and not learner.startswith(registry.MEKA_PREFIX):
@@ -103,6 +109,11 @@ def parse_options(options: Sequence[str]) -> dict[str, Any]:
 def is_import_path(text: object) -> bool:
     module, colon, name = str(text).partition(":")
     return bool(colon) and all(part.isidentifier() for part in (*module.split("."), *name.split(".")))
+
+
+def _certified(learner: str, flags: dict[str, Any], options: dict[str, Any]) -> Ranker:
+    own = {name: given.pop(name) for given in (flags, options) for name in _PROMISE_SETTINGS if name in given}
+    return CertifiedRanker(build(learner, flags, options), **own, seed=flags.get("seed", 1))
 
 
 def _configured(ranker: Ranker, learner: str, own: set[str], settings: dict[str, Any]) -> Ranker:

@@ -32,7 +32,16 @@ def opened(path: Path) -> Iterator[Archive]:
         raise InputError.at(path, None, cause) from error
 
 
-def read_manifest(path: Path) -> dict[str, Any]:
-    """Format 1 lacks `ranker`, `details`, `reading` and `named_labels`."""
+def describe_model(path: Path) -> dict[str, Any]:
+    """What `lrml inspect` shows. Format 1 has no name for its ranker, no details and no way of reading."""
     with opened(path) as archive:
-        return archive.manifest
+        manifest, model = archive.manifest, archive.manifest["model"]
+        return {
+            "model": str(path),
+            "format_version": manifest["format_version"],
+            "ranker": str(manifest.get("ranker", model["class"])),
+            "settings": dict(model["settings"]),
+            "features": [{"name": str(one["name"]), "values": one["values"]} for one in manifest["features"]],
+            "labels": list(map(str, manifest["labels"])),
+            **{name: dict(manifest.get(name) or {}) for name in ("reading", "details", "versions")},
+        }

@@ -20,10 +20,11 @@ LEARNERS = {
     "ensemble": "ensemble:EnsembleRanker",
     "plackett-luce": "plackett_luce:PlackettLuceRanker",
     "mallows": "mallows:MallowsRanker",
+    "blend": "blend.ranker:BlendRanker",
     "consensus": "consensus:ConsensusRanker",
 }
 #: The same by class name: all that a model file can name.
-CLASSES = {source.partition(":")[2]: source for source in LEARNERS.values()}
+CLASSES = {source.partition(":")[2]: source for source in (*LEARNERS.values(), "certified:CertifiedRanker")}
 
 
 def ranker_class(source: str) -> "type[Ranker]":

@@ -5,7 +5,7 @@ import numpy as np
 from lrml_weka.experiments import significance
 from lrml_weka.experiments.results import Comparison
 from lrml_weka.orders.tables import MEASURES
-from lrml_weka.report.evaluation_sheets import with_deviation
+from lrml_weka.report.evaluation_sheets import promise_remarks, with_deviation
 from lrml_weka.report.sheets import Best, Sheet, figure, plain_columns
 
 
@@ -40,6 +40,14 @@ def score_sheets(result: Comparison) -> list[Sheet]:
             ],
         )
         for share, measure in _shown(result)
+    ]
+
+
+def remarks(result: Comparison) -> list[str]:
+    return [
+        f"{one.ranker} on {one.dataset}{level_words(one.missing)}: {remark}"
+        for one in result.results
+        for remark in promise_remarks(one)
     ]
 
 

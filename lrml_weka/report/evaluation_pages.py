@@ -56,6 +56,7 @@ def write_comparison(result: Comparison, folder: Path) -> None:
         "comparison.html",
         result=result,
         scores=comparison_sheets.score_sheets(result),
+        remarks=comparison_sheets.remarks(result),
         tests=tests,
         diagrams=diagrams,
         charts={name: figures.chart(plot) for name, plot in plots.items()},

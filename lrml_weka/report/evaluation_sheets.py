@@ -34,6 +34,29 @@ def score_sheet(result: Evaluation) -> Sheet:
 
 
 def remarks(result: Evaluation) -> list[str]:
+    return [*promise_remarks(result), *_consensus_remarks(result)]
+
+
+def promise_remarks(result: Evaluation) -> list[str]:
+    promises = [fold.details["promise"] for fold in result.folds if "promise" in fold.details]
+    made = sorted((promise for promise in promises if promise["holds"]), key=lambda promise: promise["share_stated"])
+    said = []
+    if made:
+        error = result.scores["error"]
+        said.append(
+            f"A promise was made in {len(made)} of {len(promises)} folds. A typical one: "
+            f"{made[len(made) // 2]['sentence']}"
+            + ("" if error is None else f" On the test rows {error:.1%} were wrong.")
+        )
+    if refused := [promise for promise in promises if not promise["holds"]]:
+        said.append(
+            f"In {len(refused)} of {len(promises)} folds nothing could be promised, so nothing is stated. "
+            f"The first of them: {refused[0]['sentence']}"
+        )
+    return said
+
+
+def _consensus_remarks(result: Evaluation) -> list[str]:
     if result.consensus is None or result.beats_consensus or result.ranker.startswith("consensus"):
         return []
     measure = result.main_measure
@@ -90,25 +113,13 @@ def importance_sheet(result: Evaluation) -> Sheet | None:
 def detail_sheets(result: Evaluation) -> list[Sheet]:
     """What the folds' rankers reported by name, such as weights or tuned settings."""
     sheets: list[Sheet] = []
-    for title in dict.fromkeys(name for fold in result.folds for name in fold.details):
+    for title in dict.fromkeys(name for fold in result.folds for name in fold.details if name != "promise"):
         tables = [fold.details[title] for fold in result.folds if isinstance(fold.details.get(title), dict)]
         names = dict.fromkeys(name for table in tables for name in table)
         if rows := [[name, _over_folds([table.get(name) for table in tables])] for name in names]:
             heading = title.replace("_", " ").capitalize()
             sheets.append(Sheet(f"details-{len(sheets)}", heading, plain_columns("name", "over the folds"), rows))
     return sheets
-
-
-def detail_lines(details: dict[str, Any]) -> list[str]:
-    """What one fitted ranker reports of itself."""
-    return [
-        f"{title.replace('_', ' ').capitalize()}: "
-        + ", ".join(
-            f"{name} {value:.3f}" if isinstance(value, float) else f"{name} {value}" for name, value in table.items()
-        )
-        for title, table in details.items()
-        if isinstance(table, dict)
-    ]
 
 
 def _over_folds(values: list[Any]) -> str:

@@ -2,15 +2,18 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
+from lrml_weka.data.dataset import Ids
 from lrml_weka.data.spreadsheet import csv_text
 from lrml_weka.orders.notation import format_orders, quote_label
-from lrml_weka.orders.relations import closure, cover
+from lrml_weka.orders.relations import closure, cover, has_cycle
 from lrml_weka.orders.types import Bools, Floats, Relations
+from lrml_weka.printable import printable
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,38 +23,66 @@ class Orders:
     rows: Sequence[int]
     relations: Relations
     confidences: Floats
+    #: None under a decoder that predicts no ties. Then `=` joins the labels between which a ranking abstains.
+    ties: Relations | None = None
+    ids: Ids = field(default_factory=dict)
 
-    def text(self) -> str:
-        return "".join(f"{order}\n" for order in format_orders(self.relations, self.labels))
+    def title(self, at: int) -> str:
+        names = ", ".join(cells[at] for cells in self.ids.values())
+        return f"row {self.rows[at]}" + f": {names}" * bool(names)
 
-    def csv(self) -> str:
+    def texts(self) -> list[str]:
+        return format_orders(self.relations, self.labels, ties=self.ties)
+
+    def text(self, mark_cycles: bool = False) -> str:
+        """A line for each row: its IDs and its order, with tabs between them."""
+        marks = has_cycle(self.relations) & mark_cycles
+        lines = zip(*self.ids.values(), self.texts(), strict=True)
+        return "".join(
+            "\t".join(printable(cell, keep="") for cell in line) + "  (cycle)" * int(mark) + "\n"
+            for line, mark in zip(lines, marks, strict=True)
+        )
+
+    def table(self) -> list[list[Any]]:
         """One confidence for each pair; the other direction's is 1 minus that."""
         pairs = list(combinations(range(len(self.labels)), 2))
         names = [f"{quote_label(self.labels[a])}>{quote_label(self.labels[b])}" for a, b in pairs]
+        ids = [f"{name} (ID)" if name in ("row", "ranking", *names) else name for name in self.ids]
         confidences = self.confidences[:, *np.transpose(pairs)].tolist()
-        lines = zip(self.rows, format_orders(self.relations, self.labels), confidences, strict=True)
-        return csv_text([["row", "ranking", *names], *([row, order, *rest] for row, order, rest in lines)])
+        lines = zip(self.rows, *self.ids.values(), self.texts(), confidences, strict=True)
+        return [["row", *ids, "ranking", *names], *([*first, *rest] for *first, rest in lines)]
+
+    def csv(self) -> str:
+        return csv_text(self.table())
 
     def json(self) -> str:
-        orders = format_orders(self.relations, self.labels)
         predictions = [
-            {
-                "row": row,
-                "order": orders[at],
-                "preferences": [[self.labels[a], self.labels[b]] for a, b in np.argwhere(self.relations[at])],
-                "confidences": self.confidences[at].tolist(),
-            }
-            for at, row in enumerate(self.rows)
+            {**self._entry(at, order), "cyclic": cyclic}
+            for at, (order, cyclic) in enumerate(zip(self.texts(), has_cycle(self.relations).tolist(), strict=True))
         ]
         return json.dumps({"labels": list(self.labels), "predictions": predictions}) + "\n"
 
+    def _entry(self, at: int, order: str) -> dict[str, Any]:
+        def named(pairs: Bools) -> list[list[str]]:
+            return [[self.labels[a], self.labels[b]] for a, b in np.argwhere(pairs)]
+
+        entry: dict[str, Any] = {"row": self.rows[at]}
+        if self.ids:
+            entry["id"] = {name: cells[at] for name, cells in self.ids.items()}
+        entry |= {"order": order, "preferences": named(self.relations[at])}
+        if self.ties is not None:
+            entry["ties"] = named(np.triu(self.ties[at]))
+        return entry | {"confidences": self.confidences[at].tolist()}
+
     def dot(self) -> str:
         lines = ["digraph orders {", "  node [shape=box, style=rounded];"]
-        for row, relation, closed in zip(self.rows, self.relations, closure(self.relations), strict=True):
-            edges, remark = _diagram(relation, closed)
-            lines.append(f'  subgraph cluster_{row} {{\n    label="row {row}{remark}";')
-            lines += [f'    r{row}_{at} [label="{_dot_text(label)}"];' for at, label in enumerate(self.labels)]
+        for at, (row, closed) in enumerate(zip(self.rows, closure(self.relations), strict=True)):
+            edges, remark = _diagram(self.relations[at], closed)
+            lines.append(f'  subgraph cluster_{row} {{\n    label="{_dot_text(self.title(at))}{remark}";')
+            lines += [f'    r{row}_{node} [label="{_dot_text(label)}"];' for node, label in enumerate(self.labels)]
             lines += [f"    r{row}_{a} -> r{row}_{b};" for a, b in np.argwhere(edges)]
+            tied = [] if self.ties is None else np.argwhere(np.triu(self.ties[at])).tolist()
+            lines += [f"    r{row}_{a} -> r{row}_{b} [dir=none, style=dashed, constraint=false];" for a, b in tied]
             lines.append("  }")
         return "\n".join([*lines, "}\n"])
 
@@ -67,4 +98,5 @@ def _diagram(relation: Bools, closed: Bools) -> tuple[Bools, str]:
 
 def _dot_text(text: str) -> str:
     # Graphviz reads backslash sequences and HTML entities in every label.
+    text = printable(text)
     return text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;").replace("\n", "\\n")

@@ -18,7 +18,7 @@ import lrml_weka
 from lrml_weka.data.dataset import Feature
 from lrml_weka.data.layouts.pair_columns import pair_names
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import read_dataset, read_predictions
+from lrml_weka.data.reading import read_dataset, read_predictions, read_table
 from lrml_weka.data.writing import write_dataset
 from lrml_weka.orders.encoding import encode
 
@@ -108,7 +108,7 @@ def test_meka_trains_and_its_predictions_read_back(labels_last, awkward, tmp_pat
     meka(tmp_path, "-t", path, "-T", path, "-predictions", "predicted.arff")
 
     found = read_predictions(tmp_path / "predicted.arff")
-    assert (found.labels, found.features) == (data.labels, data.features)
+    assert (found.data.labels, found.data.features) == (data.labels, data.features)
     np.testing.assert_array_equal(found.predicted.relations(), data.relations)
 
 
@@ -119,6 +119,53 @@ def test_meka_fold_files_read_back(awkward, tmp_path):
     meka(tmp_path, "-t", "data.arff", "-x", "2", "-x-out-dir", ".")
 
     found = read_predictions(tmp_path / "predictions-0.arff", ReadOptions(awkward.labels))
-    assert found.labels == awkward.labels
+    assert found.data.labels == awkward.labels
     assert 0 < found.predicted.confidences.min() < found.predicted.confidences.max() < 1
     np.testing.assert_array_equal(found.predicted.relations(), read_dataset(tmp_path / "test-0.arff").relations)
+
+
+DATES = {
+    "dd.MM.yy": "03.02.25",
+    "M/d/yy": "2/3/99",
+    "d/M/yy": "3/2/2025",
+    "dd-MMM-yyyy": "03-FEB-2025",
+    "MMMM d, yyyy": "September 3, 2025",
+    "yyyy-MM-dd hh:mm a": "2025-02-03 12:15 AM",
+    "yyyy-MM-dd h:mm a": "2025-02-03 1:15 pm",
+    "yyyyMMddHHmmss": "20250203040506",
+    "yyyy-MM-dd'T'HH:mm:ss.SSSX": "2025-02-03T04:05:06.789+01",
+    "yyyy-MM-dd'T'HH:mm:ssXXX": "2025-02-03T04:05:06Z",
+    "yyyy-MM-dd HH:mm:ss.SSS": "2025-02-03 04:05:06.5",
+    "yyyy-MM-dd HH:mm Z": "2025-02-03 04:05 -0330",
+    "EEE MMM dd HH:mm:ss z yyyy": "Mon Feb 03 04:05:06 GMT+05:30 2025",
+    "yyyy-DDD kk 'o''clock'": "2024-366 24 o'clock",
+    "HH:mm": "04:05",
+}
+ZONES = [
+    "01 UTC",
+    "01 GMT",
+    "01 CET",
+    "07 CEST",
+    "01 EET",
+    "07 EEST",
+    "01 WET",
+    "07 WEST",
+    "07 BST",
+    "01 MSK",
+    "01 JST",
+]
+ZONES += ["01 KST", "07 AEST", "01 AEDT", "07 NZST", "01 NZDT", "01 HST", "01 EST", "07 EDT", "01 CST", "07 CDT"]
+ZONES += ["01 MST", "07 MDT", "01 PST", "07 PDT"]
+
+
+def test_dates_are_the_numbers_that_weka_makes_of_them(saved, tmp_path):
+    cases = [*DATES.items(), *(("yyyy-MM z", f"2025-{zone}") for zone in ZONES)]
+    attributes = "".join(f'@attribute d{at} date "{pattern}"\n' for at, (pattern, _) in enumerate(cases))
+    path = saved(f"@relation r\n{attributes}@data\n" + ",".join(f'"{cell}"' for _, cell in cases) + "\n", "dates.arff")
+    weka = Path(importlib.util.find_spec("weka").origin).parent / "lib" / "*"
+    place = ["-Duser.timezone=UTC", "-Duser.language=en", "-Duser.country=US"]
+    printed = java(
+        tmp_path, [weka], *place, "weka.filters.unsupervised.attribute.DateToNumeric", "-R", "first-last", "-i", path
+    )
+    expected = map(float, printed.split()[-1].split(","))
+    assert dict(zip(cases, read_table(path)[1][0], strict=True)) == dict(zip(cases, expected, strict=True))

@@ -83,9 +83,9 @@ def test_a_score_outside_the_unit_interval_is_refused(refused):
 
 def test_fold_files_take_their_label_names_from_the_caller(saved, refused):
     text = arff("Predictions", ["Y0", "Y1", "P0", "P1"], "1,0,0.2,0.9", "numeric")
-    assert read_predictions(saved(text)).labels == ("L1", "L2")
+    assert read_predictions(saved(text)).data.labels == ("L1", "L2")
     named = read_predictions(saved(text), ReadOptions(["tea", "milk"]))
-    assert (named.labels, named.features) == (("tea", "milk"), ())
+    assert (named.data.labels, named.data.features) == (("tea", "milk"), ())
     assert named.predicted.bits.tolist() == [[False, True]]
     refused(text, 2, "needs 2 different names", read=read_predictions, labels=["a", "b", "c"])
     refused(text.replace("1,0,0.2", "1,1,0.2"), 7, "not pairs", read=read_predictions)

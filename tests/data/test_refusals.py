@@ -60,11 +60,18 @@ XARFF = "@relation r\n@attribute x numeric\n@attribute L RANKING {a,b,c}\n@data\
         (XARFF.replace("numeric", "{2,3}"), 5, "not among the declared values"),
         (XARFF.replace("numeric", "relational"), 2, "relational"),
         (XARFF.replace("x numeric", "my x numeric"), 2, "needs quotes"),
-        (XARFF.replace("numeric", "date 'EEE'"), 2, "not supported"),
+        (XARFF.replace("numeric", "date 'ww'"), 2, "not supported"),
+        (XARFF.replace("numeric", "date 'hh a'").replace("1,a", "'13 PM',a"), 5, "not a date of the form 'hh a'"),
+        (XARFF.replace("numeric", "date 'MM-dd'").replace("1,a", "02-30,a"), 5, "not a date"),
         (XARFF.replace("{a,b,c}", "{a}"), 3, "at least two labels"),
         (XARFF.replace("@data\n", ""), 4, "@data"),
         (XARFF.replace("1,a>b", "% none"), 3, "no rows"),
         (b"PK\x03\x04\x00", None, "save the sheet as CSV"),
+        (b"\xd0\xcf\x11\xe0\x00", None, "save it as .xlsx"),
+        (b"\x1f\x8b\x08\x00", None, "damaged gzip"),
+        ("9,town,a>b\n1,city,b>a\n", 1, "--no-header"),
+        ("3\n1,bus\n2,bike\n3,walk\n5,5,2\n3,1,2,3\n2,3,2,1\n", None, "PrefLib"),
+        (HEAD + "2\0,1,2\n", 3, "NUL"),
         (bytes(range(256)), None, "not text"),
     ],
 )
@@ -104,5 +111,5 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path):
         read_dataset(tmp_path / "big.csv")
 
 
-def test_a_column_of_identifiers_is_refused(refused):
-    refused("id,L1,L2\n" + "".join(f"row{row},1,2\n" for row in range(1001)), 1, "identifier")
+def test_a_column_of_very_many_texts_is_refused(refused):
+    refused("id,L1,L2\n" + "".join(f"row{row // 2},1,2\n" for row in range(2002)), 1, "identifier")

@@ -8,7 +8,7 @@ import pytest
 
 from lrml_weka.data.dataset import Dataset, Feature
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import read_dataset, read_described
+from lrml_weka.data.reading import read, read_dataset
 from lrml_weka.orders.preferences import Preferences
 
 RANKED = Preferences.from_positions(np.array([[2, 3, 1], [1, 1, 2], [2, np.nan, 1], [1, 2, 3]]))
@@ -97,7 +97,7 @@ def test_every_form_gives_the_same_data(text, change, saved, assert_same):
 
 
 def test_the_description_says_how_the_file_was_understood(saved):
-    assert read_described(saved(("Survey\n" + german(POSITIONS)).encode("cp1252")))[1] == {
+    assert read(saved(("Survey\n" + german(POSITIONS)).encode("cp1252"))).understood == {
         "format": "position CSV",
         "encoding": "Windows-1252",
         "separator": "semicolon",

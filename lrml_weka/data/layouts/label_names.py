@@ -1,23 +1,67 @@
-"""The labels of an order column that declares none.
+"""The labels of a file that declares none.
 
-With no list to check against, a typing error would become a new label, so likely ones are refused.
+With no list to check against, a typing error would become a new label, so likely ones are refused or pointed out.
 """
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from lrml_weka.data.tables.table import Table, folded, shown
+import numpy as np
+
+from lrml_weka.data.notes import warn
+from lrml_weka.data.tables.table import MISSING, Table, folded, shown
 from lrml_weka.errors import InputError
 from lrml_weka.orders.notation import parse_chains
+from lrml_weka.orders.types import Ints
 
 #: Past this many complete rankings, a label that only one row names is taken for a typing error.
 _ROWS_THAT_SETTLE_LABELS = 5
+_WHOLE_NUMBER = re.compile(r"([0-9]++)[.,]0++")
+#: The row and the column of the first two cells that name each label.
+Places = dict[str, list[tuple[int, int]]]
 
 
 def natural_order(label: str) -> tuple[str, str]:
     """A sort key that puts L2 before L10."""
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), label), label
+
+
+def code_of(text: str) -> str:
+    """A program that stores whole numbers as floats writes the code 3 as `3.0`."""
+    whole = _WHOLE_NUMBER.fullmatch(text)
+    return whole[1] if whole else text
+
+
+def label_codes(table: Table, columns: Sequence[int], may_be_rare: bool = False) -> tuple[tuple[str, ...], Ints]:
+    """For columns whose cells each name a label: the labels, and each cell's place among them, or -1."""
+    places: Places = {}
+    columns_texts = [table.texts(index) for index in columns]
+    names = {text: code_of(text) for texts in columns_texts for text in set(texts) if text and text not in MISSING}
+    for index, texts in zip(columns, columns_texts, strict=True):
+        for row, text in enumerate(texts):
+            if text in names and len(places.setdefault(names[text], [])) < 2:
+                places[names[text]].append((row, index))
+    labels = sorted_labels(table, places, may_be_rare)
+    numbers = {label: number for number, label in enumerate(labels)}
+    codes: dict[str | None, int] = {text: numbers[name] for text, name in names.items()}
+    return labels, np.array([[codes.get(text, -1) for text in texts] for texts in columns_texts], dtype=np.int64).T
+
+
+def sorted_labels(table: Table, places: Places, may_be_rare: bool = False) -> tuple[str, ...]:
+    table.check_size(len(places), rows=1)
+    spellings: dict[str, str] = {}
+    for label in sorted(places, key=lambda label: -len(places[label])):
+        if (usual := spellings.setdefault(folded(label), label)) != label:
+            cause = (
+                f"has a label that differs from {shown(usual)} only in case, spaces or a full stop; spell both alike"
+            )
+            raise table.cell_error(*places[label][0], cause)
+    rare = [label for label, cells in places.items() if len(cells) == 1]
+    if rare and not may_be_rare and table.rows > _ROWS_THAT_SETTLE_LABELS and 2 * len(rare) < len(places):
+        line = table.line(places[rare[0]][0][0])
+        warn(f"{table.path}, line {line}: no other row has the label {shown(rare[0])}; check its spelling")
+    return tuple(sorted(places, key=natural_order))
 
 
 def labels_in_use(table: Table, index: int, texts: list[str]) -> tuple[str, ...]:
@@ -40,7 +84,7 @@ def labels_in_use(table: Table, index: int, texts: list[str]) -> tuple[str, ...]
     if not compared:
         raise table.header_error(
             f"column {name!r} holds no order such as b>a>c. A ranking needs at least two labels: "
-            "name one column of orders, or all columns of positions",
+            "name one column of orders, or all columns of positions. --values choices reads lists such as b,a,c",
             index,
         )
     for label, doubt in _doubts(rows_naming, texts_naming, compared, len(texts) - texts.count("")):

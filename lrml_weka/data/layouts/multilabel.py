@@ -26,6 +26,8 @@ def read_declared(table: Table, options: ReadOptions) -> Rankings | None:
     pairs = None if is_xarff and options.xml is None else declared_pairs(table, options.xml)
     if pairs and options.labels and tuple(options.labels) != pairs.labels:
         raise table.header_error(f"the file names its own labels, {listed(pairs.labels)}; drop --labels")
+    if pairs and options.values:
+        raise table.header_error("the file holds a bit for each pair of labels, so it takes no --values")
     return read_pairs(table, pairs) if pairs else None
 
 

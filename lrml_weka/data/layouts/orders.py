@@ -5,11 +5,13 @@ import re
 import numpy as np
 
 from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.layouts.glued_ties import has_glued_ties, unglued
 from lrml_weka.data.layouts.label_names import labels_in_use, natural_order
 from lrml_weka.data.layouts.rankings import (
     Format,
     Rankings,
     check_labels,
+    declared_columns,
     free_columns,
     named_columns,
     numbered_columns,
@@ -19,6 +21,7 @@ from lrml_weka.data.tables.arff_syntax import quote
 from lrml_weka.data.tables.arff_writer import arff_text, attribute, braced, feature_rows, relation_name
 from lrml_weka.data.tables.csv_writer import table_text
 from lrml_weka.data.tables.headings import ORDER_COLUMN
+from lrml_weka.data.tables.numbers import looks_numeric
 from lrml_weka.data.tables.table import MISSING, Column, Table, folded, listed, tidy
 from lrml_weka.errors import InputError
 from lrml_weka.orders.notation import NOTHING, format_orders, parse_chains, stated_pairs
@@ -30,16 +33,20 @@ _ORDER_LIKE = re.compile(r"[^\s>≻-]\s*+[>≻]\s*+[^\s=]")
 def read(table: Table, options: ReadOptions) -> Rankings | None:
     if options.labels:
         columns = named_columns(table, options.labels)
-        return _read_orders(table, columns[0]) if len(columns) == 1 else None
-    index = _order_column(table)
+        index = columns[0] if len(columns) == 1 else None
+    else:
+        index = _order_column(table)
+    if index is not None and options.values not in (None, "choices"):
+        cause = f"--values {options.values} needs a column for each label, but {table.columns[index].name!r} is one"
+        raise table.header_error(f"{cause}; name them all with --labels", index)
     return None if index is None else _read_orders(table, index)
 
 
 def _order_column(table: Table) -> int | None:
     """The column that the header marks, or else the only one whose cells read `a > b`."""
-    if declared := [at for at, column in enumerate(table.columns) if column.kind == "order"]:
+    if declared := declared_columns(table, "order"):
         return declared[-1]
-    if any(column.kind == "position" for column in table.columns):
+    if declared_columns(table, "position"):
         return None
     free, numbered = free_columns(table), numbered_columns(table)
     headed = [at for at in free if table.columns[at].name.lower() == ORDER_COLUMN]
@@ -68,10 +75,16 @@ def _read_orders(table: Table, index: int) -> Rankings:
     declared = column.values if column.kind == "order" else None
     table.check_size(len(declared or ()))
     texts = ["" if text is None or text in MISSING else text for text in table.texts(index)]
+    if declared is None:
+        texts = unglued(table, index, texts)
     distinct: dict[str, int] = {}
     codes = [distinct.setdefault(text, len(distinct)) for text in texts]
     labels = labels_in_use(table, index, texts) if declared is None else declared
     check_labels(table, labels, index)
+    heading = re.split(r"\s*+[>≻=|]\s*+", column.name)
+    is_ranking = declared is None and len(heading) > 1 and set(heading) <= set(labels)
+    if is_ranking and any(looks_numeric(other.name) for other in table.columns):
+        raise table.header_error("found a row of data where the header should be; --no-header reads such a file")
     numbers = {label: number for number, label in enumerate(labels)}
     relations, ties = np.empty((2, len(distinct), len(labels), len(labels)), dtype=bool)
     for text, code in distinct.items():
@@ -112,8 +125,9 @@ def _cells_tell_labels(data: Dataset) -> bool:
         list(data.labels) == sorted(data.labels, key=natural_order)
         and len({folded(label) for label in data.labels}) == len(data.labels)
         and all(label.isalnum() and label == tidy(label) for label in data.labels)
+        and not has_glued_ties(format_orders(data.relations, data.labels, ties=data.preferences.ties))
         and bool((ranked_labels(data.preferences.known).sum(axis=0) > 1).all())
     )
 
 
-FORMATS = {"xarff": Format(xarff_text), "order-csv": Format(orders_text, states_ties=True)}
+FORMATS = {"xarff": Format(xarff_text), "order-csv": Format(orders_text, states_ties=True, keeps_ids=True)}

@@ -11,7 +11,7 @@ import numpy as np
 from lrml_weka.data.layouts.meka_votes import count_voters
 from lrml_weka.data.tables.numbers import read_numbers
 from lrml_weka.data.tables.table import Table, listed, shown
-from lrml_weka.data.tables.text import read_bytes
+from lrml_weka.data.tables.text import read_bytes, unpacked_name
 from lrml_weka.errors import InputError
 from lrml_weka.orders.encoding import pair_columns
 from lrml_weka.orders.notation import parse_chains, quote_label
@@ -43,11 +43,12 @@ def declared_pairs(table: Table, xml: Path | None) -> PairColumns | None:
     if xml is None and table.relation is not None:
         if option := _MEKA_OPTION.match(table.relation, max(table.relation.find(":"), 0)):
             return _as_pairs(table, "MEKA ARFF", _meka_columns(table, int(option[1])))
-        beside = (table.path.with_suffix(suffix) for suffix in (".xml", ".XML"))
+        beside = (unpacked_name(table.path).with_suffix(suffix) for suffix in (".xml", ".XML"))
         xml = next((path for path in beside if path != table.path and path.is_file()), None)
     if xml is None:
         return None
     table.notes["label file"] = str(xml)
+    table.companions.append(xml)
     return _as_pairs(table, "Mulan ARFF", sorted(table.find(_xml_labels(xml))))
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.tables.headings import NUMBERED_LABEL
-from lrml_weka.data.tables.table import Table, listed
+from lrml_weka.data.tables.selection import select
+from lrml_weka.data.tables.table import Kind, Table, listed
 from lrml_weka.errors import InputError
 from lrml_weka.orders.relations import closure, fits_positions, has_cycle
 from lrml_weka.orders.types import Floats, Relations
@@ -26,6 +27,10 @@ class Rankings:
     ties: Relations | None = None
     #: A multi-label file's cells, one column for each pair. They are bits in a truth, but scores in a prediction.
     scores: Floats | None = None
+    #: Where several of the file's rows make one ranking: the table with a row for each.
+    table: Table | None = None
+    #: The columns that the layout itself makes IDs.
+    ids: Sequence[int] = ()
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class Format:
     companions: Mapping[str, Callable[[Dataset], str]] = field(default_factory=dict)
     #: Whether it can tell a tie from an unknown pair.
     states_ties: bool = False
+    keeps_ids: bool = False
 
 
 @dataclass(frozen=True)
@@ -50,12 +56,17 @@ class Layout:
 def named_columns(table: Table, names: Sequence[str]) -> list[int]:
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise InputError.at(table.path, None, f"--labels repeats {listed(repeated)}")
-    return table.find(names, label=True)
+    return select(table, names, label=True)
 
 
 def free_columns(table: Table) -> list[int]:
     """Those that could hold rankings. In ARFF every column has a type; in CSV a declared type makes a feature."""
-    return [at for at, column in enumerate(table.columns) if table.relation is not None or column.kind == "unknown"]
+    columns = (at for at in range(len(table.columns)) if at not in table.aside)
+    return [at for at in columns if table.relation is not None or table.columns[at].kind == "unknown"]
+
+
+def declared_columns(table: Table, kind: Kind) -> list[int]:
+    return [at for at, column in enumerate(table.columns) if column.kind == kind and at not in table.aside]
 
 
 def numbered_columns(table: Table) -> list[tuple[int, int]]:
@@ -78,8 +89,8 @@ def refuse_cycles(table: Table, rankings: Rankings) -> None:
         raise table.row_error(int(cyclic[0]), f"the ranking has {fault}; only a prediction may have one")
 
 
-def check_labels(table: Table, labels: Sequence[str], index: int) -> None:
+def check_labels(table: Table, labels: Sequence[str], index: int, rows: int | None = None) -> None:
     if len(labels) < 2:
         found = f"only {listed(labels)}" if labels else "none"
         raise table.header_error(f"a ranking needs at least two labels, but the file has {found}", index)
-    table.check_size(len(labels))
+    table.check_size(len(labels), rows)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lrml_weka.data.tables.arff_syntax import QUOTED, scan, unquote, value_list, words
 from lrml_weka.data.tables.arff_syntax import quote as arff_quote
+from lrml_weka.data.tables.dates import OMITTED
 from lrml_weka.data.tables.table import Column, Record, Table, ragged, shown
 from lrml_weka.data.tables.text import lines_of, located
 from lrml_weka.errors import InputError
@@ -74,7 +75,7 @@ def _column(tokens: list[str]) -> Column:
         case "numeric" | "real" | "integer" if not rest or _RANGE.fullmatch("".join(rest)):
             return Column(name, "numeric")
         case "string" if not rest:
-            return Column(name, "nominal")
+            return Column(name, "text")
         case "date" if len(rest) <= 1:
             return Column(name, "date", date_format=unquote(rest[0]) if rest else _DEFAULT_DATE)
         case "relational":
@@ -157,4 +158,4 @@ def _omitted_value(column: Column) -> str | None:
     """What a sparse row means by leaving a column out: zero, which is a nominal column's first value."""
     if column.kind == "nominal" and column.values:
         return arff_quote(column.values[0])
-    return "0" if column.kind == "numeric" else None
+    return {"numeric": "0", "date": OMITTED}.get(column.kind)

@@ -27,6 +27,7 @@ def _feature_column(feature: Feature, x: Floats) -> Column:
     cells_tell_values = (
         list(feature.values) == sorted(trimmed)
         and len(np.unique(x[~np.isnan(x)])) == len(trimmed) <= limits.MAX_UNDECLARED_VALUES
+        and not limits.is_nearly_unique(len(trimmed), int((~np.isnan(x)).sum()))
         and len({folded(value) for value in trimmed} - TOTALS) == len(trimmed)
         and not any(value in MISSING or looks_numeric(value) for value in trimmed)
     )
@@ -34,7 +35,8 @@ def _feature_column(feature: Feature, x: Floats) -> Column:
 
 
 def table_text(data: Dataset, label_columns: Sequence[Column], label_rows: Iterable[Sequence[object]]) -> str:
-    columns = [_feature_column(feature, x) for feature, x in zip(data.features, data.x.T, strict=True)]
+    columns = [_feature_column(Feature(name), data.x) for name in data.ids or ()]
+    columns += [_feature_column(feature, x) for feature, x in zip(data.features, data.x.T, strict=True)]
     columns += label_columns
     if not _stay_apart([feature.name for feature in data.features]):
         raise _names_lost("the feature names")
@@ -67,8 +69,8 @@ def _reads_back(column: Column) -> bool:
 
 
 def _feature_rows(data: Dataset) -> Iterator[list[object]]:
-    for row in data.x:
-        yield [
+    for at, row in enumerate(data.x):
+        yield [cells[at] for cells in (data.ids or {}).values()] + [
             value if feature.values is None or math.isnan(value) else feature.values[int(value)]
             for feature, value in zip(data.features, row.tolist(), strict=True)
         ]

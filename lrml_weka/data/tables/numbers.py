@@ -1,11 +1,12 @@
-"""Numbers and dates in cells. What could be read in two ways is refused."""
+"""Numbers in cells. What could be read in two ways is refused."""
 
 import math
 import re
-from datetime import UTC, datetime
+from collections.abc import Mapping
 
 import numpy as np
 
+from lrml_weka.data.tables.dates import read_dates
 from lrml_weka.data.tables.table import MISSING, Table
 from lrml_weka.orders.types import Floats
 
@@ -20,34 +21,24 @@ _WITH_COMMA = re.compile(_WITH_MARK.format(","), re.MULTILINE)
 _WITH_POINT = re.compile(_WITH_MARK.format(r"\."), re.MULTILINE)
 _MAYBE_THOUSANDS = re.compile(r"\s*+[-+−]?[1-9]\d{0,2}[.,]\d{3}\s*+")
 _WHOLE = re.compile(r"^[ \t]*+[-+−]?[1-9]\d{1,2}[ \t]*+$", re.MULTILINE)
-_DATE_FIELDS = {
-    "yyyy": "%Y",
-    "MM": "%m",
-    "M": "%m",
-    "dd": "%d",
-    "d": "%d",
-    "HH": "%H",
-    "H": "%H",
-    "mm": "%M",
-    "ss": "%S",
-    "SSS": "%f",
-    "Z": "%z",
-    "X": "%z",
-    "XXX": "%z",
-}
 
 
 def looks_numeric(text: str) -> bool:
     return bool(_NUMBER_LIKE.fullmatch(text) or _INFINITE.fullmatch(text))
 
 
-def choose_decimal_mark(table: Table, separator: str) -> str:
+def settle_decimal_mark(table: Table) -> None:
+    if table.separator and _choose_decimal_mark(table, table.separator) == ",":
+        table.decimal_mark, table.notes["decimal mark"] = ",", "comma"
+
+
+def _choose_decimal_mark(table: Table, separator: str) -> str:
     """The mark that most numbers in the file have; a number with the other one is refused later."""
     counts = {",": 0, ".": 0}
     certain = set()
     doubtful: dict[str, tuple[int, int]] = {}
     for index, column in enumerate(table.columns):
-        if column.kind in ("nominal", "order"):
+        if column.kind in ("nominal", "order") or index in table.aside:
             continue
         cells = table.cells(index)
         text = "\n".join(cell.replace("\n", "?") for cell in cells)
@@ -84,16 +75,19 @@ def plain_numbers(table: Table, index: int) -> Floats | None:
     return values if np.isfinite(values).all() else None
 
 
-def read_numbers(table: Table, index: int, advice: str = "") -> Floats:
-    """A column of numbers, NaN where one is missing. `advice` ends the error for a cell of text."""
+def read_numbers(table: Table, index: int, advice: str = "", words: Mapping[str, float] | None = None) -> Floats:
+    """A column of numbers, NaN where one is missing. `advice` ends the error for text outside `words`."""
     if table.columns[index].kind == "date":
-        return _read_dates(table, index)
+        return read_dates(table, index)
     if (plain := plain_numbers(table, index)) is not None:
         return plain
     values = np.full(table.rows, np.nan)
     mark, other = (",", ".") if table.decimal_mark == "," else (".", ",")
     for row, text in enumerate(table.texts(index)):
         if text is None or text in MISSING:
+            continue
+        if words and text in words:
+            values[row] = words[text]
             continue
         standard = text.strip().replace("−", "-").replace(mark, ".")
         is_number = other not in text and _NUMBER.fullmatch(standard)
@@ -103,25 +97,4 @@ def read_numbers(table: Table, index: int, advice: str = "") -> Floats:
             form = f"; write it like -1234{mark}5, with no unit or thousands separator"
             raise table.cell_error(row, index, f"is not a number{form * looks_numeric(text)}{advice}")
         values[row] = float(standard)
-    return values
-
-
-def _read_dates(table: Table, index: int) -> Floats:
-    """Milliseconds since 1970, as in Weka. A date without a zone is UTC, so that all machines agree."""
-    declared = table.columns[index].date_format
-    pattern = ""
-    for part in re.finditer(r"'([^']*)'|([A-Za-z])\2*|.", declared):
-        if part[2] and part[0] not in _DATE_FIELDS:
-            cause = f"{part[0]!r} in the date format {declared!r} is not supported; use yyyy-MM-dd HH:mm:ss"
-            raise table.header_error(cause, index)
-        pattern += _DATE_FIELDS[part[0]] if part[2] else (part[1] or part[0]).replace("%", "%%")
-    values = np.full(table.rows, np.nan)
-    for row, text in enumerate(table.texts(index)):
-        if text is None or text in MISSING:
-            continue
-        try:
-            moment = datetime.strptime(text, pattern)
-        except (ValueError, re.error):
-            raise table.cell_error(row, index, f"is not a date of the form {declared}") from None
-        values[row] = round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000)
     return values

@@ -1,10 +1,10 @@
-"""Columns of text cells that remember their lines: what the CSV and ARFF parsers both produce."""
+"""Columns of text cells that remember their lines: what the readers of CSV, ARFF and workbooks all produce."""
 
 import itertools
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -16,8 +16,9 @@ from lrml_weka.data import limits
 from lrml_weka.data.tables.text import located
 from lrml_weka.errors import InputError
 
-#: "unknown" is a CSV column, whose cells decide. "position" is one label's column, "order" a whole ranking.
-Kind = Literal["unknown", "numeric", "nominal", "date", "position", "order"]
+#: "unknown" is a CSV column, whose cells decide, and "text" is ARFF's string.
+#: "position" is one label's column, "order" a whole ranking.
+Kind = Literal["unknown", "numeric", "nominal", "text", "date", "position", "order"]
 #: A line number and the cells that start on it.
 Record = tuple[int, list[str]]
 
@@ -33,6 +34,10 @@ class Column:
     #: The declared values of a nominal column, or the declared labels of an order column.
     values: tuple[str, ...] | None = None
     date_format: str = ""
+    #: The question that a survey asked.
+    caption: str = ""
+    #: Whether a survey tool filled the column, rather than the respondents.
+    is_bookkeeping: bool = False
 
 
 @dataclass(eq=False)
@@ -50,9 +55,17 @@ class Table:
     clean: Callable[[str], str | None]
     #: ARFF's relation name; None in a CSV file.
     relation: str | None = None
+    #: The separator of a file whose numbers could have decimal commas, until `settle_decimal_mark` has looked.
+    separator: str | None = None
     decimal_mark: str = "."
     #: How the file was understood, for the user to check.
     notes: dict[str, str] = field(default_factory=dict)
+    #: Whether the columns were given names, because the file has no header.
+    is_headerless: bool = False
+    #: The columns that are neither features nor, unless named so, rankings.
+    aside: set[int] = field(default_factory=set)
+    #: Further files that were read with this one.
+    companions: list[Path] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         # A label may share its name with a feature: their headings differ.
@@ -93,6 +106,30 @@ class Table:
         cleaned = {cell: self.clean(cell) for cell in set(cells)}
         return [cleaned[cell] for cell in cells]
 
+    def merged(self, codes: Sequence[int], columns: Collection[int], on_conflict: str | None) -> "Table":
+        """One row for each code, from 0 in order of appearance, holding the first filled cell of each given column.
+
+        Cells that differ within a code are refused, unless there is no `on_conflict` to say why.
+        """
+        firsts = np.unique(codes, return_index=True)[1]
+        cells = np.full((len(firsts), len(self.columns)), "", dtype=np.dtypes.StringDType())
+        for index in columns:
+            texts, chosen = self.texts(index), firsts.tolist()
+            for row, (code, text) in enumerate(zip(codes, texts, strict=True)):
+                if text is not None and text != (first := texts[chosen[code]]):
+                    if first is None or first in MISSING:
+                        chosen[code] = row
+                    elif on_conflict and text not in MISSING:
+                        raise self.cell_error(row, index, f"differs from line {self.line(chosen[code])}{on_conflict}")
+            column = self.cells(index)
+            cells[:, index] = [column[row] for row in chosen]
+        table = replace(self, expected_rows=len(firsts))
+        table._blocks = [self.line(row) for row in firsts], [cells]  # noqa: SLF001
+        return table
+
+    def line(self, row: int) -> int:
+        return self._blocks[0][row]
+
     def find(self, names: Sequence[str], reserved: Collection[str] = (), label: bool = False) -> list[int]:
         """The column of each name: the exact one, else the only one that differs in case or spaces."""
         exact: dict[str, int] = {}
@@ -119,15 +156,15 @@ class Table:
                 way_out = f"remove the row, or head the column '{self.columns[0].name}:nominal'"
                 raise self.cell_error(self.rows - 1, 0, f"starts a row of totals; {way_out}")
 
-    def check_size(self, labels: int) -> None:
+    def check_size(self, labels: int, rows: int | None = None) -> None:
         with located(self.path):
-            limits.check_size(self.expected_rows, labels)
+            limits.check_size(rows or self.expected_rows, labels)
 
     def header_error(self, cause: str, index: int = 0) -> InputError:
         return InputError.at(self.path, self.column_lines[index], cause)
 
     def row_error(self, row: int, cause: str) -> InputError:
-        return InputError.at(self.path, self._blocks[0][row], cause)
+        return InputError.at(self.path, self.line(row), cause)
 
     def cell_error(self, row: int, index: int, cause: str) -> InputError:
         """`cause` continues the sentence "'cell' in column 'name' ..."."""

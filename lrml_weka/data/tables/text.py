@@ -1,7 +1,11 @@
 """From a file's bytes to its lines."""
 
+import bz2
+import gzip
+import io
 import re
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -10,15 +14,18 @@ import chardet
 from lrml_weka.data import limits
 from lrml_weka.errors import InputError
 
+_PACKINGS: dict[str, tuple[bytes, Callable[[io.BytesIO], io.BufferedIOBase]]] = {
+    "gzip": (rb"\x1f\x8b", gzip.open),
+    "bzip2": (rb"BZh[1-9](?:1AY&SY|\x17rE8P)", bz2.open),
+}
 _OTHER_FILES = {
-    b"PK\x03\x04": "a workbook or a zip archive; save the sheet as CSV, or unpack it",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook; save the sheet as CSV",
-    b"\x1f\x8b": "compressed with gzip; unpack it",
+    b"\xd0\xcf\x11\xe0": "an older or encrypted Excel workbook; save it as .xlsx without a password, or as CSV",
+    b"\xfd7zXZ": "compressed with xz; unpack it",
+    b"\x28\xb5\x2f\xfd": "compressed with Zstandard; unpack it",
 }
 #: Left to choose among all code pages, a detector takes a short Western file for a Baltic or Chinese one.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252")
 _SHOWN_AS = {"ASCII": "UTF-8", "UTF-8-SIG": "UTF-8", "WINDOWS-1252": "Windows-1252"}
-_NOT_TEXT = "the file is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"
 
 
 @contextmanager
@@ -41,9 +48,31 @@ def read_bytes(path: Path) -> bytes:
     return raw
 
 
-def read_text(path: Path) -> tuple[str, str]:
-    """A file's text, with every line ending in LF, and the name of its encoding."""
+def read_unpacked(path: Path) -> tuple[bytes, dict[str, str]]:
+    """A file's content, and a note on how it was packed."""
     raw = read_bytes(path)
+    for name, (signature, unpacking) in _PACKINGS.items():
+        if re.match(signature, raw):
+            try:
+                with unpacking(io.BytesIO(raw)) as stream, located(path):
+                    content = stream.read(limits.MAX_FILE_BYTES + 1)
+                    limits.check_file_size(len(content), unpacked=True)
+            except (OSError, EOFError, zlib.error) as error:
+                raise InputError.at(path, None, f"is a damaged {name} file: {error}") from None
+            return content, {"compression": name}
+    return raw, {}
+
+
+def read_text(path: Path) -> tuple[str, str]:
+    return decode(path, read_bytes(path))
+
+
+def unpacked_name(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in (".gz", ".bz2") else path
+
+
+def decode(path: Path, raw: bytes) -> tuple[str, str]:
+    """A file's text, with every line ending in LF, and the name of its encoding."""
     for signature, kind in _OTHER_FILES.items():
         if raw.startswith(signature):
             raise InputError.at(path, None, f"the file is {kind}")
@@ -51,11 +80,15 @@ def read_text(path: Path) -> tuple[str, str]:
     try:
         text = raw.decode(encoding)
     except UnicodeError:
-        raise InputError.at(path, None, _NOT_TEXT) from None
+        cause = "the file is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"
+        raise InputError.at(path, None, cause) from None
     # Ctrl-Z is the end-of-file mark of old Windows tools.
     text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
-        raise InputError.at(path, None, _NOT_TEXT)
+        cause = (
+            "holds a NUL character, so the file is not text, or is UTF-16 without a byte-order mark; save it as UTF-8"
+        )
+        raise InputError.at(path, text.count("\n", 0, text.index("\0")) + 1, cause)
     if not text or text.isspace():
         raise InputError.at(path, None, "the file is empty")
     return text, _SHOWN_AS.get(encoding.upper(), encoding.upper())

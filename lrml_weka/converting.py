@@ -1,0 +1,52 @@
+"""What `lrml transform` and `lrml datasets generate` do. Each returns the files written, and the number of rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from lrml_weka.data.catalogue import BUNDLED
+from lrml_weka.data.notes import warn
+from lrml_weka.data.options import ReadOptions
+from lrml_weka.data.reading import read_predictions, read_table
+from lrml_weka.data.sources import path_of
+from lrml_weka.data.writing import write_dataset
+from lrml_weka.errors import InputError
+from lrml_weka.orders import decoders
+from lrml_weka.orders.relations import has_cycle
+from lrml_weka.orders.tables import DECODERS
+
+
+def transform(
+    source: str,
+    options: ReadOptions,
+    data_dir: Path | None,
+    decoder: str | None,
+    threshold: float | None,
+    to: str,
+    out: Path,
+) -> tuple[list[Path], int]:
+    # Rankings are a truth, in which a cycle is a mistake, unless a decoder is named to deal with it.
+    found = read_predictions(path_of(source, data_dir), options, cyclic_rankings=bool(decoder))
+    relations = decoders.decode(found.predicted, decoder or "pairwise", threshold)
+    said = decoders.stated(relations, DECODERS[decoder or "pairwise"].states_ties)
+    data = found.data.with_preferences(replace(said, ties=said.ties | (found.data.preferences.ties & ~said.known)))
+    written = write_dataset(data, out, to, found.files)
+    if cyclic := int(has_cycle(relations).sum()):
+        warn(f"{cyclic:,} rows hold a cycle, and cannot be trained on: --decoder acyclic cuts them")
+    return written, len(data)
+
+
+def generate(
+    table: str, kind: str | None, columns: Sequence[str], scale: bool, to: str | None, out: Path
+) -> tuple[list[Path], int]:
+    from lrml_weka.experiments import generators  # Which `transform` need not wait for.
+
+    if table in BUNDLED and not Path(table).is_file():
+        data = generators.rebuild_bundled(table)
+    elif not kind or not columns or (kind == "a" and len(columns) > 1):
+        raise InputError("give --type a with one class column in --labels, or --type b with the columns to rank")
+    else:
+        plain = generators.PlainTable(Path(table).stem, *read_table(Path(table), needed=columns))
+        data = generators.type_a(plain, columns[0], scale) if kind == "a" else generators.type_b(plain, columns, scale)
+    form = to or ("csv" if out.suffix.lower() == ".csv" else "xarff")
+    return write_dataset(data, out, form, [Path(table)]), len(data)

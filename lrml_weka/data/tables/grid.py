@@ -1,0 +1,76 @@
+"""From the rows of a CSV file or a sheet, and their header, to a table."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from lrml_weka.data.tables.cells import clean, width_of
+from lrml_weka.data.tables.header import Header
+from lrml_weka.data.tables.headings import parse_heading
+from lrml_weka.data.tables.numbers import looks_numeric
+from lrml_weka.data.tables.table import Column, Record, Table, ragged
+from lrml_weka.data.tables.text import located
+from lrml_weka.errors import InputError
+
+_STRAY_QUOTE = 'a quote (") is not closed'
+_PREFLIB_HEAD = re.compile(r"#\s*+(?:NUMBER ALTERNATIVES|ALTERNATIVE NAME)\b")
+_PREFLIB_ORDER = re.compile(r"\s*+[0-9]++:")
+
+
+def grid_table(path: Path, header: Header, records: Iterator[Record], filled_rows: int, too_wide: str = "") -> Table:
+    """`records` are all rows that are not blank. `too_wide` is advice on a row with too many cells."""
+    _refuse_preflib(path, [cells for _, cells in header.sample if cells])
+    line = header.sample[header.at][0]
+    places = header.columns or _headed_columns(path, header)
+    notes = {"header": header.note} if header.note else {}
+    if header.at:
+        notes["skipped title lines"] = ", ".join(str(title) for title, _ in header.sample[: header.at])
+    if places[0] is None:
+        notes["ignored columns"] = "the first, which has no name"  # Row names, from pandas or R.
+    columns = [column for column in places if column]
+    above = header.at + header.height
+    below = _checked(path, itertools.islice(records, above, None), places, too_wide)
+    rows = max(filled_rows, len(header.sample)) - above
+    return Table(path, columns, [line] * len(columns), below, rows, clean, notes=notes, is_headerless=not header.height)
+
+
+def _headed_columns(path: Path, header: Header) -> Sequence[Column | None]:
+    line, cells = header.sample[header.at]
+    headings = [clean(cell) or "" for cell in cells[: width_of(cells)]]
+    if not header.is_recognised and 2 * sum(map(looks_numeric, headings)) > len(headings):
+        cause = "found numbers where a header should name every column; --no-header reads a file without one"
+        raise InputError.at(path, line, cause)
+    if not any(headings):
+        raise InputError.at(path, line, "the header names no column" if cells else _STRAY_QUOTE)
+    with located(path, line):
+        return [parse_heading(heading) if heading else None for heading in headings]
+
+
+def _refuse_preflib(path: Path, rows: Sequence[Sequence[str]]) -> None:
+    starts = [row[0].strip() for row in rows]
+    is_current = any(map(_PREFLIB_HEAD.match, starts)) and all(
+        start.startswith("#") or _PREFLIB_ORDER.match(start) for start in starts[-3:]
+    )
+    # The older form starts with the number of alternatives, and then numbers and names them.
+    count = int(starts[0]) if starts and width_of(rows[0]) == 1 and re.fullmatch(r"[0-9]{1,2}", starts[0]) else 0
+    if is_current or (count > 1 and starts[1 : count + 1] == [str(number + 1) for number in range(count)]):
+        cause = "is a PrefLib file: it counts the voters for each order, and has no features to learn from"
+        raise InputError.at(path, None, cause)
+
+
+def _checked(path: Path, records: Iterator[Record], places: Sequence[Column | None], too_wide: str) -> Iterator[Record]:
+    width = len(places)
+    unnamed = [index for index, column in enumerate(places) if column is None]
+    for line, cells in records:
+        if not cells:
+            raise InputError.at(path, line, _STRAY_QUOTE)
+        if len(cells) != width:
+            if len(cells) < width or width_of(cells) > width:
+                cause = ragged(len(cells), width) if len(cells) < width else ragged(width_of(cells), width) + too_wide
+                raise InputError.at(path, line, cause)
+            del cells[width:]
+        for index in reversed(unnamed):
+            if cells.pop(index).strip() and index > 0:
+                raise InputError.at(path, line, f"column {index + 1} holds a value but has no name")
+        yield line, cells

@@ -1,0 +1,49 @@
+import os
+import stat
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from lrml_weka.files import replacing, write_text
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="pipes, links and modes as POSIX has them")
+
+
+def test_a_pipe_is_written_to(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with ThreadPoolExecutor() as pool:
+        received = pool.submit(pipe.read_text)
+        write_text(pipe, "new")
+    assert received.result() == "new"
+    assert pipe.is_fifo()
+
+
+def test_a_device_is_written_to():
+    terminal, device = os.openpty()
+    write_text(Path(os.ttyname(device)), "new")
+    assert os.read(terminal, 10) == b"new"
+    for descriptor in (terminal, device):
+        os.close(descriptor)
+
+
+@pytest.mark.parametrize("link", ["symlink_to", "hardlink_to"])
+def test_a_link_is_followed_and_permissions_stay(link, saved, tmp_path):
+    (target := saved("old", "elsewhere/target")).chmod(0o640)
+    getattr(tmp_path / "link", link)(target)
+    write_text(tmp_path / "link", "new")
+    assert (target.read_text(), stat.S_IMODE(target.stat().st_mode)) == ("new", 0o640)
+    assert (tmp_path / "link").samefile(target)
+
+
+def test_a_private_file_is_never_readable_on_its_way(saved):
+    (path := saved("old")).chmod(0o600)
+    with replacing(path) as scratch:
+        scratch.write_text("new")
+        assert stat.S_IMODE(scratch.stat().st_mode) == 0o600
+
+
+def test_a_new_file_has_the_usual_permissions(saved, tmp_path):
+    write_text(tmp_path / "new", "new")
+    assert (tmp_path / "new").stat().st_mode == saved("usual").stat().st_mode
