@@ -51,7 +51,8 @@ def measure(part: str, folds: int, jobs: int) -> None:
 
     for learner in ("br", "cc", "clr"):
         time_folds(run("stock", learner, "mulan"), 1, 1)
-        time_folds(run("segment", learner, "fast"), 2, 1)
+        for name in ("segment", "stock", "housing"):  # Narrow and wide tables take different loops.
+            time_folds(run(name, learner, "fast"), 2, 1)
     print(f"\n| {part}, {folds} folds | Mulan | Fast, --jobs {jobs} | Gain |\n|---|---|---|---|")
     gains = []
     for name, learner in cases:

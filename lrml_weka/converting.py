@@ -14,6 +14,7 @@ from lrml_weka.errors import InputError
 from lrml_weka.orders import decoders
 from lrml_weka.orders.relations import has_cycle
 from lrml_weka.orders.tables import DECODERS
+from lrml_weka.printable import printable
 
 
 def transform(
@@ -46,7 +47,7 @@ def generate(
     elif not kind or not columns or (kind == "a" and len(columns) > 1):
         raise InputError("give --type a with one class column in --labels, or --type b with the columns to rank")
     else:
-        plain = generators.PlainTable(Path(table).stem, *read_table(Path(table), needed=columns))
+        plain = generators.PlainTable(printable(Path(table).stem), *read_table(Path(table), needed=columns))
         data = generators.type_a(plain, columns[0], scale) if kind == "a" else generators.type_b(plain, columns, scale)
     form = to or ("csv" if out.suffix.lower() == ".csv" else "xarff")
     return write_dataset(data, out, form, [Path(table)]), len(data)

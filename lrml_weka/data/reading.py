@@ -24,6 +24,7 @@ from lrml_weka.data.tables.text import unpacked_name
 from lrml_weka.errors import InputError
 from lrml_weka.orders.encoding import PairBits, encode
 from lrml_weka.orders.types import Floats
+from lrml_weka.printable import printable
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +120,7 @@ def _with_features(table: Table, rankings: Rankings, roles: Roles, options: Read
     groups = np.array(row_codes(table, roles.group, "--group needs one in every row")) if roles.group else None
     ties = rankings.ties if rankings.ties is not None and rankings.ties.any() else None
     name = table.path.resolve().parent.name if table.path.name == aslib.FEATURES else unpacked_name(table.path).stem
+    name = printable(name)  # A file's name need not be UTF-8, but every report is.
     data = Dataset(name, features, x, rankings.labels, rankings.relations, ties, groups, read_ids(table, id_columns))
     column_lists = {
         "label columns": names(rankings.columns),

@@ -52,7 +52,9 @@ class DaskExecutor:
                 if future.cancelled():
                     raise ConnectionError("the scheduler dropped a fold")
                 try:
-                    outcome, seconds = future.result()
+                    outcome, seconds = future.result(timeout=WORKER_WAIT_SECONDS)
+                except TimeoutError:
+                    continue  # Its worker died before handing it over, so it waits for another.
                 except Exception as error:
                     outcome, seconds = RunError(f"the cluster failed with {type(error).__name__}: {error}"), 0
                 yield sent.pop(future), outcome, seconds

@@ -100,6 +100,11 @@ class Run:
     def models(self) -> int:
         return self.ranker.model_count(len(self.data.labels)) * self.folds
 
+    @cached_property
+    def cost(self) -> float:
+        """Roughly the seconds of one fold."""
+        return self.ranker.cost(self.degrade(self.data, 0))
+
     def rows(self, fold: int) -> tuple[Ints, Ints]:
         return fold_rows(len(self.data), self.folds, self.seed, fold, self.data.groups)
 

@@ -21,7 +21,7 @@ class Unit:
     @cached_property
     def cost(self) -> float:
         """Roughly its seconds. The dearest run trains most of the models that the others need."""
-        return max(run.ranker.cost(run.data) for run in self.runs)
+        return max(run.cost for run in self.runs)
 
     @property
     def kind(self) -> Hashable:

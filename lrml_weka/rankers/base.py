@@ -77,7 +77,7 @@ class Ranker(BaseEstimator, ABC):  # type: ignore[misc]
     ...         return PairBits.from_probabilities([self.shares_] * len(x))
     >>> X, y = load_dataset("wine")
     >>> Majority(decoder="total").fit(X, y).predict(X[:1])
-    array([[2., 1., 3.]])
+    array([[1., 2., 3.]])
     """
 
     version: ClassVar[str | None] = None

@@ -68,8 +68,8 @@ class LabelRankingForest(Ranker):
         checks.one_of("target", self.target, ("top", "ranking"))
 
     def cost(self, data: Dataset) -> float:
-        classes = len(data.labels) if self.target == "top" else min(len(data) / 8, math.factorial(len(data.labels)))
-        return self.trees * (1e-3 + len(data) * (3e-6 + 1e-7 * classes))
+        rankings = 1 if self.target == "top" else len(np.unique(data.relations[:2000].sum(axis=2), axis=0))
+        return self.trees * (2e-3 + len(data) * (2e-6 + 4e-7 * math.sqrt(rankings)))
 
     def learn(self, data: Dataset) -> None:
         data = data.take(np.flatnonzero(data.relations.any(axis=(1, 2))))
@@ -92,11 +92,15 @@ class LabelRankingForest(Ranker):
             max_features=inputs.shape[1].bit_length(),
             random_state=random.integers(2**31),
         )
+        # Each cut costs a pass over all classes, and those outside the sample change no split.
+        classes = np.unique(np.where(weights > 0, classes, classes[sample[0]]), return_inverse=True)[1]
         # scikit-learn warns if over half the rows have a class of their own. Rows without weight stop that and
         # change no split; a warning filter would not be safe among threads.
-        padding = max(0, 2 * (classes.max() + 1) - len(classes))
-        rows = np.pad(np.arange(len(classes)), (0, padding))
-        grown.fit(inputs[rows], classes[rows], sample_weight=np.pad(weights, (0, padding)))
+        if (padding := 2 * (classes.max() + 1) - len(classes)) > 0:
+            rows = np.pad(np.arange(len(classes)), (0, padding))
+            grown.fit(inputs[rows], classes[rows], sample_weight=np.pad(weights, (0, padding)))
+        else:
+            grown.fit(inputs, classes, sample_weight=weights)
         tree = grown.tree_
         totals = np.zeros((tree.node_count, scores.shape[1]))
         np.add.at(totals, grown.apply(inputs), scores * weights[:, None])

@@ -20,6 +20,8 @@ _OTHER_ERRORS = [step / scale for scale in (10_000, 1000, 100) for step in range
 _STAKES = np.array([0.6, 1.0, 1.6])
 #: The share of the wealth that the worst possible unit may take.
 _BOLDEST = 0.9
+#: A threshold that states less than this may show no error by luck, so no advice rests on it.
+_TELLING_SHARE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +60,8 @@ class Trial:
     def units_needed(self, max_error: float) -> int | None:
         """About how many held-out units like these would pass; None if they show no error that low."""
         stakes = _BOLDEST / (1 - max_error) * 0.5 ** np.arange(8)
-        gains = self._gains(self.held_out, max_error)
+        stated = self.held_out.stated.sum(axis=1)
+        gains = self._gains(self.held_out, max_error)[stated >= _TELLING_SHARE * stated.max()]
         growth = max(np.log1p(stake * gains).mean(axis=1).max() for stake in stakes)
         # One more unit of log wealth pays for not knowing the best threshold and stake.
         return math.ceil((self._needed + 1) / growth) if growth > 1e-9 else None

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 import subprocess
 
@@ -97,3 +98,21 @@ def test_the_latex_tables_compile(request, report, expected):
     done = subprocess.run([pdflatex, "-interaction=nonstopmode", "tables.tex"], cwd=folder, capture_output=True)
     assert done.returncode == 0, done.stdout[-2000:]
     assert expected in subprocess.check_output([pdftotext, folder / "tables.pdf", "-"], encoding="utf-8")
+
+
+def test_the_evaluation_page(lrml, tmp_path, visit):
+    lrml("evaluate", write_awkward_names(tmp_path), "--folds", 2, "--importance", "--out", tmp_path / "out")
+    page = visit(tmp_path / "out")
+    assert page.locator("img").count() == 2
+    assert "consensus" in page.inner_text("#scores")
+    assert "<script>" in page.inner_text("#pairs")
+    assert page.locator("#importance tbody tr").count() == 1
+
+
+def test_a_comparison_is_fit_for_a_paper(lrml, tmp_path):
+    flags = "--learner", "br,consensus", "--unranked", "skip", "--missing", "0,0.3", "--folds", 2
+    lrml("compare", "iris", "wine", *flags, "--out", tmp_path)
+    tables = "".join(path.read_text(encoding="utf-8") for path in (tmp_path / "latex").glob("product*.tex"))
+    assert len(re.findall(r"^(?:iris|wine) & \\textbf\{.*\(1\).* & 0", tables, re.MULTILINE)) == 4
+    assert (tmp_path / "figures" / "missing.pdf").read_bytes().startswith(b"%PDF")
+    assert len(list(tmp_path.glob("figures/critical-difference*.svg"))) == 2

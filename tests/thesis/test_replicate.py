@@ -91,3 +91,9 @@ def test_closure_undoes_more_on_raw_bits_and_at_least_the_net_loss(lrml):
     assert closed["undone_by_closure"] > runs["corrected", "transitive"]["undone_by_closure"] > 0
     net_loss = runs["thesis", "pairwise"]["completeness"] - closed["completeness"]
     assert closed["undone_by_closure"] >= net_loss - 1e-12
+
+
+def test_the_terminal_shows_chengs_column(lrml):
+    out = lrml("replicate", "--datasets", "iris", "--tables", "6,7", "--engine", "fast").out
+    assert out.count("0.9018") >= 2
+    assert "et al.." not in out

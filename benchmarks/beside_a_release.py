@@ -1,0 +1,44 @@
+"""The same commands under this checkout and under another installation, at the same time, in CPU seconds.
+
+    python benchmarks/beside_a_release.py PATH/TO/OTHER/bin/lrml [start-up|replicate]
+
+Targets beside release 0.1: `--help` and `inspect` no slower, a small `evaluate` at most 1.5 s slower, and the
+replication at most 0.7 of its time.
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from statistics import median
+
+#: Each part's commands, and how often each is run.
+PARTS = {
+    "start-up": (["--help", "inspect iris", "evaluate iris --engine fast --jobs 1 --no-cache"], 5),
+    "replicate": (
+        ["replicate --datasets segment,vowel,cpu-small,pendigits --tables 2,3 --engine fast --jobs 1 --no-cache"],
+        1,
+    ),
+}
+
+
+def cpu_seconds(programs: list[Path], command: str) -> list[float]:
+    started = [subprocess.Popen([program, *command.split()], stdout=subprocess.DEVNULL) for program in programs]
+    seconds = []
+    for process in started:
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"{process.args!r} failed")
+        seconds.append(usage.ru_utime + usage.ru_stime)
+    return seconds
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    both = [Path(sys.argv[1]), Path(sys.executable).with_name("lrml")]
+    print("| Command | The other | This one | Ratio |\n|---|---|---|---|")
+    for commands, rounds in (PARTS[name] for name in sys.argv[2:] or PARTS):
+        for words in commands:
+            other, ours = map(median, zip(*(cpu_seconds(both, words) for _ in range(rounds)), strict=True))
+            print(f"| `{words}` | {other:.2f} s | {ours:.2f} s | {ours / other:.2f} |", flush=True)

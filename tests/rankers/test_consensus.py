@@ -1,0 +1,31 @@
+from itertools import permutations
+
+import numpy as np
+import pytest
+
+from lrml_weka import ConsensusRanker, evaluate, kendall_tau_score
+from lrml_weka.orders.relations import rank_by_score
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_fixed_order_has_a_higher_tau(seed):
+    random = np.random.default_rng(seed)
+    y = rank_by_score(random.random((9, 5)))
+    y[1:][random.random((8, 5)) < 0.3] = np.nan
+    x = np.zeros((9, 1))
+    best = max(kendall_tau_score(y, [order] * 9) for order in permutations(range(1, 6)))
+    assert kendall_tau_score(y, ConsensusRanker().fit(x, y).predict(x)) == pytest.approx(best)
+
+
+def test_the_search_past_the_exact_limit_finds_a_planted_order():
+    y = rank_by_score(-np.arange(30) + np.random.default_rng(0).normal(size=(200, 30)) * 2)
+    assert ConsensusRanker().fit(np.zeros((200, 1)), y).positions_.tolist() == list(range(1, 31))
+
+
+def test_evaluate_says_when_the_features_do_not_help(lrml, tmp_path):
+    random = np.random.default_rng(0)
+    table = np.column_stack([random.random(200), rank_by_score(random.normal([1, 0.5, 0], size=(200, 3)))])
+    np.savetxt(tmp_path / "noise.csv", table, delimiter=",", header="x,L1,L2,L3", comments="")
+    assert "does no better than consensus" in lrml("evaluate", tmp_path / "noise.csv").out
+    assert "does no better" not in lrml("evaluate", "iris").out
+    assert evaluate("br", "iris").consensus.values == evaluate("consensus", "iris").scores.values
