@@ -2,18 +2,19 @@
 
 import json
 import re
-from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
+from accuracy_tables import accuracy_blocks, table
 
 from lrml_weka.experiments.results import Json
 from lrml_weka.orders.scores import Scores
+from lrml_weka.orders.tables import PROTOCOLS
 from lrml_weka.report import thesis_sheets
 from lrml_weka.report.faults import faults
-from lrml_weka.report.sheets import Pair, Sheet, figure, plain_columns
+from lrml_weka.report.sheets import Pair, Sheet, figure
 from lrml_weka.thesis.cells import JudgedCell
 from lrml_weka.thesis.plan import Reading, Setup
 from lrml_weka.thesis.results import Abstentions, Beside, MeasuredRun, PairCount, Replication
@@ -21,32 +22,24 @@ from lrml_weka.thesis.selection import Selection
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 BLOCK = re.compile(r"(<!-- measured: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
-BASELINES = ("rpc logistic", "lr-rf target=ranking", "ensemble of rpc logistic", "plackett-luce", "mallows")
 #: The ranker whose completeness the others are brought down to.
 YARDSTICK = "br forest"
 
 
-def markdown(sheet: Sheet) -> str:
+def markdown(sheet: Sheet, rows: slice = slice(None)) -> str:
     def cell(value: str | Pair) -> str:
         return value if isinstance(value, str) else f"{value.measured} ({value.remark})"
 
     header = [f"{group} {heading}".strip() for group, heading in sheet.columns]
-    lines = [header, ["---"] * len(header), *(list(map(cell, row)) for row in sheet.rows)]
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    return table(header, [list(map(cell, row)) for row in sheet.rows[rows]])
 
 
-def by_dataset(datasets: list[str], columns: dict[str, Callable[[str], float | None]]) -> str:
-    """Three decimals, the best of a row in bold, and the mean of each column that has no gap."""
-
-    def row(name: str, values: list[float | None]) -> list[str]:
-        best = max(round(value, 3) for value in values if value is not None)
-        texts = ["" if value is None else figure(value, decimals=3) for value in values]
-        return [name, *(f"**{text}**" if text and float(text) == best else text for text in texts)]
-
-    grid = [[column(name) for column in columns.values()] for name in datasets]
-    means = [None if None in column else fmean(column) for column in zip(*grid, strict=True)]
-    rows = [*map(row, datasets, grid), row("mean", means)]
-    return markdown(Sheet("", "", plain_columns("data set", *columns), rows))
+def means_by_protocol(sheet: Sheet) -> str:
+    """A fault's sheet has a column for each case and protocol, and their means in its last row."""
+    means = dict(zip(sheet.columns[1:], sheet.rows[-1][1:], strict=True))
+    cases = dict.fromkeys(case for case, _ in means)
+    rows = [[case, *(str(means[case, protocol]) for protocol in PROTOCOLS)] for case in cases]
+    return table(["mean over the data sets", *PROTOCOLS], rows)
 
 
 def correctness_at(result: Json, completeness: float) -> float | None:
@@ -60,20 +53,26 @@ def correctness_at(result: Json, completeness: float) -> float | None:
 def comparison_blocks(whole: Json, *others: Json) -> dict[str, str]:
     results = {(r["ranker"], r["dataset"]): r for part in (whole, *others) for r in part["results"]}
 
-    def product(ranker: str) -> Callable[[str], float | None]:
-        return lambda dataset: results.get((ranker, dataset), {}).get("product")
+    def product(ranker: str, datasets: list[str]) -> str:
+        return f"{fmean(results[ranker, name]['product'] for name in datasets):.3f}"
 
-    def levelled(ranker: str) -> Callable[[str], float | None]:
-        return lambda dataset: correctness_at(results[ranker, dataset], results[YARDSTICK, dataset]["completeness"])
+    def levelled(ranker: str) -> str:
+        values = [correctness_at(results[ranker, d], results[YARDSTICK, d]["completeness"]) for d in whole["datasets"]]
+        reached = [value for value in values if value is not None]
+        return f"{fmean(reached):.3f}" if len(reached) == len(values) else ""
 
-    rivals = (YARDSTICK, "br forest trees=100", "br logistic", *BASELINES)
     ranks = sorted(whole["average_ranks"].items(), key=lambda entry: entry[1])
+    rows = [[f"`{name}`", product(name, whole["datasets"]), f"{rank:.1f}", levelled(name)] for name, rank in ranks]
+    further = [
+        [f"`{name}`", str(len(part["datasets"])), product(name, part["datasets"]), product(YARDSTICK, part["datasets"])]
+        for part in others
+        for name in part["rankers"]
+    ]
+    tests = f"Friedman's p is {whole['friedman']['p']:.1g}, and the critical difference "
     return {
-        "products": by_dataset(whole["datasets"], {name: product(name) for name, _ in results}),
-        "ranks": "; ".join(f"`{name}` {rank:.1f}" for name, rank in ranks)
-        + f". Friedman's p is {whole['friedman']['p']:.1g}, "
-        + f"and the critical difference {whole['critical_difference']:.1f}.\n",
-        "equal-completeness": by_dataset(whole["datasets"], {name: levelled(name) for name in rivals}),
+        "ranks": table(["ranker", "product", "average rank", "correctness at equal completeness"], rows)
+        + f"\n{tests}{whole['critical_difference']:.1f}.\n",
+        "further-learners": table(["ranker", "data sets", "product", f"`{YARDSTICK}` on the same"], further),
     }
 
 
@@ -97,25 +96,41 @@ def replication_from(plain: Json) -> Replication:
 
 
 def replication_blocks(result: Replication) -> dict[str, str]:
-    new = [
-        [str(cell.table), cell.dataset, cell.measure, figure(cell.measured, signed=True)]
+    new = {
+        (cell.table, cell.dataset, cell.measure): figure(cell.measured, signed=True)
         for cell in result.cells
         if (cell.verdict, cell.protocol) == ("new", "thesis")
+    }
+    changes = [
+        [str(number), dataset, change, new[number, dataset, "completeness"]]
+        for (number, dataset, measure), change in new.items()
+        if measure == "correctness"
+    ]
+    sheets = {sheet.name: sheet for sheet in thesis_sheets.further_sheets(result)}
+    by_ridge = [
+        [learner, *(f"{fmean(map(float, map(str, column))):.3f}" for column in list(zip(*rows, strict=True))[1:])]
+        for learner in ("BR", "CC")
+        if (rows := [row for row in sheets["ridge"].rows if str(row[0]).endswith(learner)])
     ]
     return {
         "verdict": thesis_sheets.verdict_lines(result)[0] + "\n",
-        "new-cells": markdown(Sheet("", "", plain_columns("table", "data set", "CLR's", "change"), new)),
-        **{sheet.name: markdown(sheet) for sheet in thesis_sheets.further_sheets(result)},
-        **{fault.sheet.name: f"{fault.finding}\n\n{markdown(fault.sheet)}" for fault in faults(result)},
+        "new-cells": table(["table", "data set", "correctness", "completeness"], changes),
+        "quoted": markdown(sheets["quoted"], slice(-1, None)).replace("data set", "", 1),
+        "slides": markdown(sheets["slides"]),
+        "ridge": table(["ridge", *(heading for _, heading in sheets["ridge"].columns[1:])], by_ridge),
+        **{fault.sheet.name: f"{fault.finding}\n\n{means_by_protocol(fault.sheet)}" for fault in faults(result)},
     }
 
 
 def filled_pages() -> dict[Path, str]:
-    replication, *comparisons = (
-        json.loads((DOCS / "results" / f"{name}.json").read_text(encoding="utf-8"))
-        for name in ("replication", "comparison", "comparison-small", "comparison-ps")
-    )
-    blocks = replication_blocks(replication_from(replication)) | comparison_blocks(*comparisons)
+    def stored(name: str) -> Json:
+        return dict(json.loads((DOCS / "results" / f"{name}.json").read_text(encoding="utf-8")))
+
+    blocks = {
+        **replication_blocks(replication_from(stored("replication"))),
+        **comparison_blocks(*map(stored, ("comparison", "comparison-small", "comparison-ps"))),
+        **accuracy_blocks(stored("accuracy"), stored("incomplete")),
+    }
     return {
         page: BLOCK.sub(lambda found: f"{found[1]}{blocks[found[2]]}{found[3]}", page.read_text(encoding="utf-8"))
         for page in DOCS.glob("*.md")

@@ -4,7 +4,7 @@ Blocks marked `sh` or `python` run in the order of their page. Blocks marked `co
 a container engine or hours, or are the two commands that .ci/run itself calls.
 """
 
-import importlib.util
+import importlib
 import os
 import re
 import shutil
@@ -40,6 +40,8 @@ def test_the_example_scripts(tmp_path):
     examples = ROOT / "examples"
     assert run([sys.executable, examples / "replicate_table.py", "iris"])[0].startswith("iris 0.8422 0.9956 ")
     assert run([sys.executable, examples / "trade_off.py"])[0].count("threshold") == 3
+    assert run([sys.executable, examples / "compare_your_own.py"], cwd=tmp_path)[0].count("exact") == 12
+    assert "regression on positions" in (tmp_path / "comparison" / "report.html").read_text(encoding="utf-8")
     assert "72 exact" in run([examples / "replicate_thesis.sh", "iris"], cwd=tmp_path, PATH=PATH)[0]
 
 
@@ -52,15 +54,21 @@ def test_the_command_reference_names_every_flag():
     assert documented == flags(typer.main.get_command(app)) | {"--help"}
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
     for page in PAGES:
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+        for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text(encoding="utf-8")):
+            linked = page.parent / target if target else page
+            assert linked.exists(), f"{page.name}: {target}"
+            assert not anchor or anchor in anchors(linked), f"{page.name}: {target}#{anchor}"
 
 
-def test_measured_tables_match_the_result_files():
-    spec = importlib.util.spec_from_file_location("doc_tables", ROOT / "benchmarks" / "doc_tables.py")
-    doc_tables = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(doc_tables)
+def test_measured_tables_match_the_result_files(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    doc_tables = importlib.import_module("doc_tables")
     for page, text in doc_tables.filled_pages().items():
         assert page.read_text(encoding="utf-8") == text, "run benchmarks/doc_tables.py"

@@ -82,3 +82,9 @@ def test_plackett_luce_reaches_its_fixed_point_on_nearly_unanimous_rows():
     offered = (10 / strengths[::-1].cumsum()[::-1][:-1]).cumsum()
     again = (np.r_[[10] * 10, 0] + 0.01) / (np.r_[offered, offered[-1]] + 0.01)
     np.testing.assert_allclose(np.log(again), logs, atol=1e-7)
+
+
+@pytest.mark.parametrize("learner", ["ecc", "rakel"])
+def test_a_learner_that_cannot_fit_the_heap_is_refused_at_once(learner):
+    with pytest.raises(InputError, match=rf"{learner} on 200 labels needs over .* GiB"):
+        MultiLabelRanker(learner).fit(*learnable(rows=5, labels=200))

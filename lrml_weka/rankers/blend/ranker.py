@@ -70,7 +70,8 @@ class BlendRanker(Ranker):
             raise InputError(f"n_jobs must be a number of threads, or -1 for all cores, not {self.n_jobs!r}")
 
     def cost(self, data: Dataset) -> float:
-        return 1 + min(len(data), 12_000) * (8e-4 + 2e-6 * len(data.labels) ** 2)
+        labels = len(data.labels)
+        return 1 + 1e-5 * labels**3 + min(len(data), 10_000) * (5e-4 + 2e-6 * labels**2)
 
     def learn(self, data: Dataset) -> None:
         self._keep(Blend.fit(data, int(self.seed), effective_n_jobs(self.n_jobs)))
