@@ -1,17 +1,19 @@
-"""The figures of docs/blend.md: Mulan's 10 folds with seed 1, on one thread.
+"""The figures of docs/accuracy.md: Mulan's 10 folds with seed 1, on one thread.
 
     python benchmarks/accuracy.py PART [DATA ...]
 
 A part is complete, missing, ties, files, abstention, repeats or scaling. `files` takes the paths of data files.
 Figures are added to docs/results/accuracy.json, and those that it holds are not measured again. Times mean
-something only with an empty fold store; memory is the peak of the process so far.
+something only with an empty fold store. Each data set has a process of its own, whose peak memory is given.
 """
 
 import json
+import multiprocessing
 import resource
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -46,10 +48,14 @@ def timed(data: str, decoder: str = "total", missing: float | None = None) -> Fi
     }
 
 
+def with_deletions(data: str) -> Figures:
+    return {str(share): timed(data, missing=share)["score"] for share in (0.3, 0.6)}
+
+
 def against_baselines(data: str) -> Figures:
     rankers = {
         "blend": BlendRanker(decoder="total"),
-        "br_100_trees": MultiLabelRanker("br", trees=100, engine="fast", decoder="total"),
+        "br_100_trees": MultiLabelRanker("br", trees=100, decoder="total"),
         "consensus": ConsensusRanker(),
     }
     return {name: run(ranker, data).scores["kendall_tau"] for name, ranker in rankers.items()}
@@ -57,7 +63,7 @@ def against_baselines(data: str) -> Figures:
 
 def abstention(data: str) -> Figures:
     """The blend's correctness is read from its curve, on the straight line between two thresholds."""
-    br, blend = run(MultiLabelRanker("br", engine="fast"), data).scores, run(BlendRanker(), data, curve=True)
+    br, blend = run(MultiLabelRanker("br"), data).scores, run(BlendRanker(), data, curve=True)
     points = sorted((at["completeness"], at["correctness"]) for at in (blend.curve or {}).values() if at["correctness"])
     completeness, correctness = np.array(points, float).T
     return {
@@ -88,8 +94,8 @@ def scaling(data: str) -> Figures:
 
 PARTS: dict[str, tuple[Callable[[str], Figures], list[str]]] = {
     "complete": (timed, SETS),
-    "missing": (lambda data: {str(share): timed(data, missing=share)["score"] for share in (0.3, 0.6)}, SMALL),
-    "ties": (lambda data: timed(data, decoder="ties"), TIED),
+    "missing": (with_deletions, SMALL),
+    "ties": (partial(timed, decoder="ties"), TIED),
     "files": (against_baselines, []),
     "abstention": (abstention, SETS),
     "repeats": (repeats, SMALL),
@@ -106,7 +112,9 @@ def main(part: str, *chosen: str) -> None:
     for data in chosen or default:
         name = Path(data).stem
         if name not in stored().get(part, {}):
-            figures = {key: round(at, 5) if isinstance(at, float) else at for key, at in measure(data).items()}
+            with multiprocessing.get_context("spawn").Pool(1) as pool:
+                found = pool.apply(measure, (data,))
+            figures = {key: round(at, 5) if isinstance(at, float) else at for key, at in found.items()}
             results = stored()
             results.setdefault(part, {})[name] = figures
             RESULTS.write_text(json.dumps(results, indent=1, sort_keys=True) + "\n")

@@ -129,7 +129,7 @@ def filled_pages() -> dict[Path, str]:
     blocks = {
         **replication_blocks(replication_from(stored("replication"))),
         **comparison_blocks(*map(stored, ("comparison", "comparison-small", "comparison-ps"))),
-        **accuracy_blocks(stored("accuracy"), stored("incomplete")),
+        **accuracy_blocks(*map(stored, ("accuracy", "incomplete", "published"))),
     }
     return {
         page: BLOCK.sub(lambda found: f"{found[1]}{blocks[found[2]]}{found[3]}", page.read_text(encoding="utf-8"))

@@ -38,7 +38,9 @@ def test_models_of_every_released_format_predict_as_they_did(version):
     assert expected
     for name, confidences in expected.items():
         ranker = load_model(KEPT / f"format-{version}" / name)
-        np.testing.assert_allclose(ranker.predict_pair_confidences(x[:2]), confidences, atol=1e-12, err_msg=name)
+        # The blend computes in single precision, whose last bits depend on the processor.
+        slack = 1e-5 if name == "blend.lrml" else 1e-12
+        np.testing.assert_allclose(ranker.predict_pair_confidences(x[:2]), confidences, atol=slack, err_msg=name)
 
 
 def test_another_process_predicts_the_same(tmp_path):
