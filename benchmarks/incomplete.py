@@ -18,6 +18,7 @@ SMALL = [name for name, entry in catalogue.CATALOGUE.items() if entry.rows < 300
 FORESTS = [
     "br trees=50",
     *(f"{learner} trees=50 unranked=skip" for learner in ("br", "cc", "clr")),
+    "br trees=50 unranked=skip decoder=total",
     "rpc base=forest trees=50",
 ]
 EXPERIMENTS: dict[str, dict[str, Any]] = {

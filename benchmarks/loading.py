@@ -72,9 +72,9 @@ def workbook(rows: int, folder: Path) -> Path:
 def written(form: str, rows: int, folder: Path) -> tuple[Path, ReadOptions]:
     if form == "long":
         return long_table(rows, folder), ReadOptions(id=["id"], long=["label", "rank"])
-    return workbook(rows, folder) if form == "xlsx" else write_dataset(like_fried(rows), folder / form, form)[
-        0
-    ], DEFAULTS
+    if form == "xlsx":
+        return workbook(rows, folder), DEFAULTS
+    return write_dataset(like_fried(rows), folder / form, form)[0], DEFAULTS
 
 
 def measure(path: Path, options: ReadOptions) -> tuple[float, float]:

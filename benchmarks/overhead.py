@@ -1,4 +1,4 @@
-"""`lrml evaluate --jobs 1` beside a plain Java program that calls Mulan on the same folds.
+"""`lrml evaluate --engine mulan --jobs 1` beside a plain Java program that calls Mulan on the same folds.
 
 Target: at most 1.1 times its time, plus 2 s of start-up.
 """
@@ -24,6 +24,7 @@ import maven  # noqa: E402
 
 # Single runs this short vary by a second or more.
 ROUNDS = 5
+ON_MULAN = "--engine", "mulan", "--jobs", 1
 CASES = (
     ("iris", "br", "logistic"),
     ("glass", "clr", "forest"),
@@ -44,7 +45,7 @@ def main(scratch: Path) -> None:
         rounds = []
         for _ in range(ROUNDS):
             plain, completeness = timed([*java, "PlainMulan", arff, math.perm(len(data.labels), 2), learner, base])
-            ours, result = timed_evaluate(name, "--learner", learner, "--base", base, "--jobs", 1)
+            ours, result = timed_evaluate(name, "--learner", learner, "--base", base, *ON_MULAN)
             if not math.isclose(completeness, result["completeness"]):
                 sys.exit(f"{name}: the two programs disagree")
             rounds.append((plain, ours))
