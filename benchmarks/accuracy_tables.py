@@ -13,7 +13,10 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 def _with_means(header: Sequence[str], rows: dict[str, list[float | None]]) -> str:
     columns = [[value for value in column if value is not None] for column in zip(*rows.values(), strict=True)]
-    means = [fmean(column) if len(column) == len(rows) else None for column in columns]
+    means = [
+        fmean(column) if len(column) == len(rows) and name != "standard error" else None
+        for name, column in zip(header[1:], columns, strict=True)
+    ]
     lines = {**rows, "mean": means}.items()
     return table(header, ([name, *("" if at is None else f"{at:.3f}" for at in row)] for name, row in lines))
 
