@@ -23,7 +23,7 @@ from lrml_weka.rankers.registry import LEARNERS
 
 #: Rows, labels, and the number of text columns with 1,000 values each.
 SHAPES = {"labels": (60, 200, 0), "rows": (50_000, 5, 0), "values": (20_000, 3, 20)}
-PATIENCE_SECONDS = 600
+PATIENCE_SECONDS = 3600
 
 
 def write_table(path: Path, rows: int, labels: int, text_columns: int) -> Path:

@@ -10,8 +10,12 @@ final class Design {
   /** From this many columns, vector instructions along a row repay the cost of starting them. */
   private static final int WIDE = 16;
 
+  /** So many sums stay in the nearest cache while their terms are added. */
+  private static final int BLOCK = 1024;
+
   final double[] isOne;
   final double ridge;
+  final Denominators denominators;
 
   private final double[][] columns;
   private final double[][] wideRows;
@@ -35,6 +39,7 @@ final class Design {
     isZero = new double[rows];
     Arrays.setAll(isZero, row -> 1 - classes[row]);
     probabilities = new double[rows];
+    denominators = new Denominators(rows);
   }
 
   /** The coefficients of class 0 against class 1, intercept first. */
@@ -47,16 +52,18 @@ final class Design {
 
   void fillScores(double[] x, double[] scores) {
     Arrays.fill(scores, 0 + x[0]);
-    int next = 1;
-    for (; next + 4 <= x.length; next += 4) {
-      addFourTerms(x, next, scores);
+    int ungrouped = x.length - (x.length - 1) % 4;
+    for (int from = 0; from < scores.length; from += BLOCK) {
+      for (int next = 1; next < ungrouped; next += 4) {
+        addFourTerms(x, next, scores, from, Math.min(from + BLOCK, scores.length));
+      }
     }
-    for (; next < x.length; next++) {
+    for (int next = ungrouped; next < x.length; next++) {
       addTerm(columns[next], x[next], scores);
     }
   }
 
-  private void addFourTerms(double[] x, int first, double[] sum) {
+  private void addFourTerms(double[] x, int first, double[] sum, int from, int to) {
     double[] a = columns[first];
     double[] b = columns[first + 1];
     double[] c = columns[first + 2];
@@ -65,7 +72,7 @@ final class Design {
     double xb = x[first + 1];
     double xc = x[first + 2];
     double xd = x[first + 3];
-    for (int row = 0; row < sum.length; row++) {
+    for (int row = from; row < to; row++) {
       sum[row] = sum[row] + a[row] * xa + b[row] * xb + c[row] * xc + d[row] * xd;
     }
   }

@@ -1,5 +1,8 @@
 package lrml.fast;
 
+import static lrml.fast.Denominators.SAFE;
+import static lrml.fast.Denominators.SATURATED;
+
 /**
  * The penalised likelihood of a binary logistic model at one point, worked out only as far as it is
  * asked for. Every sum adds the same numbers in the same order as Weka's Logistic.
@@ -8,17 +11,11 @@ package lrml.fast;
  * a product.
  */
 final class LogisticLoss {
-  /** Past this score, 1 + exp(-score) rounds to 1. */
-  private static final double SATURATED = 38;
-
   /** Below this score, exp(-score) is infinite. */
   private static final double OVERFLOWING = -709.79;
 
-  /** Above this one, it surely is not. */
-  private static final double SAFE = -709.78;
-
-  /** So many numbers under 2 have a finite product. */
-  private static final int FACTORS = 1000;
+  /** The estimate adds up blocks of so many rows, which loses less than one long sum. */
+  private static final int BLOCK = 128;
 
   private final Design design;
   private final double[] scores;
@@ -95,26 +92,27 @@ final class LogisticLoss {
   private void fillEstimate() {
     fillDenominators();
     double[] isOne = design.isOne;
-    double linear = 0;
+    double loss = 0;
     double sizes = 0;
-    double logs = 0;
-    for (int first = 0; first < scores.length; first += FACTORS) {
+    for (int first = 0; first < scores.length; first += BLOCK) {
       double mantissas = 1;
       long exponents = 0;
-      for (int row = first, end = Math.min(first + FACTORS, scores.length); row < end; row++) {
+      double linear = 0;
+      for (int row = first, end = Math.min(first + BLOCK, scores.length); row < end; row++) {
         long bits = Double.doubleToRawLongBits(denominators[row]);
         exponents += (bits >>> 52) - 1023;
         mantissas *= Entropy.mantissa(bits);
         linear += scores[row] * isOne[row];
         sizes += Math.abs(scores[row]);
       }
-      logs += exponents * SplitSearch.LN_2 + Math.log(mantissas);
+      loss += linear + (exponents * SplitSearch.LN_2 + Math.log(mantissas));
     }
     Minimiser.require(Double.isFinite(sizes));
-    estimate = penalised(linear + logs);
-    // Several times what either way of adding up can lose.
-    int terms = scores.length + point.length + 16;
-    error = 0x1p-50 * terms * (sizes + logs + Math.abs(estimate) + 1);
+    estimate = penalised(loss);
+    // Several times what both ways can lose. Terms cancel within a row or block, not between them.
+    double within = (BLOCK + 16) * (sizes + scores.length);
+    double between = (scores.length + point.length + 16) * Math.abs(estimate);
+    error = 0x1p-51 * (within + between);
   }
 
   double value() {
@@ -123,8 +121,11 @@ final class LogisticLoss {
       double[] isOne = design.isOne;
       double sum = 0;
       for (int row = 0; row < scores.length; row++) {
-        double denominator = denominators[row];
-        sum -= -scores[row] * isOne[row] - (denominator == 1 ? 0 : Arithmetic.log(denominator));
+        double score = scores[row];
+        // Far from 0, the logarithm rounds to 0 or to -score.
+        boolean isLinear = Math.abs(score) > SATURATED && score >= SAFE;
+        double log = isLinear ? Math.max(-score, 0) : Arithmetic.log(denominators[row]);
+        sum -= -score * isOne[row] - log;
       }
       assumeValue(penalised(sum));
       Minimiser.require(!Double.isNaN(value));
@@ -153,13 +154,9 @@ final class LogisticLoss {
   }
 
   private void fillDenominators() {
-    if (hasDenominators) {
-      return;
+    if (!hasDenominators) {
+      design.denominators.fill(scores, lowestScore, denominators);
+      hasDenominators = true;
     }
-    for (int row = 0; row < scores.length; row++) {
-      double score = scores[row];
-      denominators[row] = score > SATURATED ? 1 : Arithmetic.exp(-score) + 1;
-    }
-    hasDenominators = true;
   }
 }

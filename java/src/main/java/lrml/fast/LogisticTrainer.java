@@ -58,12 +58,11 @@ final class LogisticTrainer {
   /** {@code levels} is the number of nominal values, or 0 for a numeric input. */
   private static void addTerms(List<Term> terms, int source, double[] values, int levels) {
     double fill = levels == 0 ? mean(values) : mode(values, levels);
-    boolean varies = false;
     for (int at = 0; at < values.length; at++) {
       values[at] = LinearModel.term(values[at], fill, LinearModel.AS_IT_IS);
-      varies |= values[at] != values[0];
     }
-    if (!varies || levels > 0 && isIdentifier(values, levels)) {
+    if (Arrays.stream(values).allMatch(value -> value == values[0])
+        || levels > 0 && isIdentifier(values, levels)) {
       return;
     }
     if (levels <= 2) {

@@ -10,15 +10,15 @@ import java.util.Arrays;
  */
 public final class Rounded {
   private static final MathContext DIGITS = new MathContext(45);
-  private static final int STEPS = 256;
+  static final int STEPS = 256;
 
   // ln 2 / STEPS, as a sum of two doubles.
-  private static final double STEP = 0x1.62e42fefa39efp-9;
-  private static final double STEP_REST = 0x1.abc9e3b39803fp-64;
+  static final double STEP = 0x1.62e42fefa39efp-9;
+  static final double STEP_REST = 0x1.abc9e3b39803fp-64;
 
   // 2 to the power of i / STEPS, likewise.
-  private static final double[] POWERS = new double[STEPS + 1];
-  private static final double[] POWER_RESTS = new double[STEPS + 1];
+  static final double[] POWERS = new double[STEPS + 1];
+  static final double[] POWER_RESTS = new double[STEPS + 1];
 
   /** The index of the power nearest to 1 + i / (2 STEPS). */
   private static final int[] NEAREST_POWER = new int[2 * STEPS + 1];
