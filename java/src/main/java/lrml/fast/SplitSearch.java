@@ -67,6 +67,10 @@ final class SplitSearch {
   }
 
   void consider(int index) {
+    // After a split into pure branches, only a lower input can win, by a tie.
+    if (bestGain == priorEntropy && index > bestInput && foundGain()) {
+      return;
+    }
     Input input = inputs[index];
     if (input.values().length == 2) {
       considerTwoValues(index, input.ranks());

@@ -1,5 +1,7 @@
 package lrml.fast;
 
+import java.util.Arrays;
+
 /**
  * A decision tree as plain arrays. Node 0 is the root, and a node's children lie side by side after
  * it.
@@ -25,11 +27,35 @@ record Tree(int[] nodes, double[] thresholds, double[] fractions) {
 
   /** Adds each row's class probabilities to the two sums. */
   void addVotes(double[][] inputs, double[] zeros, double[] ones) {
+    int[] reached = descendTogether(inputs, zeros.length);
     for (int row = 0; row < zeros.length; row++) {
-      int node = descend(0, inputs, row);
+      int node = descend(reached[row], inputs, row);
       zeros[row] += probability(node, ZEROS, inputs, row);
       ones[row] += probability(node, ONES, inputs, row);
     }
+  }
+
+  /** Takes all rows through the two-way nodes level by level, so that none waits for the last. */
+  private int[] descendTogether(double[][] inputs, int rows) {
+    int[] reached = new int[rows];
+    int[] moving = new int[rows];
+    Arrays.setAll(moving, row -> row);
+    for (int left = nodes[BRANCHES] == 2 ? rows : 0, kept; left > 0; left = kept) {
+      kept = 0;
+      for (int at = 0; at < left; at++) {
+        int row = moving[at];
+        int node = reached[row];
+        double value = inputs[nodes[node * STRIDE + INPUT]][row];
+        if (!Double.isNaN(value)) {
+          int child = nodes[node * STRIDE + FIRST_CHILD] + side(value, thresholds[node]);
+          reached[row] = child;
+          moving[kept] = row;
+          // 1 if the child is two-way, without a branch.
+          kept += ((nodes[child * STRIDE + BRANCHES] ^ 2) - 1) >>> 31;
+        }
+      }
+    }
+    return reached;
   }
 
   /** Stops at a leaf, at a missing value, or before a branch that no training row took. */
