@@ -1,7 +1,6 @@
 """Model files that lie, and data at the edges of what is allowed."""
 
 import json
-import tracemalloc
 import zipfile
 
 import numpy as np
@@ -47,11 +46,18 @@ def test_an_unused_member_is_not_unpacked_and_a_used_one_is_bounded(tmp_path, mo
     monkeypatch.setattr(archive, "FREELY_UNPACKED_BYTES", 1 << 20)
     save_model(MultiLabelRanker().fit(*learnable()), model := tmp_path / "model.lrml")
     padded = rewritten(model, **{"unused.bin": bytes(50 << 20)})
-    tracemalloc.start()
-    load_model(padded)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 10 << 20
+    # Not measured with tracemalloc: stopping it crashes Python if a JVM thread is entering just then.
+    opened, open_member = [], zipfile.ZipFile.open
+
+    def watched(self, member, *arguments, **options):
+        opened.append(getattr(member, "filename", member))
+        return open_member(self, member, *arguments, **options)
+
+    with monkeypatch.context() as watching:
+        watching.setattr(zipfile.ZipFile, "open", watched)
+        load_model(padded)
+    assert "model/objects.bin" in opened
+    assert "unused.bin" not in opened
     with pytest.raises(InputError, match="over 50 times its size"):
         load_model(rewritten(model, **{"model/objects.bin": bytes(50 << 20)}))
 
