@@ -56,7 +56,7 @@ public final class Denominators {
   public void fill(double[] scores, double lowest, double[] denominators) {
     if (lowest < SAFE) {
       for (int row = 0; row < scores.length; row++) {
-        denominators[row] = Arithmetic.exp(-scores[row]) + 1;
+        denominators[row] = scores[row] > SATURATED ? 1 : Arithmetic.exp(-scores[row]) + 1;
       }
       return;
     }

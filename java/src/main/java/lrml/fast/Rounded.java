@@ -1,7 +1,5 @@
 package lrml.fast;
 
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.Arrays;
 
 /**
@@ -9,12 +7,15 @@ import java.util.Arrays;
  * pairs of doubles, and rounded once: correctly, unless it lies that close to a midpoint.
  */
 public final class Rounded {
-  private static final MathContext DIGITS = new MathContext(45);
   static final int STEPS = 256;
 
   // ln 2 / STEPS, as a sum of two doubles.
   static final double STEP = 0x1.62e42fefa39efp-9;
   static final double STEP_REST = 0x1.abc9e3b39803fp-64;
+
+  // 2 to the power of 1 / STEPS, likewise.
+  private static final double ROOT = 0x1.00b1afa5abcbfp+0;
+  private static final double ROOT_REST = -0x1.4f6b2a7609f71p-55;
 
   // 2 to the power of i / STEPS, likewise.
   static final double[] POWERS = new double[STEPS + 1];
@@ -24,15 +25,13 @@ public final class Rounded {
   private static final int[] NEAREST_POWER = new int[2 * STEPS + 1];
 
   static {
-    BigDecimal root = BigDecimal.valueOf(2);
-    for (int steps = 1; steps < STEPS; steps *= 2) {
-      root = root.sqrt(DIGITS);
-    }
-    BigDecimal power = BigDecimal.ONE;
-    for (int at = 0; at < STEPS; at++) {
-      POWERS[at] = power.doubleValue();
-      POWER_RESTS[at] = power.subtract(new BigDecimal(POWERS[at])).doubleValue();
-      power = power.multiply(root, DIGITS);
+    POWERS[0] = 1;
+    for (int at = 1; at < STEPS; at++) {
+      double last = POWERS[at - 1];
+      double product = last * ROOT;
+      double rest = Math.fma(last, ROOT, -product) + last * ROOT_REST + POWER_RESTS[at - 1] * ROOT;
+      POWERS[at] = product + rest;
+      POWER_RESTS[at] = lostInSum(product, rest);
     }
     POWERS[STEPS] = 2;
     Arrays.setAll(NEAREST_POWER, at -> (int) Math.rint(StrictMath.log1p(0.5 * at / STEPS) / STEP));
