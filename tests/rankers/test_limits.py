@@ -6,6 +6,7 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
+from processes import run_script
 from samples import learnable
 
 from lrml_weka import InputError, LrmlError, MultiLabelRanker, archive, load_model, save_model
@@ -42,22 +43,23 @@ def test_a_manifest_that_does_not_fit_its_parts_is_refused(learner, tmp_path):
             load_model(rewritten(tmp_path / "model.lrml", change))
 
 
+# In a process of its own, which never stops tracemalloc: that crashes Python if a JVM thread is entering just then.
+PEAK_WHILE_LOADING = """
+import os, tracemalloc
+from lrml_weka import load_model
+load_model(os.environ["WARM_UP"])
+tracemalloc.start()
+load_model(os.environ["MODEL"])
+print(tracemalloc.get_traced_memory()[1], flush=True)
+os._exit(0)
+"""
+
+
 def test_an_unused_member_is_not_unpacked_and_a_used_one_is_bounded(tmp_path, monkeypatch):
     monkeypatch.setattr(archive, "FREELY_UNPACKED_BYTES", 1 << 20)
     save_model(MultiLabelRanker().fit(*learnable()), model := tmp_path / "model.lrml")
     padded = rewritten(model, **{"unused.bin": bytes(50 << 20)})
-    # Not measured with tracemalloc: stopping it crashes Python if a JVM thread is entering just then.
-    opened, open_member = [], zipfile.ZipFile.open
-
-    def watched(self, member, *arguments, **options):
-        opened.append(getattr(member, "filename", member))
-        return open_member(self, member, *arguments, **options)
-
-    with monkeypatch.context() as watching:
-        watching.setattr(zipfile.ZipFile, "open", watched)
-        load_model(padded)
-    assert "model/objects.bin" in opened
-    assert "unused.bin" not in opened
+    assert int(run_script(tmp_path, PEAK_WHILE_LOADING, WARM_UP=model, MODEL=padded)[0]) < 10 << 20
     with pytest.raises(InputError, match="over 50 times its size"):
         load_model(rewritten(model, **{"model/objects.bin": bytes(50 << 20)}))
 
