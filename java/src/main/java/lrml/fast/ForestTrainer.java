@@ -10,6 +10,7 @@ import weka.core.Utils;
 /** Grows the forests that Weka 3.7.10's RandomForest grows with its default settings. */
 final class ForestTrainer implements BinaryModel.Trainer {
   private final int forestSeed;
+  private final Bags bags;
   private final Table table;
   private final byte[][] bits;
   private final Input[] features;
@@ -29,6 +30,7 @@ final class ForestTrainer implements BinaryModel.Trainer {
 
   ForestTrainer(Table table, byte[][] bits, int seed) {
     forestSeed = seed;
+    bags = new Bags(seed, table.rows());
     this.table = table;
     this.bits = bits;
     features = new Input[table.width()];
@@ -81,30 +83,20 @@ final class ForestTrainer implements BinaryModel.Trainer {
         hasGaps && Arrays.stream(rows).anyMatch(row -> hasGap[row])
             ? new FractionalGrower(inputs, classes, hasGap, rows.length, whole)
             : null;
-    int[] bag = new int[rows.length];
     Lcg seeds = new Lcg(forestSeed);
     Tree[] trees = new Tree[treeCount];
     for (int tree = 0; tree < treeCount; tree++) {
       long seed = seeds.bits(32);
-      drawBag(tree, rows, bag);
-      Lcg random = new Lcg(textHash(bag[new Lcg(seed).below(bag.length)], labelColumns) + seed);
+      Bags.Bag bag = bags.of(tree, rows.length);
+      int seedRow = rows[bag.positions()[new Lcg(seed).below(rows.length)]];
+      Lcg random = new Lcg(textHash(seedRow, labelColumns) + seed);
       trees[tree] =
-          fractional == null ? whole.grow(bag, rows, random) : fractional.grow(bag, random);
+          fractional == null
+              ? whole.grow(rows, bag.times(), random)
+              : fractional.grow(
+                  Arrays.stream(bag.positions()).map(at -> rows[at]).toArray(), random);
     }
     return new Forest(trees);
-  }
-
-  private void drawBag(int tree, int[] rows, int[] bag) {
-    Lcg random = new Lcg(forestSeed + tree);
-    int size = rows.length;
-    // Weka samples through an alias table. With equal weights a slot can fall short of 1 by a
-    // rounding error, and a draw in that gap yields the first row.
-    double slot = size * (1.0 / size);
-    for (int draw = 0; draw < size; draw++) {
-      double point = size * random.fraction();
-      int at = (int) point;
-      bag[draw] = rows[point < slot + at ? at : 0];
-    }
   }
 
   /** The hash of the row as Weka prints it, from which each tree takes its seed. */

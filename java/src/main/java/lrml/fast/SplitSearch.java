@@ -76,6 +76,11 @@ final class SplitSearch {
       considerTwoValues(index, input.ranks());
       return;
     }
+    if (!input.nominal() && Histogram.suitsBands(input, to - from)) {
+      considerBands(index, histogram.fillBands(input, from, to));
+      histogram.clear(input);
+      return;
+    }
     int distinct = histogram.fill(input, from, to);
     if (input.multiway()) {
       considerEveryValue(index, distinct);
@@ -118,30 +123,51 @@ final class SplitSearch {
     }
   }
 
+  private void considerBlocks(int index, int cuts) {
+    long[] upTo = histogram.upTo;
+    int blocks = (cuts + BLOCK - 1) / BLOCK;
+    weighBlockEnds(upTo, blocks, BLOCK, cuts);
+    for (int block = 0; block < blocks; block++) {
+      int first = block * BLOCK;
+      int end = Math.min(first + BLOCK, cuts);
+      if (mayHoldBest(block, upTo[first], upTo[end])) {
+        considerCuts(index, first, end);
+      }
+    }
+  }
+
+  /** Here a band is a block, and only those that need a look have their cuts listed. */
+  private void considerBands(int index, int bands) {
+    long[] before = histogram.beforeBand;
+    weighBlockEnds(before, bands, 1, bands);
+    for (int band = 0; band < bands; band++) {
+      if (mayHoldBest(band, before[band], before[band + 1])) {
+        considerCuts(index, 0, histogram.listBand(band));
+      }
+    }
+  }
+
+  private void weighBlockEnds(long[] lefts, int blocks, int step, int last) {
+    double reached = floor;
+    for (int block = 0; block <= blocks; block++) {
+      blockEnds[block] = purity(lefts[Math.min(block * step, last)]);
+      if (blockEnds[block] - slack > reached) {
+        reached = blockEnds[block] - slack;
+      }
+    }
+    floor = reached;
+  }
+
   /**
    * Purity is convex in the two counts on the left, and both only grow along a block of cuts. So no
    * cut beats the corners of the rectangle that its block spans, and most blocks need no look.
    */
-  private void considerBlocks(int index, int cuts) {
-    long[] upTo = histogram.upTo;
-    int blocks = (cuts + BLOCK - 1) / BLOCK;
-    double reached = floor;
-    for (int block = 0; block <= blocks; block++) {
-      blockEnds[block] = purity(upTo[Math.min(block * BLOCK, cuts)]);
-      reached = Math.max(reached, blockEnds[block] - slack);
-    }
-    floor = reached;
-    for (int block = 0; block < blocks; block++) {
-      int first = block * BLOCK;
-      int end = Math.min(first + BLOCK, cuts);
-      long moreZeros = Counts.of(Counts.zeros(upTo[end] - upTo[first]), 0);
-      if (blockEnds[block] >= floor
-          || blockEnds[block + 1] >= floor
-          || purity(upTo[first] + moreZeros) >= floor
-          || purity(upTo[end] - moreZeros) >= floor) {
-        considerCuts(index, first, end);
-      }
-    }
+  private boolean mayHoldBest(int block, long firstLeft, long lastLeft) {
+    long moreZeros = Counts.of(Counts.zeros(lastLeft - firstLeft), 0);
+    return blockEnds[block] >= floor
+        || blockEnds[block + 1] >= floor
+        || purity(firstLeft + moreZeros) >= floor
+        || purity(lastLeft - moreZeros) >= floor;
   }
 
   private void offer(int index, double purity, long left, int lowerRank, int upperRank) {

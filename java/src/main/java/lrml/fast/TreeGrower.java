@@ -1,5 +1,7 @@
 package lrml.fast;
 
+import java.util.Arrays;
+
 /**
  * Grows one problem's trees on complete rows, depth first. A node is a range of {@code rows}, each
  * row once, with the number of times that it was drawn in {@code weights}.
@@ -14,8 +16,6 @@ final class TreeGrower {
 
   private final int[] rows;
   private final long[] weights;
-  private final int[] spareRows;
-  private final long[] spareWeights;
 
   /** All zero between calls. */
   private final int[] timesDrawn;
@@ -31,45 +31,47 @@ final class TreeGrower {
     window = new Window(inputs.length);
     rows = new int[bagSize];
     weights = new long[bagSize];
-    spareRows = new int[bagSize];
-    spareWeights = new long[bagSize];
     timesDrawn = new int[classes.length];
     waiting = new int[3 * (bagSize / 2 + 1)];
     search = new SplitSearch(inputs, rows, weights, xLogX);
   }
 
-  /** Taking the rows in the order of {@code candidates}, which ascend, spares the caches. */
-  Tree grow(int[] bag, int[] candidates, Lcg random) {
+  /** Each of the candidates was drawn so many {@code times}, perhaps never. */
+  Tree grow(int[] candidates, int[] times, Lcg random) {
     window.startTree(random);
-    grow(nodes.reserve(1), bag, candidates);
+    grow(nodes.reserve(1), candidates, times);
     return nodes.finish();
   }
 
   void growFrom(int node, int[] bag) {
-    grow(node, bag, bag);
+    for (int row : bag) {
+      timesDrawn[row]++;
+    }
+    int[] times = new int[bag.length];
+    for (int at = 0; at < bag.length; at++) {
+      times[at] = timesDrawn[bag[at]];
+      timesDrawn[bag[at]] = 0;
+    }
+    grow(node, bag, times);
   }
 
-  private void grow(int root, int[] bag, int[] candidates) {
-    plant(root, bag, candidates);
+  private void grow(int root, int[] candidates, int[] times) {
+    plant(root, candidates, times);
     while (waitingEnd > 0) {
       waitingEnd -= 3;
       expand(waiting[waitingEnd], waiting[waitingEnd + 1], waiting[waitingEnd + 2]);
     }
   }
 
-  private void plant(int root, int[] bag, int[] candidates) {
-    for (int row : bag) {
-      timesDrawn[row]++;
-    }
+  private void plant(int root, int[] candidates, int[] times) {
     int size = 0;
     long total = 0;
-    for (int row : candidates) {
-      long weight = Counts.of(timesDrawn[row], classes[row]);
-      rows[size] = row;
+    for (int at = 0; at < candidates.length; at++) {
+      long weight = Counts.of(times[at], classes[candidates[at]]);
+      rows[size] = candidates[at];
       weights[size] = weight;
       total += weight;
-      size += -timesDrawn[row] >>> 31;
-      timesDrawn[row] = 0;
+      size += -times[at] >>> 31;
     }
     open(root, total, 0, size);
   }
@@ -101,7 +103,8 @@ final class TreeGrower {
     double threshold = input.thresholdBetween(search.bestLowerRank, search.bestUpperRank);
     int firstChild = nodes.split(node, search.bestInput, 2, threshold);
     long left = search.bestLeft;
-    int middle = partition(input.ranks(), search.bestLowerRank, from, to);
+    boolean goesOn = Counts.isMixed(left) || Counts.isMixed(total - left);
+    int middle = goesOn ? partition(input.ranks(), search.bestLowerRank, from, to) : from;
     open(firstChild + 1, total - left, middle, to);
     open(firstChild, left, from, middle);
   }
@@ -109,20 +112,15 @@ final class TreeGrower {
   /** Moves rows up to the rank to the front, without a branch that the processor could miss. */
   private int partition(int[] ranks, int lowerRank, int from, int to) {
     int left = from;
-    int right = 0;
     for (int at = from; at < to; at++) {
       int row = rows[at];
       long weight = weights[at];
-      int goesRight = (lowerRank - ranks[row]) >>> 31;
+      rows[at] = rows[left];
+      weights[at] = weights[left];
       rows[left] = row;
       weights[left] = weight;
-      spareRows[right] = row;
-      spareWeights[right] = weight;
-      left += 1 - goesRight;
-      right += goesRight;
+      left += (ranks[row] - lowerRank - 1) >>> 31;
     }
-    System.arraycopy(spareRows, 0, rows, left, right);
-    System.arraycopy(spareWeights, 0, weights, left, right);
     return left;
   }
 
@@ -141,12 +139,12 @@ final class TreeGrower {
     for (int value = branches - 1; value >= 0; value--) {
       open(firstChild + value, counts[value], from + ends[value], from + ends[value + 1]);
     }
-    for (int at = from; at < to; at++) {
-      int target = ends[input.ranks()[rows[at]]]++;
-      spareRows[target] = rows[at];
-      spareWeights[target] = weights[at];
+    int[] oldRows = Arrays.copyOfRange(rows, from, to);
+    long[] oldWeights = Arrays.copyOfRange(weights, from, to);
+    for (int at = 0; at < oldRows.length; at++) {
+      int target = from + ends[input.ranks()[oldRows[at]]]++;
+      rows[target] = oldRows[at];
+      weights[target] = oldWeights[at];
     }
-    System.arraycopy(spareRows, 0, rows, from, to - from);
-    System.arraycopy(spareWeights, 0, weights, from, to - from);
   }
 }
