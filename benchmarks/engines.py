@@ -1,12 +1,13 @@
 """The fast engine beside `--engine mulan --jobs 1`, on the same folds in one warmed-up JVM.
 
+The fast engine is timed before and after Mulan, so that a machine's drift favours neither.
 Targets on one core, as geometric means: forests 23 times as fast, Logistic 7, and forests with missing values 3.
 """
 
 import argparse
 import time
 from dataclasses import replace
-from statistics import geometric_mean
+from statistics import fmean, geometric_mean
 
 import numpy as np
 
@@ -29,6 +30,8 @@ PARTS = {
     "few-gaps": ("forest", 0.0001, GAP_CASES),
     "many-gaps": ("forest", 0.05, GAP_CASES),
 }
+#: A single short run would time little but the machine's load at that moment.
+LEAST_SECONDS = 1.5
 
 
 def time_folds(run: Run, folds: int, jobs: int) -> tuple[float, list[Floats]]:
@@ -38,6 +41,14 @@ def time_folds(run: Run, folds: int, jobs: int) -> tuple[float, list[Floats]]:
             raise outcome
         answers[unit.fold] = np.hstack([outcome[0].predicted.bits, outcome[0].predicted.confidences])
     return time.perf_counter() - started, [answers[fold] for fold in range(folds)]
+
+
+def time_repeatedly(run: Run, folds: int, jobs: int) -> tuple[float, list[Floats]]:
+    seconds: list[float] = []
+    while sum(seconds) < LEAST_SECONDS:
+        taken, answers = time_folds(run, folds, jobs)
+        seconds.append(taken)
+    return fmean(seconds), answers
 
 
 def measure(part: str, folds: int, jobs: int) -> None:
@@ -56,8 +67,10 @@ def measure(part: str, folds: int, jobs: int) -> None:
     print(f"\n| {part}, {folds} folds | Mulan | Fast, --jobs {jobs} | Gain |\n|---|---|---|---|")
     gains = []
     for name, learner in cases:
-        stock, expected = time_folds(run(name, learner, "mulan"), folds, 1)
-        fast, answers = time_folds(run(name, learner, "fast"), folds, jobs)
+        before, answers = time_repeatedly(run(name, learner, "fast"), folds, jobs)
+        stock, expected = time_repeatedly(run(name, learner, "mulan"), folds, 1)
+        after, _ = time_repeatedly(run(name, learner, "fast"), folds, jobs)
+        fast = (before + after) / 2
         if not all(np.array_equal(a, b) for a, b in zip(answers, expected, strict=True)):
             raise SystemExit(f"{name}, {learner}: the engines disagree")
         gains.append(stock / fast)
