@@ -22,7 +22,7 @@ def fit(
     as_json: flags.AsJson = False,
 ) -> None:
     """Train a ranker on all rows, and save it."""
-    support.configure_java(heap)
+    support.prepare_rankers(heap)
 
     from lrml_weka.data.reading import read
     from lrml_weka.experiments.training import train_and_save
@@ -62,7 +62,7 @@ def predict(
     as_json: flags.AsJson = False,
 ) -> None:
     """Predict an order for each row. The file is read as the training file was, and columns are matched by name."""
-    support.configure_java(heap)
+    support.prepare_rankers(heap)
 
     from lrml_weka import predicting
     from lrml_weka.data.options import ReadOptions

@@ -156,7 +156,7 @@ class RunFlags:
 
     def prepare(self) -> dict[str, Any]:
         """Set Java up, and return the keywords of the Python calls."""
-        support.configure_java(self.heap)
+        support.prepare_rankers(self.heap)
         if self.scheduler and (self.heap or self.jobs):
             support.note("--heap and --jobs do not reach a cluster: start its workers with LRML_HEAP and --nthreads")
         return {"jobs": self.jobs, "scheduler": self.scheduler, "cache": not self.no_cache}

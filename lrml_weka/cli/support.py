@@ -1,9 +1,11 @@
 """What the commands share: words from flags, and printing."""
 
+import gc
 import json
 import shlex
 import sys
 from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 from lrml_weka.printable import printable
@@ -39,3 +41,13 @@ def configure_java(heap: str | None = None) -> None:
     from lrml_weka.jvm.runtime import configure_command
 
     configure_command(heap)
+
+
+def prepare_rankers(heap: str | None) -> None:
+    """Set Java up, and import scikit-learn. Searching its modules for garbage would add a tenth to a small command."""
+    configure_java(heap)
+    if "sklearn" not in sys.modules:
+        gc.disable()
+        import_module("lrml_weka.rankers.base")
+        gc.freeze()
+        gc.enable()

@@ -37,6 +37,11 @@ def test_inspect_and_transform_do_not_wait_for_scikit_learn(tmp_path):
         assert not {"sklearn", "pandas", "jpype"} & set(imports.split())
 
 
+def test_a_command_collects_garbage_again_after_its_imports(tmp_path):
+    script = "import gc; from lrml_weka.cli import support; support.prepare_rankers(None); print(gc.isenabled())"
+    assert run_script(tmp_path, script)[0] == "True\n"
+
+
 def test_quiet_and_tidy_without_java_in_a_bare_locale(tmp_path):
     home, cache = tmp_path / "home", tmp_path / "café cache"
     home.mkdir()
