@@ -14,7 +14,7 @@ from statistics import median
 
 #: Each part's commands, and how often each is run.
 PARTS = {
-    "start-up": (["--help", "inspect iris", "evaluate iris --engine fast --jobs 1 --no-cache"], 5),
+    "start-up": (["--help", "inspect iris", "evaluate iris --engine fast --jobs 1 --no-cache"], 15),
     "replicate": (
         ["replicate --datasets segment,vowel,cpu-small,pendigits --tables 2,3 --engine fast --jobs 1 --no-cache"],
         1,

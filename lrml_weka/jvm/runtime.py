@@ -65,13 +65,13 @@ def _loader(weka: str) -> Any:
     paths = [jar.path for jar in jars.class_path(weka)]
     if not jpype.isJVMStarted():
         _start()
-    java = jpype.JPackage("java")
-    if float(java.lang.System.getProperty("java.class.version")) < 61:
+    # Classes are named whole: walking to them through a JPackage scans Java's modules, which slows every start.
+    if float(jpype.JClass("java.lang.System").getProperty("java.class.version")) < 61:
         raise RunError("the running JVM is older than Java 17: let lrml_weka start it, or use a newer Java")
-    addresses = [java.io.File(str(path)).toURI().toURL() for path in paths]
+    addresses = [jpype.JClass("java.io.File")(str(path)).toURI().toURL() for path in paths]
     # The platform loader as parent hides whatever Weka is on the class path.
-    parent = java.lang.ClassLoader.getPlatformClassLoader()
-    return java.net.URLClassLoader(jpype.JArray(java.net.URL)(addresses), parent)
+    parent = jpype.JClass("java.lang.ClassLoader").getPlatformClassLoader()
+    return jpype.JClass("java.net.URLClassLoader")(jpype.JClass("java.net.URL")[:](addresses), parent)
 
 
 def _weka_home() -> Path:
@@ -135,10 +135,10 @@ def _start() -> None:
         raise RunError(f"the bundled Java runtime does not start: {error}") from error
     atexit.register(_stop_calls_into_python)
     if _silence_output:
-        java = jpype.JPackage("java")
-        nowhere = java.io.PrintStream(java.io.OutputStream.nullOutputStream())
-        java.lang.System.setOut(nowhere)
-        java.lang.System.setErr(nowhere)
+        nowhere = jpype.JClass("java.io.PrintStream")(jpype.JClass("java.io.OutputStream").nullOutputStream())
+        system = jpype.JClass("java.lang.System")
+        system.setOut(nowhere)
+        system.setErr(nowhere)
 
 
 def _stop_calls_into_python() -> None:
