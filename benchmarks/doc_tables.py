@@ -10,7 +10,7 @@ import numpy as np
 from accuracy_tables import accuracy_blocks, table
 
 from lrml_weka.experiments.results import Json
-from lrml_weka.orders.scores import Scores
+from lrml_weka.measures.scores import Scores
 from lrml_weka.orders.tables import PROTOCOLS
 from lrml_weka.report import thesis_sheets
 from lrml_weka.report.faults import faults

@@ -19,17 +19,18 @@ from pathlib import Path
 import numpy as np
 from openpyxl import Workbook
 
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.dataset import dataset_of
 from lrml_weka.data.new_rows import read_rows
 from lrml_weka.data.options import DEFAULTS, ReadOptions
 from lrml_weka.data.reading import read_dataset, read_predictions, read_table
+from lrml_weka.data.schema import Numeric, feature_of
 from lrml_weka.data.writing import FORMATS, write_dataset
 from lrml_weka.errors import InputError, LrmlWarning
 from lrml_weka.orders.relations import from_positions, has_cycle
 
-SAMPLE = Dataset(
+SAMPLE = dataset_of(
     "sample",
-    (Feature("size"), Feature("city", ("New York", "Köln"))),
+    (Numeric("size"), feature_of("city", ("New York", "Köln"))),
     np.array([[1.5, 0], [np.nan, 1], [-2, np.nan]]),
     ("b", "it's", "a>"),
     from_positions(np.array([[1, 2, 3], [2, 2, 1], [np.nan, 2, 1]])),
@@ -141,7 +142,7 @@ def check_dataset(path: Path, options: ReadOptions) -> None:
 READERS: tuple[Callable[[Path, ReadOptions], object], ...] = (
     check_dataset,
     lambda path, options: check_dataset(path, ReadOptions(["size", "city"]) if options == DEFAULTS else DEFAULTS),
-    lambda path, options: read_rows(path, SAMPLE.features if options == DEFAULTS else [Feature("km")], (), options),
+    lambda path, options: read_rows(path, SAMPLE.features if options == DEFAULTS else [Numeric("km")], (), options),
     read_predictions,
     read_table,
 )

@@ -18,9 +18,10 @@ import numpy as np
 from openpyxl import Workbook
 
 from lrml_weka.data.catalogue import CATALOGUE
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.dataset import Dataset, dataset_of
 from lrml_weka.data.options import DEFAULTS, ReadOptions
 from lrml_weka.data.reading import read_dataset
+from lrml_weka.data.schema import Numeric
 from lrml_weka.data.spreadsheet import csv_text
 from lrml_weka.data.writing import FORMATS, write_dataset
 from lrml_weka.errors import InputError
@@ -33,9 +34,9 @@ FRIED = CATALOGUE["fried"]
 
 def like_fried(rows: int) -> Dataset:
     generator = np.random.default_rng(1)
-    return Dataset(
+    return dataset_of(
         "fried-like",
-        tuple(Feature(f"A{number + 1}") for number in range(FRIED.features)),
+        tuple(Numeric(f"A{number + 1}") for number in range(FRIED.features)),
         generator.normal(size=(rows, FRIED.features)).round(6),
         tuple(f"L{number + 1}" for number in range(FRIED.labels)),
         from_positions(generator.random((rows, FRIED.labels))),

@@ -14,6 +14,17 @@ if TYPE_CHECKING:
     from lrml_weka.api import compare, evaluate, replicate
     from lrml_weka.data.loading import load_dataset
     from lrml_weka.experiments.splitter import MulanKFold
+    from lrml_weka.measures.functions import (
+        completeness_score,
+        correctness_score,
+        error_score,
+        kendall_tau_score,
+        ndcg_score,
+        tau_x_score,
+        top1_score,
+    )
+    from lrml_weka.measures.scorers import scorer
+    from lrml_weka.models.model_file import load_model, save_model
     from lrml_weka.orders.encoding import PairBits
     from lrml_weka.orders.notation import format_order
     from lrml_weka.rankers.base import Ranker
@@ -23,20 +34,9 @@ if TYPE_CHECKING:
     from lrml_weka.rankers.ensemble import EnsembleRanker
     from lrml_weka.rankers.label_forest import LabelRankingForest
     from lrml_weka.rankers.mallows import MallowsRanker
-    from lrml_weka.rankers.metrics import (
-        completeness_score,
-        correctness_score,
-        error_score,
-        kendall_tau_score,
-        ndcg_score,
-        tau_x_score,
-        top1_score,
-    )
-    from lrml_weka.rankers.model_file import load_model, save_model
     from lrml_weka.rankers.multilabel import MultiLabelRanker
     from lrml_weka.rankers.pairwise import PairwiseRanker
     from lrml_weka.rankers.plackett_luce import PlackettLuceRanker
-    from lrml_weka.rankers.scorers import scorer
 
 __all__ = [
     "BlendRanker",
@@ -86,19 +86,19 @@ _HOMES = {
     "EnsembleRanker": "rankers.ensemble",
     "LabelRankingForest": "rankers.label_forest",
     "MallowsRanker": "rankers.mallows",
-    "completeness_score": "rankers.metrics",
-    "correctness_score": "rankers.metrics",
-    "error_score": "rankers.metrics",
-    "kendall_tau_score": "rankers.metrics",
-    "ndcg_score": "rankers.metrics",
-    "tau_x_score": "rankers.metrics",
-    "top1_score": "rankers.metrics",
-    "load_model": "rankers.model_file",
-    "save_model": "rankers.model_file",
+    "completeness_score": "measures.functions",
+    "correctness_score": "measures.functions",
+    "error_score": "measures.functions",
+    "kendall_tau_score": "measures.functions",
+    "ndcg_score": "measures.functions",
+    "tau_x_score": "measures.functions",
+    "top1_score": "measures.functions",
+    "load_model": "models.model_file",
+    "save_model": "models.model_file",
     "MultiLabelRanker": "rankers.multilabel",
     "PairwiseRanker": "rankers.pairwise",
     "PlackettLuceRanker": "rankers.plackett_luce",
-    "scorer": "rankers.scorers",
+    "scorer": "measures.scorers",
 }
 
 

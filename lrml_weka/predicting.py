@@ -10,8 +10,8 @@ from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.sources import path_of, table_file
 from lrml_weka.errors import InputError
 from lrml_weka.files import refuse_overwriting, replacing
+from lrml_weka.models.model_file import load_model
 from lrml_weka.orders.relations import has_cycle
-from lrml_weka.rankers.model_file import load_model
 from lrml_weka.report.predictions import Orders
 
 _FORM_OF_SUFFIX = {".gv": "dot", **{f".{form}": form for form in ("csv", "json", "dot", "svg", "png", "xlsx")}}

@@ -1,8 +1,11 @@
 """Seeded data sets for the tests."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.dataset import dataset_of
+from lrml_weka.data.schema import Numeric, feature_of
 from lrml_weka.data.writing import write_dataset
 from lrml_weka.orders.relations import from_positions, rank_by_score
 
@@ -29,7 +32,7 @@ def awkward_data(seed, missing=False, rows=None, labels=None):
             column = 1 + random.integers(4, size=rows) * np.finfo(float).eps
         else:
             column = random.normal(size=rows) * 10.0 ** random.integers(-8, 9)
-        features.append(Feature(f"f{index}", names))
+        features.append(feature_of(f"f{index}", names))
         columns.append(column)
     x = np.column_stack(columns)
     x[random.integers(rows, size=rows // 5)] = x[random.integers(rows, size=rows // 5)]
@@ -44,7 +47,7 @@ def awkward_data(seed, missing=False, rows=None, labels=None):
     if missing:
         x[random.random(x.shape) < 0.15] = np.nan
     names = tuple(f"L{label + 1}" for label in range(labels))
-    return Dataset(f"awkward{seed}", tuple(features), x, names, from_positions(positions))
+    return dataset_of(f"awkward{seed}", tuple(features), x, names, from_positions(positions))
 
 
 def learnable(rows=60, labels=3, seed=0):
@@ -57,5 +60,9 @@ def learnable(rows=60, labels=3, seed=0):
 def write_awkward_names(folder, name="names"):
     """A file whose labels mean something to spreadsheets, HTML, LaTeX, DOT or a terminal."""
     x, y = learnable(rows=30, labels=len(AWKWARD_NAMES))
-    data = Dataset(name, (Feature("x"),), x[:, :1], AWKWARD_NAMES, from_positions(y))
+    data = dataset_of(name, (Numeric("x"),), x[:, :1], AWKWARD_NAMES, from_positions(y))
     return write_dataset(data, folder / f"{name}.xarff", "xarff")[0]
+
+
+def renamed(data, **names):
+    return replace(data, schema=replace(data.schema, **names))

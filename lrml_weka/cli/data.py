@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
+from lrml_weka.cli import data_flags, support
 from lrml_weka.cli import options as flags
-from lrml_weka.cli import support
 
 Format = Literal["mulan", "meka", "xarff", "csv", "order-csv"]
 OutFile = Annotated[Path, Option(help="The file to write.", show_default=False)]
@@ -17,7 +17,7 @@ datasets = Typer(help="List, download or make data sets.", no_args_is_help=True)
 def inspect(
     data: Annotated[str, Argument(help="A data file, a catalogue name or a model file.", show_default=False)],
     *,
-    reading: flags.DataFlags,
+    reading: data_flags.DataFlags,
     folds: flags.Folds = 10,
     as_json: flags.AsJson = False,
 ) -> None:
@@ -25,7 +25,7 @@ def inspect(
     from lrml_weka.archive import is_archive
     from lrml_weka.data.reading import read
     from lrml_weka.experiments import inspection
-    from lrml_weka.rankers.manifest import describe_model
+    from lrml_weka.models.manifest import describe_model
     from lrml_weka.report import inspection_sheets, terminal
 
     if is_archive(Path(data)):
@@ -39,13 +39,13 @@ def inspect(
 
 
 def transform(
-    data: flags.Data,
+    data: data_flags.Data,
     *,
     to: Annotated[Format, Option(help="csv holds positions; order-csv holds b>a>c.", show_default=False)],
     out: OutFile,
     decoder: flags.Decoder = None,
     threshold: Annotated[float | None, Option(min=0, max=1, help="Abstain on pairs of lower confidence.")] = None,
-    reading: flags.DataFlags,
+    reading: data_flags.DataFlags,
     as_json: flags.AsJson = False,
 ) -> None:
     """Convert between rankings and multi-label files, or decode predictions made elsewhere."""
@@ -63,7 +63,7 @@ def _report_written(files: list[Path], rows: int, as_json: bool) -> None:
 
 
 @datasets.command("list")
-def list_datasets(data_dir: flags.DataDir = None, as_json: flags.AsJson = False) -> None:
+def list_datasets(data_dir: data_flags.DataDir = None, as_json: flags.AsJson = False) -> None:
     """List the benchmarks' data sets, and which are at hand."""
     from lrml_weka.data.catalogue import COLLECTIONS, locate
     from lrml_weka.report.sheets import Sheet, plain_columns

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 from typer import Argument, Exit, Option
 
+from lrml_weka.cli import data_flags, support
 from lrml_weka.cli import options as flags
-from lrml_weka.cli import support
 from lrml_weka.errors import InputError
 from lrml_weka.files import prepare_folder
 from lrml_weka.orders.tables import DECODERS
@@ -41,7 +41,7 @@ def replicate(
     ] = "thesis",
     out: flags.ReportDir = None,
     dry_run: Annotated[bool, Option("--dry-run", help="List the runs and their models; train nothing.")] = False,
-    data_dir: flags.DataDir = None,
+    data_dir: data_flags.DataDir = None,
     weka: flags.Weka = "thesis",
     engine: flags.Engine = "mulan",
     run: flags.RunFlags,
@@ -71,14 +71,14 @@ def replicate(
 
 
 def evaluate(
-    data: flags.Data,
+    data: data_flags.Data,
     *,
     curve: Annotated[
         bool, Option("--curve", help="Add correctness, completeness and error at every threshold.")
     ] = False,
     importance: Annotated[bool, Option("--importance", help="Add what is lost by shuffling each feature.")] = False,
     out: flags.ReportDir = None,
-    reading: flags.DataFlags,
+    reading: data_flags.DataFlags,
     model: flags.ModelFlags,
     split: flags.SplitFlags,
     missing: Annotated[float | None, Option(help=flags.MISSING, rich_help_panel=flags.RUN)] = None,
@@ -125,7 +125,7 @@ def compare(
     *,
     measure: Annotated[flags.MeasureName, Option(help="What is ranked and tested.")] = "product",
     out: flags.ReportDir = None,
-    reading: flags.DataFlags,
+    reading: data_flags.DataFlags,
     learner: Annotated[list[str] | None, _several(f"{flags.LEARNERS} Default: br,cc,clr.")] = None,
     base: Annotated[list[str] | None, _several(flags.BASES)] = None,
     ridge: Annotated[list[str] | None, _several("Logistic's ridge.")] = None,

@@ -6,15 +6,15 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from lrml_weka.cli import data_flags, support
 from lrml_weka.cli import options as flags
-from lrml_weka.cli import support
 from lrml_weka.errors import InputError
 
 
 def fit(
-    data: flags.Data,
+    data: data_flags.Data,
     model: Annotated[Path, Option(help="The model file to write.", show_default=False)],
-    reading: flags.DataFlags,
+    reading: data_flags.DataFlags,
     training: flags.ModelFlags,
     top: flags.Top = None,
     jobs: flags.Jobs = None,
@@ -42,7 +42,7 @@ def fit(
 
 def predict(
     model: Annotated[Path, Argument(help="A file from `lrml fit`.", show_default=False)],
-    data: flags.Data,
+    data: data_flags.Data,
     form: Annotated[
         Literal["text", "csv", "json", "xlsx", "svg", "png", "dot"] | None,
         Option("--format", help="svg, png and dot are Hasse diagrams. Default: by the suffix of --out, else text."),
@@ -52,12 +52,13 @@ def predict(
     decoder: Annotated[flags.DecoderName | None, Option(help="Overrides the model's.")] = None,
     threshold: Annotated[float | None, Option(help="Overrides the model's.")] = None,
     unseen: Annotated[
-        Literal["refuse", "missing"], flags.data_flag("What to do with a nominal value that the model does not know.")
+        Literal["refuse", "missing"],
+        data_flags.data_flag("What to do with a nominal value that the model does not know."),
     ] = "refuse",
-    id: flags.Id = None,
-    no_header: flags.NoHeader = False,
-    sheet: flags.SheetName = None,
-    data_dir: flags.DataDir = None,
+    id: data_flags.Id = None,
+    no_header: data_flags.NoHeader = False,
+    sheet: data_flags.SheetName = None,
+    data_dir: data_flags.DataDir = None,
     heap: flags.Heap = None,
     as_json: flags.AsJson = False,
 ) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from lrml_weka.data import limits
-from lrml_weka.data.dataset import Feature
 from lrml_weka.data.notes import warn
+from lrml_weka.data.schema import Feature, Nominal, Numeric, feature_of
 from lrml_weka.data.tables.numbers import looks_numeric, plain_numbers, read_numbers
 from lrml_weka.data.tables.table import MISSING, Column, Table, folded, listed, shown, tidy
 from lrml_weka.orders.types import Floats
@@ -44,7 +44,7 @@ def matching_columns(table: Table, features: Sequence[Feature], indices: Sequenc
         table.refuse_totals_row()
     x = np.empty((table.rows, len(features)))
     for place, (feature, index) in enumerate(zip(features, indices, strict=True)):
-        if feature.values is None:
+        if not isinstance(feature, Nominal):
             x[:, place] = read_numbers(table, index, "; the model has this column as numeric")
             continue
         x[:, place] = codes = _value_indices(table, index, feature.values)
@@ -65,15 +65,15 @@ def _feature(table: Table, index: int, is_needed: bool) -> tuple[Feature, Floats
     if column.kind in ("order", "position"):
         raise table.header_error(f"{column.name!r} holds rankings and cannot be a feature; --ignore drops it", index)
     if column.kind in ("numeric", "date"):
-        return Feature(column.name), read_numbers(table, index)
+        return Numeric(column.name), read_numbers(table, index)
     if column.kind == "unknown" and (numbers := plain_numbers(table, index)) is not None:
-        return Feature(column.name), numbers
+        return Numeric(column.name), numbers
     values = column.values
     if values is None:
         missing = _missing_marks(column)
         counts = Counter(text for text in table.texts(index) if text is not None and text not in missing)
         if column.kind == "unknown" and _is_mostly_numeric(counts):
-            return Feature(column.name), read_numbers(table, index, _if_categories(column.name))
+            return Numeric(column.name), read_numbers(table, index, _if_categories(column.name))
         if column.kind != "nominal" and not is_needed and limits.is_nearly_unique(len(counts), counts.total()):
             return None
         if column.kind == "unknown":
@@ -82,7 +82,7 @@ def _feature(table: Table, index: int, is_needed: bool) -> tuple[Feature, Floats
     codes = _value_indices(table, index, values)
     if (codes < 0).any():
         raise table.cell_error(int((codes < 0).argmax()), index, f"is not among the declared values: {listed(values)}")
-    return Feature(column.name, values or None), codes
+    return feature_of(column.name, values), codes
 
 
 def _missing_marks(column: Column) -> frozenset[str]:

@@ -2,50 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any
 
 import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.limits import check_size
+from lrml_weka.data.schema import Feature, Nominal, Numeric, Schema, feature_of
+from lrml_weka.data.truth import Truth
+from lrml_weka.data.views import EQUAL_POSITIONS, NamedRelations
 from lrml_weka.errors import InputError
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import drop_conflicts, has_cycle
-from lrml_weka.orders.types import Floats, Ints, Relations
+from lrml_weka.orders.types import Floats, Ints
 
 #: scikit-lr's code for a missing label in an array of integers.
 _MISSING_LABEL = float(np.iinfo(np.int64).max)
-#: In a DataFrame's `attrs`, "unknown" says that equal positions are no ties.
-EQUAL_POSITIONS = "equal_positions"
-
-
-class NamedRelations(np.ndarray):
-    """An array of shape (rows, m, m) that keeps its labels' names when rows are taken from it."""
-
-    labels: tuple[str, ...] | None
-
-    @classmethod
-    def of(cls, relations: Relations, labels: Sequence[str] | None) -> Self:
-        named = relations.view(cls)
-        named.labels = None if labels is None else tuple(labels)
-        return named
-
-    def __array_finalize__(self, source: Any) -> None:
-        self.labels = getattr(source, "labels", None) if self.shape[1:] == getattr(source, "shape", ())[1:] else None
-
-    def __getitem__(self, index: Any) -> Any:
-        taken = super().__getitem__(index)
-        further = index[1:] if isinstance(index, tuple) else ()
-        takes_rows = all(part is ... or (isinstance(part, slice) and part == slice(None)) for part in further)
-        if isinstance(taken, NamedRelations):
-            taken.labels = self.labels if takes_rows and taken.ndim == 3 else None
-        return taken
-
-    def __reduce__(self) -> Any:
-        return self.of, (np.asarray(self), self.labels)
 
 
 def as_pandas(table: Any) -> Any:
@@ -85,19 +60,8 @@ def to_dataset(X: Any, y: Any) -> Dataset:
         raise InputError(f"X has {len(frame)} rows, but y has {len(rows.relations)}")
     labels = column_names(y) or tuple(f"L{at + 1}" for at in range(rows.relations.shape[1]))
     _refuse_repeats("y", labels)
-    data = Dataset("data", features, x, labels, rows.relations, from_frame=column_names(X) is not None)
-    return data.with_preferences(rows)
-
-
-def feature_frame(features: Sequence[Feature], x: Floats) -> Any:
-    """A DataFrame in which nominal features are categories."""
-    columns = {
-        feature.name: values
-        if feature.values is None
-        else pd.Categorical.from_codes(np.nan_to_num(values, nan=-1).astype(int), feature.values)
-        for feature, values in zip(features, x.T, strict=True)
-    }
-    return pd.DataFrame(columns)
+    is_named = column_names(X) is not None
+    return Dataset(Schema(features, labels, is_named, column_names(y) is not None, from_frame=is_named), x, Truth(rows))
 
 
 def in_label_order(y: Any, labels: Sequence[str], labels_are_named: bool = True) -> Any:
@@ -178,10 +142,10 @@ def _refuse_repeats(table: str, names: Sequence[Any]) -> None:
 
 def _feature(name: str, column: Any) -> Feature:
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return Feature(name, tuple(map(str, column.cat.categories)) or None)
+        return feature_of(name, tuple(map(str, column.cat.categories)))
     if pd.api.types.infer_dtype(column, skipna=True) == "string":
-        return Feature(name, tuple(sorted(column.dropna().unique())) or None)
-    return Feature(name)
+        return feature_of(name, sorted(column.dropna().unique()))
+    return Numeric(name)
 
 
 def _values(frame: Any, features: Sequence[Feature]) -> Floats:
@@ -192,7 +156,7 @@ def _values(frame: Any, features: Sequence[Feature]) -> Floats:
 def _column(column: Any, feature: Feature) -> Floats:
     known = column.notna().to_numpy()
     values = np.full(len(column), np.nan)
-    if feature.values is not None:
+    if isinstance(feature, Nominal):
         values[known] = pd.Index(feature.values).get_indexer(column[known].astype(str))
         if (unknown := np.flatnonzero(values < 0)).size:
             raise InputError(

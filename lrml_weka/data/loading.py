@@ -4,15 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from lrml_weka.data import frames
-from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.notes import warn
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.reading import load
-from lrml_weka.orders.preferences import Preferences
-from lrml_weka.orders.relations import fits_positions, from_positions, to_positions
 
 Columns = str | int | Sequence[str | int] | None
 
@@ -54,24 +49,9 @@ def load_dataset(
     """
     roles = {"labels": labels, "id": id, "ignore": ignore, "long": long, "pairs": pairs}
     data = load(source, ReadOptions.of(xml=xml, values=values, no_header=no_header, sheet=sheet, **roles))
-    X = frames.feature_frame(data.features, data.x)
-    if data.ids:
-        X.index = pd.DataFrame(data.ids).set_index(list(data.ids)).index
-    y = _target(data, X.index)
+    X, y = data.X, data.y
     if (frames.to_preferences(y).ties != data.preferences.ties).any():
         warn(
             f"{source}: y cannot tell all of its ties from unknown pairs; give `evaluate` or `compare` the path itself"
         )
     return X, y
-
-
-def _target(data: Dataset, index: Any) -> Any:
-    if not fits_positions(data.relations).all():
-        return frames.NamedRelations.of(data.relations, data.labels)
-    positions = data.preferences.positions()
-    if (from_positions(positions) != data.relations).any():
-        positions = to_positions(data.relations)
-    y = pd.DataFrame(positions, columns=data.labels, index=index)
-    if data.ties is None and Preferences.from_positions(positions).ties.any():
-        y.attrs[frames.EQUAL_POSITIONS] = "unknown"
-    return y

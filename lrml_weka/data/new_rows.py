@@ -5,13 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lrml_weka.data.dataset import Feature, Ids
+from lrml_weka.data.dataset import Ids
 from lrml_weka.data.features import matching_columns
 from lrml_weka.data.layouts import aslib
 from lrml_weka.data.layouts.long import one_row_each
 from lrml_weka.data.notes import warn
 from lrml_weka.data.options import DEFAULTS, ReadOptions
 from lrml_weka.data.roles import read_ids, row_codes
+from lrml_weka.data.schema import Feature
 from lrml_weka.data.sources import table_file
 from lrml_weka.data.tables.numbers import settle_decimal_mark
 from lrml_weka.data.tables.opening import open_table

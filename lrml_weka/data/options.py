@@ -10,7 +10,8 @@ from typing import Any
 from lrml_weka.errors import InputError
 
 VALUES = ("positions", "costs", "scores", "choices")
-_COLUMN_LISTS = ("labels", "id", "ignore", "long", "pairs")
+_COLUMN_LISTS = ("labels", "id", "ignore", "long", "pairs", "per_label", "text", "na")
+_PATHS = ("xml", "features")
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,17 @@ class ReadOptions:
     no_header: bool = False
     #: A workbook's sheet, by name or by number from 1.
     sheet: str | None = None
+    #: The column of each row's weight, and that of its fold.
+    weight: str | None = None
+    folds: str | None = None
+    #: A second table, whose features are joined to the rows by their IDs.
+    features: Path | None = None
+    #: In a long table: the columns that describe a label, and so become one feature for each.
+    per_label: Sequence[str] | None = None
+    #: The columns of free text.
+    text: Sequence[str] | None = None
+    #: Further texts that stand for an empty cell.
+    na: Sequence[str] | None = None
 
     def __post_init__(self) -> None:
         if self.values is not None and self.values not in VALUES:
@@ -48,8 +60,8 @@ class ReadOptions:
         for name, value in given.items():
             if value is not None and name in _COLUMN_LISTS:
                 given[name] = _names(value)
-            elif value is not None and name in ("group", "sheet", "xml"):
-                given[name] = Path(value) if name == "xml" else str(value)
+            elif value is not None and name in ("group", "sheet", "weight", "folds", *_PATHS):
+                given[name] = Path(value) if name in _PATHS else str(value)
         return cls(**given)
 
     def flags(self) -> list[str]:
@@ -66,7 +78,7 @@ class ReadOptions:
 
     def to_json(self) -> dict[str, Any]:
         """What a model file keeps. A path means nothing on the machine that predicts."""
-        given = {name: value for name, value in vars(self).items() if value and name != "xml"}
+        given = {name: value for name, value in vars(self).items() if value and name not in _PATHS}
         return {name: list(value) if name in _COLUMN_LISTS else value for name, value in given.items()}
 
     @classmethod

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from lrml_weka.data import leaks
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.features import other_columns
 from lrml_weka.data.layouts import LAYOUTS, aslib, hints
 from lrml_weka.data.layouts.multilabel import check_scores, read_pairs
@@ -16,13 +16,16 @@ from lrml_weka.data.layouts.rankings import Rankings, refuse_cycles
 from lrml_weka.data.notes import warn
 from lrml_weka.data.options import DEFAULTS, ReadOptions
 from lrml_weka.data.roles import Roles, assign_roles, read_ids, row_codes
+from lrml_weka.data.schema import Feature, Nominal, Schema
 from lrml_weka.data.sources import is_file, path_of, table_file
 from lrml_weka.data.tables.numbers import settle_decimal_mark
 from lrml_weka.data.tables.opening import open_table
 from lrml_weka.data.tables.table import Table, listed
 from lrml_weka.data.tables.text import unpacked_name
+from lrml_weka.data.truth import Truth
 from lrml_weka.errors import InputError
 from lrml_weka.orders.encoding import PairBits, encode
+from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.types import Floats
 from lrml_weka.printable import printable
 
@@ -121,10 +124,13 @@ def _with_features(table: Table, rankings: Rankings, roles: Roles, options: Read
     ties = rankings.ties if rankings.ties is not None and rankings.ties.any() else None
     name = table.path.resolve().parent.name if table.path.name == aslib.FEATURES else unpacked_name(table.path).stem
     name = printable(name)  # A file's name need not be UTF-8, but every report is.
-    data = Dataset(name, features, x, rankings.labels, rankings.relations, ties, groups, read_ids(table, id_columns))
+    truth = Truth(Preferences.of(rankings.relations, ties))
+    data = Dataset(
+        Schema(features, rankings.labels), x, truth, groups=groups, ids=read_ids(table, id_columns), name=name
+    )
     column_lists = {
         "label columns": names(rankings.columns),
-        "nominal columns": [feature.name for feature in features if feature.values is not None],
+        "nominal columns": [feature.name for feature in features if isinstance(feature, Nominal)],
         "ID columns": names(id_columns),
         "group column": names(roles.group),
         "columns set aside": names(sorted(table.aside - {*rankings.columns, *id_columns, *roles.group})),

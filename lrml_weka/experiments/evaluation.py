@@ -13,7 +13,7 @@ from lrml_weka.experiments.measurement import Measurement
 from lrml_weka.experiments.results import Evaluation, Fold, Importance, environment
 from lrml_weka.experiments.runner import Runner
 from lrml_weka.experiments.runs import Run, top_count
-from lrml_weka.orders.scores import average
+from lrml_weka.measures.scores import average
 from lrml_weka.rankers import checks
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.consensus import ConsensusRanker

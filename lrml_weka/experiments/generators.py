@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.dataset import Dataset, dataset_of
 from lrml_weka.data.limits import check_size
+from lrml_weka.data.schema import Feature, Nominal, Numeric, feature_of
 from lrml_weka.errors import InputError
 from lrml_weka.jvm.naive_bayes import class_probabilities
 from lrml_weka.orders.relations import from_positions, rank_by_score
@@ -39,7 +40,7 @@ class PlainTable:
         """Numeric columns in [-1, 1], with the roundings that the benchmark's files went through."""
         x = self.x.copy()
         for feature, column in zip(self.features, x.T, strict=True):
-            if feature.values is None and not np.isnan(column).all():
+            if isinstance(feature, Numeric) and not np.isnan(column).all():
                 if np.nanmax(np.abs(column)) <= np.finfo(np.float32).max:
                     column[:] = column.astype(np.float32)
                 low, span = np.nanmin(column), np.nanmax(column) - np.nanmin(column)
@@ -59,9 +60,9 @@ def type_a(table: PlainTable, class_column: str, scale: bool = False) -> Dataset
     if len(classes) < 2:
         raise InputError(f"{table.name}: the class column {class_column!r} has fewer than two values")
     check_size(len(codes), len(classes))
-    columns = (*rest.features, Feature(class_column, classes))
+    columns = (*rest.features, feature_of(class_column, classes))
     probabilities = class_probabilities(columns, np.column_stack([rest.x, codes]), len(rest.features))
-    return Dataset(table.name, rest.features, rest.x, classes, from_positions(rank_by_score(probabilities.round(3))))
+    return dataset_of(table.name, rest.features, rest.x, classes, from_positions(rank_by_score(probabilities.round(3))))
 
 
 def type_b(table: PlainTable, label_columns: Sequence[str], scale: bool = False) -> Dataset:
@@ -72,11 +73,11 @@ def type_b(table: PlainTable, label_columns: Sequence[str], scale: bool = False)
     check_size(len(chosen.x), len(label_columns))
     rest = rest.scaled() if scale else rest
     for feature, column in zip(chosen.features, chosen.x.T, strict=True):
-        if feature.values is not None or len(np.unique(column[~np.isnan(column)])) < 2:
+        if isinstance(feature, Nominal) or len(np.unique(column[~np.isnan(column)])) < 2:
             raise InputError(f"{table.name}: {feature.name!r} must be numeric and vary to be standardised")
     standardised = (chosen.x - np.nanmean(chosen.x, axis=0)) / np.nanstd(chosen.x, axis=0)
     positions = np.where(np.isnan(standardised), np.nan, rank_by_score(standardised))
-    return Dataset(table.name, rest.features, rest.x, tuple(label_columns), from_positions(positions))
+    return dataset_of(table.name, rest.features, rest.x, tuple(label_columns), from_positions(positions))
 
 
 def rebuild_bundled(name: str) -> Dataset:
@@ -87,6 +88,6 @@ def rebuild_bundled(name: str) -> Dataset:
     if name == "iris":
         # The benchmark was made from UCI's older file, which has these two rows wrong.
         x[[34, 37]] = 4.9, 3.1, 1.5, 0.1
-    features = [Feature(f"A{at + 1}") for at in range(x.shape[1])]
-    table = PlainTable(name, (*features, Feature("class", ("L1", "L2", "L3"))), np.column_stack([x, classes]))
+    features = [Numeric(f"A{at + 1}") for at in range(x.shape[1])]
+    table = PlainTable(name, (*features, feature_of("class", ("L1", "L2", "L3"))), np.column_stack([x, classes]))
     return type_a(table, "class", scale=True)

@@ -8,10 +8,10 @@ import numpy as np
 from lrml_weka.errors import LrmlError, RunError
 from lrml_weka.experiments.diagnostics import Diagnostics
 from lrml_weka.experiments.runs import Run
-from lrml_weka.orders import measures
+from lrml_weka.measures import formulas as measures
+from lrml_weka.measures.scores import Scores, average, score
 from lrml_weka.orders.decoders import decode
 from lrml_weka.orders.preferences import Preferences
-from lrml_weka.orders.scores import Scores, average, score
 from lrml_weka.rankers.base import FoldResult
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 from lrml_weka.experiments.diagnostics import ConfidenceBin, PairRecord
 from lrml_weka.experiments.measurement import Measurement
 from lrml_weka.experiments.significance import Standing
-from lrml_weka.orders.scores import Scores, defined
+from lrml_weka.measures.scores import Scores, defined
 from lrml_weka.orders.tables import MEASURES
 
 Json: TypeAlias = dict[str, Any]

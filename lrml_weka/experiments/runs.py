@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache, cached_property
 from math import floor
@@ -27,8 +27,7 @@ _SHAPING_CODE = (
     "orders/*.py",
     "jvm/*.py",
     "rankers/**/*.py",
-    "data/dataset.py",
-    "data/frames.py",
+    "data/*.py",
     "experiments/folds.py",
     "experiments/runs.py",
 )
@@ -129,7 +128,9 @@ class Run:
     def degrade(self, data: Dataset, fold: int, is_test: bool = False) -> Dataset:
         for name, amount in self._degradations():
             if DEGRADATIONS[name].in_test_rows or not is_test:
-                data = data.with_preferences(DEGRADATIONS[name].apply(data.preferences, amount, self._seed_of(fold)))
+                truth = data.truth.degraded(name, amount, self._seed_of(fold))
+                # A choice is judged by all the values.
+                data = replace(data, truth=replace(truth, values=data.truth.values) if is_test else truth)
         return data
 
     def _seed_of(self, fold: int) -> tuple[int, int]:

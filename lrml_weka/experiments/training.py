@@ -8,8 +8,8 @@ from lrml_weka.errors import HeapError, LrmlWarning
 from lrml_weka.experiments.runner import warn_of_a_needless_wait
 from lrml_weka.experiments.runs import top_count
 from lrml_weka.files import prepare_folder, refuse_overwriting
+from lrml_weka.models.model_file import check_can_be_saved, save_model
 from lrml_weka.rankers.base import Ranker
-from lrml_weka.rankers.model_file import check_can_be_saved, save_model
 
 
 def train_and_save(ranker: Ranker, read: Reading, top: str | None, path: Path) -> Ranker:

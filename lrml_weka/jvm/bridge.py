@@ -10,7 +10,8 @@ import jpype
 import numpy as np
 from numpy.typing import NDArray
 
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.schema import Feature, Nominal
 from lrml_weka.errors import InputError, RunError
 from lrml_weka.jvm.calls import ClassFinder, MissingJarError, Result, call
 from lrml_weka.jvm.overflow import overflow_explained
@@ -180,7 +181,7 @@ def _columns(matrix: NDArray[Any], element: Any) -> Any:
 
 def _table(find: ClassFinder, features: Sequence[Feature], x: Floats) -> Any:
     strings = jpype.JArray(jpype.JString)
-    names = [None if feature.values is None else strings(list(feature.values)) for feature in features]
+    names = [strings(list(feature.values)) if isinstance(feature, Nominal) else None for feature in features]
     return find("lrml.core.Table")(len(x), _columns(x, jpype.JDouble), jpype.JArray(jpype.JString, 2)(names))
 
 

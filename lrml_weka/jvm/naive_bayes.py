@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import jpype
 import numpy as np
 
-from lrml_weka.data.dataset import Feature
+from lrml_weka.data.schema import Feature, Nominal
 from lrml_weka.jvm.calls import ClassFinder, call
 from lrml_weka.orders.types import Floats
 
@@ -16,7 +16,7 @@ def class_probabilities(features: Sequence[Feature], x: Floats, class_column: in
     def work(find: ClassFinder) -> Floats:
         array_list, attribute = find("java.util.ArrayList"), find("weka.core.Attribute")
         attributes = [
-            attribute(f"x{at}") if feature.values is None else attribute(f"x{at}", array_list(feature.values))
+            attribute(f"x{at}", array_list(feature.values)) if isinstance(feature, Nominal) else attribute(f"x{at}")
             for at, feature in enumerate(features)
         ]
         table = find("weka.core.Instances")("table", array_list(attributes), len(x))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lrml_weka.orders.relations import from_positions, ranked_labels, transposed
-from lrml_weka.orders.types import Bools, Positions, Relations
+from lrml_weka.orders.types import Bools, Ints, Positions, Relations
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +30,10 @@ class Preferences:
     def known(self) -> Relations:
         """Symmetric: which pairs are ordered or tied."""
         return self.relations | transposed(self.relations) | self.ties
+
+    def take(self, rows: Ints | slice) -> "Preferences":
+        # Ties that `of` filled in take no memory, and must not start to.
+        return Preferences.of(self.relations[rows], self.ties[rows] if any(self.ties.strides) else None)
 
     def restricted(self, pairs: Bools) -> "Preferences":
         """Every pair outside the symmetric mask becomes unknown."""

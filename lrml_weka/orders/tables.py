@@ -15,7 +15,7 @@ class _Entry:
 
     @property
     def function(self) -> Callable[..., Any]:
-        found: Callable[..., Any] = resolve_name(f"{__package__}.{self.source}")
+        found: Callable[..., Any] = resolve_name(f"lrml_weka.{self.source}")
         return found
 
 
@@ -40,19 +40,19 @@ class Decoder(_Entry):
 
 
 MEASURES = {
-    "correctness": Measure("measures:correctness", "correctness"),
-    "completeness": Measure("measures:completeness", "completeness"),
-    "product": Measure("measures:product", "correctness × completeness"),
-    "kendall_tau": Measure("measures:kendall_tau", "Kendall's tau"),
-    "tau_x": Measure("measures:tau_x", "tau-x"),
-    "error": Measure("measures:error", "error of stated pairs", sign=-1, undefined_as=1.0),
-    "top1": Measure("measures:top1", "top-1 accuracy"),
-    "ndcg": Measure("measures:ndcg", "NDCG"),
+    "correctness": Measure("measures.formulas:correctness", "correctness"),
+    "completeness": Measure("measures.formulas:completeness", "completeness"),
+    "product": Measure("measures.formulas:product", "correctness × completeness"),
+    "kendall_tau": Measure("measures.formulas:kendall_tau", "Kendall's tau"),
+    "tau_x": Measure("measures.formulas:tau_x", "tau-x"),
+    "error": Measure("measures.formulas:error", "error of stated pairs", sign=-1, undefined_as=1.0),
+    "top1": Measure("measures.formulas:top1", "top-1 accuracy"),
+    "ndcg": Measure("measures.formulas:ndcg", "NDCG"),
 }
 DECODERS = {
-    "pairwise": Decoder("decoders:pairwise"),
-    "transitive": Decoder("decoders:transitive"),
-    "acyclic": Decoder("decoders:acyclic"),
-    "total": Decoder("decoders:total", can_abstain=False),
-    "ties": Decoder("buckets:with_ties", states_ties=True),
+    "pairwise": Decoder("orders.decoders:pairwise"),
+    "transitive": Decoder("orders.decoders:transitive"),
+    "acyclic": Decoder("orders.decoders:acyclic"),
+    "total": Decoder("orders.decoders:total", can_abstain=False),
+    "ties": Decoder("orders.buckets:with_ties", states_ties=True),
 }

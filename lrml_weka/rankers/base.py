@@ -12,15 +12,17 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import check_is_fitted
 
 from lrml_weka.data import frames
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.limits import check_size
+from lrml_weka.data.schema import Feature
 from lrml_weka.errors import InputError, LrmlWarning, RunError
+from lrml_weka.measures import functions as metrics
 from lrml_weka.orders import decoders
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.tables import DECODERS, PROTOCOLS
 from lrml_weka.orders.types import Floats, Positions, Relations
-from lrml_weka.rankers import checks, identities, metrics, naming
+from lrml_weka.rankers import checks, identities, naming
 from lrml_weka.rankers.counts import MAX_MODELS
 
 #: A fitted ranker's state: each part is an array, serialised Java objects, text, or another ranker.

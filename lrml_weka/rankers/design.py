@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lrml_weka.data.dataset import Feature
+from lrml_weka.data.schema import Feature, Nominal
 from lrml_weka.orders.relations import rank_by_score, ranked_labels
 from lrml_weka.orders.types import Floats, Ints, Relations
 
@@ -15,7 +15,7 @@ MAX_DENSE_CELLS = 50_000_000
 
 
 def input_counts(features: Sequence[Feature]) -> Ints:
-    return np.array([1 if feature.values is None else len(feature.values) for feature in features])
+    return np.array([len(feature.values) if isinstance(feature, Nominal) else 1 for feature in features])
 
 
 def is_wide(features: Sequence[Feature], rows: int) -> bool:
@@ -25,9 +25,9 @@ def is_wide(features: Sequence[Feature], rows: int) -> bool:
 def one_hot(features: Sequence[Feature], x: Floats) -> Floats:
     """One column for each numeric feature and each nominal value. Missing stays NaN."""
     blocks = [
-        column[:, None]
-        if feature.values is None
-        else np.where(np.isnan(column[:, None]), np.nan, column[:, None] == np.arange(len(feature.values)))
+        np.where(np.isnan(column[:, None]), np.nan, column[:, None] == np.arange(len(feature.values)))
+        if isinstance(feature, Nominal)
+        else column[:, None]
         for feature, column in zip(features, x.T, strict=True)
     ]
     return np.hstack(blocks)
@@ -36,7 +36,7 @@ def one_hot(features: Sequence[Feature], x: Floats) -> Floats:
 def sparse_one_hot(features: Sequence[Feature], x: Floats, means: Floats) -> Any:
     """The columns of `one_hot`. A missing number is its feature's mean, and a missing nominal value sets none."""
     counts, missing = input_counts(features), np.isnan(x)
-    nominal = np.array([feature.values is not None for feature in features])
+    nominal = np.array([isinstance(feature, Nominal) for feature in features])
     values = np.where(nominal, ~missing, np.where(missing, means, x))
     columns = (counts.cumsum() - counts + np.where(nominal & ~missing, x, 0)).astype(np.int32)
     starts = np.arange(len(x) + 1, dtype=np.int32) * np.int32(len(features))

@@ -7,8 +7,9 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
-from lrml_weka.data import frames
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data import frames, views
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.schema import Feature, Nominal
 from lrml_weka.errors import InputError, RunError
 from lrml_weka.orders.encoding import PairBits, to_matrices
 from lrml_weka.orders.preferences import Preferences
@@ -91,7 +92,7 @@ class ForeignRanker(Ranker):
         self.estimator = estimator
 
     def learn(self, data: Dataset) -> None:
-        self.as_frame_ = data.from_frame or any(feature.values is not None for feature in data.features)
+        self.as_frame_ = data.from_frame or any(isinstance(feature, Nominal) for feature in data.features)
         self.estimator_ = clone(self.estimator, safe=False)
         self.estimator_.fit(self._rows(data.features, data.x), self._target(data))
 
@@ -124,7 +125,7 @@ class ForeignRanker(Ranker):
         return naming.describe(self, reading, hidden, head=naming.estimator_name(self.estimator))
 
     def _rows(self, features: Sequence[Feature], x: Floats) -> Any:
-        return frames.feature_frame(features, x) if self.as_frame_ else x.copy()
+        return views.feature_frame(features, x) if self.as_frame_ else x.copy()
 
     def _target(self, data: Dataset) -> Any:
         """Positions, unless they would turn unknown pairs into ties for a ranker that can take relations."""

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.schema import Feature, Nominal
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.relations import from_positions, rank_by_score
 from lrml_weka.orders.types import Floats, Ints
@@ -135,7 +136,7 @@ def _single_precision(x: Floats) -> Floats:
 
 def _sources(features: Sequence[Feature]) -> tuple[Ints, Ints]:
     """For each one-hot input, its feature, and the nominal value that it stands for or else -1."""
-    levels = [[-1] if feature.values is None else range(len(feature.values)) for feature in features]
+    levels = [range(len(feature.values)) if isinstance(feature, Nominal) else [-1] for feature in features]
     return np.repeat(np.arange(len(features)), design.input_counts(features)), np.concatenate(levels)
 
 

@@ -6,9 +6,9 @@ from typing import Any
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.errors import InputError
 from lrml_weka.rankers import checks
-from lrml_weka.rankers.pair_models import PairModelRanker
-from lrml_weka.rankers.plan import Plan
-from lrml_weka.rankers.pruned_sets import rows_to_prune
+from lrml_weka.rankers.pairs.plan import Plan
+from lrml_weka.rankers.pairs.pruned_sets import rows_to_prune
+from lrml_weka.rankers.pairs.ranker import PairModelRanker
 from lrml_weka.rankers.registry import MEKA_PREFIX, MULAN_LEARNERS, THESIS_LEARNERS, UNRANKED
 
 #: From this share of unknown pairs on, learning them as abstentions costs more than noise.

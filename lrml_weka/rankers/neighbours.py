@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.neighbors import KDTree, NearestNeighbors
 
-from lrml_weka.data.dataset import Feature
+from lrml_weka.data.schema import Feature, Numeric
 from lrml_weka.orders.types import Floats, Ints
 from lrml_weka.rankers import design
 
@@ -32,7 +32,7 @@ class SparseIndex:
     """For nominal features with thousands of values between them."""
 
     def __init__(self, features: Sequence[Feature], x: Floats) -> None:
-        numeric = [feature.values is None for feature in features]
+        numeric = [isinstance(feature, Numeric) for feature in features]
         self.features, self.parts = features, {"rows": x}
         self.centre = np.where(numeric, design.feature_means(x), 0)
         self.span = np.where(numeric, _spans(np.ma.masked_invalid(x)), 1)

@@ -5,8 +5,8 @@ from typing import Any
 from lrml_weka.orders.encoding import PairBits, encode
 from lrml_weka.orders.relations import from_positions, rank_by_score
 from lrml_weka.rankers import checks
-from lrml_weka.rankers.pair_models import PairModelRanker
-from lrml_weka.rankers.plan import Plan
+from lrml_weka.rankers.pairs.plan import Plan
+from lrml_weka.rankers.pairs.ranker import PairModelRanker
 
 
 class PairwiseRanker(PairModelRanker):

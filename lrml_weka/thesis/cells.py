@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
 from lrml_weka.experiments.measurement import Measurement
-from lrml_weka.orders.scores import Scores
+from lrml_weka.measures.scores import Scores
 from lrml_weka.thesis import published
 from lrml_weka.thesis.plan import Cell
 

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from lrml_weka.experiments.results import Json
-from lrml_weka.orders.scores import Scores
+from lrml_weka.measures.scores import Scores
 from lrml_weka.thesis.cells import JudgedCell
 from lrml_weka.thesis.plan import Reading
 from lrml_weka.thesis.selection import Selection

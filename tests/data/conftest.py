@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.dataset import dataset_of
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.reading import read_dataset
+from lrml_weka.data.schema import Numeric, feature_of
 from lrml_weka.errors import InputError
 from lrml_weka.orders.relations import from_positions
 
@@ -53,5 +54,5 @@ def awkward():
     scores = generator.normal(size=(40, 5))
     x = np.column_stack([scores, np.arange(40) % 5])
     x[3, 0] = x[4, 5] = np.nan
-    features = (*map(Feature, names), Feature("kind: -C 1", names))
-    return Dataset("awkward: -C 2", features, x, names, from_positions(scores))
+    features = (*map(Numeric, names), feature_of("kind: -C 1", names))
+    return dataset_of("awkward: -C 2", features, x, names, from_positions(scores))

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from lrml_weka.data.dataset import Feature
 from lrml_weka.data.new_rows import read_rows
 from lrml_weka.data.reading import read_table
+from lrml_weka.data.schema import Numeric, feature_of
 from lrml_weka.data.writing import FORMATS, write_dataset
 
-MODEL = {"features": (Feature("size"), Feature("zip", ("10115", "01067"))), "labels": ("a", "b")}
+MODEL = {"features": (Numeric("size"), feature_of("zip", ("10115", "01067"))), "labels": ("a", "b")}
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,7 @@ def test_rows_to_predict_on_come_from_any_format(to, awkward, tmp_path):
 
 
 def test_a_single_column_may_have_decimal_commas(saved):
-    assert read_rows(saved("size\n1,5\n2\n"), [Feature("size")], ("a", "b")).x.tolist() == [[1.5], [2]]
+    assert read_rows(saved("size\n1,5\n2\n"), [Numeric("size")], ("a", "b")).x.tolist() == [[1.5], [2]]
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_rows_that_do_not_fit_the_model_are_refused(text, line, cause, refused):
 
 def test_a_plain_table_keeps_every_column(saved):
     features, x = read_table(saved("Flowers;\n\nlength;class\n5,1;setosa\n6;iris\n"))
-    assert features == (Feature("length"), Feature("class", ("iris", "setosa")))
+    assert features == (Numeric("length"), feature_of("class", ("iris", "setosa")))
     assert x.tolist() == [[5.1, 1], [6, 0]]
 
 

@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.dataset import dataset_of
 from lrml_weka.data.leaks import copies_of_ranking, likely_ids
 from lrml_weka.data.new_rows import read_rows
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.reading import load, read
+from lrml_weka.data.schema import Numeric, feature_of
 from lrml_weka.data.writing import write_dataset
 from lrml_weka.errors import InputError, LrmlWarning
 from lrml_weka.orders.relations import from_positions, rank_by_score
@@ -19,7 +20,7 @@ NAMED = "".join(f"n{row},{row % 3},1,2\n" for row in range(12))
 def test_ids_and_groups_are_no_features_and_follow_their_rows(saved):
     path = saved("key,site,x,L1,L2\n007,NA,1,1,2\n1.50,EU,2,2,1\n,NA,3,1,2\n")
     data = load(path, ReadOptions.of(id="key", group="site"))
-    assert (data.features, data.groups.tolist()) == ((Feature("x"),), [0, 1, 0])
+    assert (data.features, data.groups.tolist()) == ((Numeric("x"),), [0, 1, 0])
     assert data.take(np.array([2, 0, 1])).ids["key"].tolist() == ["", "007", "1.50"]
 
 
@@ -34,7 +35,7 @@ def test_text_that_names_its_rows_is_a_feature_only_when_declared(saved, tmp_pat
     arff = "@relation r\n@attribute name string\n" + "".join(f"@attribute {name} real\n" for name in ("x", "L1", "L2"))
     for header in ("name,x,L1,L2\n", f"{arff}@data\n"):
         with pytest.warns(LrmlWarning, match="set aside 'name'"):
-            assert load(saved(header + NAMED)).features == (Feature("x"),)
+            assert load(saved(header + NAMED)).features == (Numeric("x"),)
     declared = load(saved("name:nominal,x,L1,L2\n" + NAMED))
     assert len(declared.features[0].values) == 12
     assert_same(load(write_dataset(declared, tmp_path / "again.csv", "csv")[0]), declared)
@@ -42,7 +43,7 @@ def test_text_that_names_its_rows_is_a_feature_only_when_declared(saved, tmp_pat
 
 def test_in_an_arff_string_only_a_bare_question_mark_is_missing(saved):
     data = load(saved("@relation r\n@attribute s string\n@attribute L ranking {a,b}\n@data\nNA,a>b\n'?',a>b\n?,a>b\n"))
-    assert data.features == (Feature("s", ("?", "NA")),)
+    assert data.features == (feature_of("s", ("?", "NA")),)
     np.testing.assert_array_equal(data.x.ravel(), [1, 0, np.nan])
 
 
@@ -52,9 +53,9 @@ POSITIONS = rank_by_score(MERIT)
 
 
 def with_columns(**columns):
-    features = (Feature(name, ("a", "b", "c") if name == "favourite" else None) for name in columns)
+    features = (feature_of(name, ("a", "b", "c") if name == "favourite" else None) for name in columns)
     x = np.column_stack(list(columns.values())).astype(float)
-    return Dataset("data", tuple(features), x, ("a", "b", "c"), from_positions(POSITIONS))
+    return dataset_of("data", tuple(features), x, ("a", "b", "c"), from_positions(POSITIONS))
 
 
 def test_numbers_that_look_like_ids():

@@ -1,16 +1,17 @@
 import csv
 import io
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from samples import renamed
 
 from lrml_weka.data.catalogue import CATALOGUE
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.dataset import dataset_of, with_features
 from lrml_weka.data.reading import load, read_dataset, read_predictions
+from lrml_weka.data.schema import Numeric, feature_of
 from lrml_weka.data.spreadsheet import csv_text, guard, unguard
 from lrml_weka.data.writing import FORMATS, write_dataset
 from lrml_weka.errors import InputError, LrmlWarning
@@ -30,7 +31,7 @@ def distinct_names(least, most):
 @st.composite
 def datasets(draw):
     rows = draw(st.integers(1, 6))
-    features = tuple(Feature(name, draw(st.none() | distinct_names(1, 3))) for name in draw(distinct_names(1, 3)))
+    features = tuple(feature_of(name, draw(st.none() | distinct_names(1, 3))) for name in draw(distinct_names(1, 3)))
     cells = [
         st.sampled_from([np.nan, *range(len(feature.values))]) if feature.values else st.floats(allow_infinity=False)
         for feature in features
@@ -40,7 +41,7 @@ def datasets(draw):
     assume(not any(label.endswith("}") for label in labels))  # Refused: `rank:{a}` reads as a list of values.
     positions = draw(arrays(float, (rows, len(labels)), elements=st.sampled_from([1, 2, 3, 4, np.nan])))
     rows = Preferences.from_positions(positions)
-    return Dataset("drawn", features, x, labels, rows.relations, rows.ties)
+    return dataset_of("drawn", features, x, labels, rows.relations, rows.ties)
 
 
 def through(data, folder, to):
@@ -95,7 +96,7 @@ def with_orders(*texts):
     labels = ("a", "b", "c", "d")
     index = {label: at for at, label in enumerate(labels)}
     relations, ties = np.stack([stated_pairs(parse_chains(text), index) for text in texts], axis=1)
-    return Dataset("orders", (Feature("x"),), np.full((len(texts), 1), 0.1), labels, relations, ties)
+    return dataset_of("orders", (Numeric("x"),), np.full((len(texts), 1), 0.1), labels, relations, ties)
 
 
 def test_partial_orders_survive_every_format_but_positions(tmp_path, assert_same):
@@ -140,21 +141,21 @@ def test_headings_declare_only_what_cells_do_not_tell(tmp_path):
     data = with_orders("b>a>c>d", "a=b>c=d")
     assert text(data, "order-csv") == "x,ranking\n0.1,b > a > c > d\n0.1,a = b > c = d\n"
     assert text(data, "csv") == "x,rank:a,rank:b,rank:c,rank:d\n0.1,2,1,3,4\n0.1,1,1,3,3\n"
-    assert text(replace(data, labels=("L1", "L2", "L3", "L4")), "csv").startswith("x,L1,L2,L3,L4\n")
+    assert text(renamed(data, labels=("L1", "L2", "L3", "L4")), "csv").startswith("x,L1,L2,L3,L4\n")
 
 
 def test_names_that_csv_would_merge_are_refused(tmp_path, assert_same):
-    data = replace(with_orders("a>b"), features=(Feature("x", ("a", " a")),), x=np.ones((1, 1)))
+    data = with_features(with_orders("a>b"), [feature_of("x", ("a", " a"))], np.ones((1, 1)))
     assert_same(through(data, tmp_path, "xarff"), data)
     with pytest.raises(InputError, match="--to xarff"):
         write_dataset(data, tmp_path / "out.csv", "csv")
 
 
 def test_a_name_that_reads_as_a_declaration_survives_or_is_refused(tmp_path, assert_same):
-    data = replace(with_orders("a>b"), features=(Feature("x:numeric"),))
+    data = renamed(with_orders("a>b"), features=(Numeric("x:numeric"),))
     assert_same(through(data, tmp_path, "csv"), data)
     with pytest.raises(InputError, match="--to xarff"):
-        write_dataset(replace(data, labels=("a", "b", "c", "d:numeric")), tmp_path / "out.csv", "csv")
+        write_dataset(renamed(data, labels=("a", "b", "c", "d:numeric")), tmp_path / "out.csv", "csv")
 
 
 def test_a_failed_write_leaves_the_old_file(awkward, tmp_path):

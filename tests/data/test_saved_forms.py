@@ -6,15 +6,16 @@ import unicodedata
 import numpy as np
 import pytest
 
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.dataset import dataset_of
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.reading import read, read_dataset
+from lrml_weka.data.schema import Numeric, feature_of
 from lrml_weka.orders.preferences import Preferences
 
 RANKED = Preferences.from_positions(np.array([[2, 3, 1], [1, 1, 2], [2, np.nan, 1], [1, 2, 3]]))
-EXPECTED = Dataset(
+EXPECTED = dataset_of(
     "data",
-    (Feature("größe"), Feature("city", ("Köln", "Paris"))),
+    (Numeric("größe"), feature_of("city", ("Köln", "Paris"))),
     np.array([[1.5, 1], [-0.25, 0], [np.nan, 0], [1200, np.nan]]),
     ("L1", "L2", "L3"),
     RANKED.relations,
@@ -110,14 +111,14 @@ def test_the_description_says_how_the_file_was_understood(saved):
 
 def test_named_columns_are_the_labels_in_the_order_given(saved):
     data = read_dataset(saved("Tea,x,Milk\n1,0.1,2\n"), ReadOptions(["milk", "tea"]))
-    assert (data.labels, data.features) == (("milk", "tea"), (Feature("x"),))
+    assert (data.labels, data.features) == (("milk", "tea"), (Numeric("x"),))
     assert data.relations.tolist() == [[[False, False], [True, False]]]
 
 
 def test_an_order_column_is_found_by_its_cells_and_its_labels_are_sorted(saved):
     data = read_dataset(saved("income,liked\n>50K,item10>item2\n<=50K,item2>item1\n"))
     assert data.labels == ("item1", "item2", "item10")
-    assert data.features == (Feature("income", ("<=50K", ">50K")),)
+    assert data.features == (feature_of("income", ("<=50K", ">50K")),)
 
 
 def test_a_row_with_a_value_named_like_a_label_is_not_the_header(saved):
@@ -126,7 +127,7 @@ def test_a_row_with_a_value_named_like_a_label_is_not_the_header(saved):
 
 def test_a_heading_makes_numbers_nominal(saved):
     data = read_dataset(saved("doors:nominal,L1,L2\n4,1,2\n2,1,2\n5more,2,1\n"))
-    assert data.features == (Feature("doors", ("2", "4", "5more")),)
+    assert data.features == (feature_of("doors", ("2", "4", "5more")),)
     assert data.x.ravel().tolist() == [1, 0, 2]
 
 
@@ -138,5 +139,5 @@ def test_arff_escapes_dates_and_strings_mean_what_they_do_in_weka(saved):
             "'?','1970-01-02 00:01','50%',a>b\n?,?,'1,2',?\n"
         )
     )
-    assert data.features == (Feature("a'b", ("?", "x\ty")), Feature("day"), Feature("note", ("1,2", "50%")))
+    assert data.features == (feature_of("a'b", ("?", "x\ty")), Numeric("day"), feature_of("note", ("1,2", "50%")))
     np.testing.assert_array_equal(data.x, [[0, 86_460_000, 1], [np.nan, np.nan, 0]])

@@ -9,7 +9,8 @@ import pytest
 from recipes import assert_engines_agree, assert_same, forest, logistic, predicted, weka_base
 from samples import awkward_data
 
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.dataset import dataset_of
+from lrml_weka.data.schema import Numeric
 from lrml_weka.errors import InputError
 from lrml_weka.jvm import bridge
 from lrml_weka.orders.relations import from_positions, rank_by_score
@@ -33,7 +34,7 @@ def test_more_distinct_values_than_one_summary_word_covers():
     random = np.random.default_rng(1)
     x = random.normal(size=(9500, 2))
     relations = from_positions(rank_by_score(x + random.normal(size=x.shape)))
-    data = Dataset("wide range", (Feature("a"), Feature("b")), x, ("p", "q"), relations)
+    data = dataset_of("wide range", (Numeric("a"), Numeric("b")), x, ("p", "q"), relations)
     assert_engines_agree(data.take(np.arange(9000)), x[9000:], [forest(2)])
 
 
@@ -87,7 +88,7 @@ def test_recipes_that_run_together_answer_as_they_do_alone():
 def test_a_feature_that_overflows_is_named():
     x = np.column_stack([np.zeros(12), np.linspace(1.6e308, 1.7e308, 12)])
     relations = from_positions(np.tile([[1.0, 2.0], [2.0, 1.0]], (6, 1)))
-    data = Dataset("huge", (Feature("a"), Feature("b")), x, ("p", "q"), relations)
+    data = dataset_of("huge", (Numeric("a"), Numeric("b")), x, ("p", "q"), relations)
     for recipe in (forest(2), logistic(), replace(forest(2), streamed=False, kernel="weka")):
         with pytest.raises(InputError, match=r"feature 'b' has values as large as 1.7e\+308.*rescale"):
             predicted(recipe, data, x)
@@ -107,7 +108,7 @@ def test_forests_with_missing_values_stay_on_the_kernel(seed, share):
 def test_a_forest_with_fractional_weights_still_loads():
     kept = np.load(Path(__file__).with_name("kept-fractional-forest.npz"))
     model = bridge.JavaModel("thesis", parts=bridge.ModelParts("br", kept["ints"], kept["doubles"], b""))
-    answer = model.predict((Feature("a"), Feature("b")), kept["x"], 2)
+    answer = model.predict((Numeric("a"), Numeric("b")), kept["x"], 2)
     np.testing.assert_array_equal(answer.predicted.confidences, kept["mulan"])
 
 
@@ -115,6 +116,6 @@ def test_a_forest_with_fractional_weights_still_loads():
 def test_logistic_on_wide_long_and_separable_data(rows, width):
     random = np.random.default_rng(rows)
     x = random.standard_cauchy(size=(rows, width))
-    features = tuple(Feature(f"f{index}") for index in range(width))
-    data = Dataset("separable", features, x, ("p", "q"), from_positions(rank_by_score(x[:, :2])))
+    features = tuple(Numeric(f"f{index}") for index in range(width))
+    data = dataset_of("separable", features, x, ("p", "q"), from_positions(rank_by_score(x[:, :2])))
     assert_engines_agree(data, random.normal(size=(50, width)), [logistic(), logistic(0.0)])

@@ -9,10 +9,10 @@ import pytest
 from recipes import assert_engines_agree, assert_same, every_learner, forest, logistic, on_mulan, predicted, weka_base
 from samples import awkward_data, learnable
 
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.dataset import dataset_of
+from lrml_weka.data.schema import Numeric
 from lrml_weka.errors import InputError
 from lrml_weka.jvm import bridge
-from lrml_weka.orders.degradations import delete_labels
 from lrml_weka.orders.encoding import encode
 from lrml_weka.orders.preferences import Preferences
 
@@ -21,8 +21,8 @@ BASES = [replace(base, skip_unknown=True) for base in (forest(3), logistic(), we
 
 def ranked(x, positions):
     rows = Preferences.from_positions(positions)
-    features = tuple(Feature(f"f{index}") for index in range(x.shape[1]))
-    return Dataset("ranked", features, x, tuple("abcd"[: positions.shape[1]]), rows.relations).with_preferences(rows)
+    features = tuple(Numeric(f"f{index}") for index in range(x.shape[1]))
+    return dataset_of("ranked", features, x, tuple("abcd"[: positions.shape[1]]), rows.relations).with_preferences(rows)
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +30,7 @@ def gappy():
     x, positions = learnable(rows=80)
     positions[::7, 0] = positions[::7, 1]
     data = ranked(x, positions)
-    return data.with_preferences(delete_labels(data.preferences, 0.3, (1,)))
+    return data.with_preferences(data.truth.degraded("missing", 0.3, (1,)).dense)
 
 
 def mulan_on_rows(base, data, rows, x, learner="br", **changes):
@@ -41,7 +41,7 @@ def mulan_on_rows(base, data, rows, x, learner="br", **changes):
 @pytest.mark.parametrize("seed", range(4))
 def test_engines_and_stored_models_agree(seed):
     data = awkward_data(seed, missing=seed == 3, rows=50, labels=3 + seed % 2)
-    data = data.with_preferences(delete_labels(data.preferences, 0.2 * (1 + seed), (seed,)))
+    data = data.with_preferences(data.truth.degraded("missing", 0.2 * (1 + seed), (seed,)).dense)
     for recipe, expected in assert_engines_agree(data, data.x, BASES, threads=2).items():
         for engine in (recipe, on_mulan(recipe)):
             kept = pickle.loads(pickle.dumps(bridge.fit(engine, data, threads=1)))

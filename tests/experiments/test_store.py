@@ -10,8 +10,9 @@ from processes import LRML, finish, run, start, stored_folds, wait_for_folds
 from samples import awkward_data
 
 from lrml_weka import InputError, LabelRankingForest, MultiLabelRanker
-from lrml_weka.data.dataset import Feature
+from lrml_weka.data.dataset import with_features
 from lrml_weka.data.reading import load
+from lrml_weka.data.schema import feature_of
 from lrml_weka.experiments.runner import Runner
 from lrml_weka.experiments.runs import Run, top_count
 from lrml_weka.experiments.store import FORMAT_VERSION, Store
@@ -65,7 +66,7 @@ def test_a_failed_fold_is_neither_stored_nor_averaged_away(tmp_path, engine):
 
 
 def test_the_key_holds_what_changes_bits_and_nothing_else():
-    data = replace(awkward_data(0, rows=20, labels=3), features=(Feature("f", ("a", "b")),), x=np.zeros((20, 1)))
+    data = with_features(awkward_data(0, rows=20, labels=3), [feature_of("f", ("a", "b"))], np.zeros((20, 1)))
     plain = Run(data, MultiLabelRanker("clr"))
 
     def with_settings(**settings):
@@ -88,7 +89,7 @@ def test_the_key_holds_what_changes_bits_and_nothing_else():
         replace(plain, seed=2),
         replace(plain, folds=5),
     ]
-    others += [replace(plain, data=replace(data, features=(Feature("f", ("a", "c")),)))]
+    others += [replace(plain, data=with_features(data, [feature_of("f", ("a", "c"))], data.x))]
     others += [replace(plain, ranker=LabelRankingForest(depth=depth)) for depth in (2, 3)]
     assert len({run.key for run in [plain, *others]}) == len(others) + 1
     assert with_settings(decoder="total", threshold=0.9, ridge=5, n_jobs=2).key == plain.key

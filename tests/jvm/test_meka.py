@@ -12,8 +12,9 @@ from samples import learnable
 
 import lrml_weka
 from lrml_weka import InputError, MultiLabelRanker, save_model
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.dataset import dataset_of
 from lrml_weka.data.reading import read_predictions
+from lrml_weka.data.schema import Numeric
 from lrml_weka.data.writing import write_dataset
 from lrml_weka.jvm import bridge
 from lrml_weka.jvm.calls import call
@@ -57,7 +58,7 @@ def learners_in_jar(package):
 
 @pytest.fixture(scope="module")
 def exported(tmp_path_factory):
-    data = Dataset("rows", tuple(map(Feature, "abc")), X, ("p", "q", "r"), from_positions(Y))
+    data = dataset_of("rows", tuple(map(Numeric, "abc")), X, ("p", "q", "r"), from_positions(Y))
     return write_dataset(data, tmp_path_factory.mktemp("meka") / "rows.arff", "meka")[0]
 
 
@@ -185,7 +186,7 @@ def test_a_learner_that_java_cannot_serialise_says_so_when_saved(tmp_path):
 
 
 def test_the_seed_reaches_the_learner():
-    data = Dataset("rows", tuple(map(Feature, "abc")), X, ("p", "q", "r"), from_positions(Y))
+    data = dataset_of("rows", tuple(map(Numeric, "abc")), X, ("p", "q", "r"), from_positions(Y))
     ranker = MultiLabelRanker(MEKA + "RAkEL", base="logistic")
     recipe = ranker._weka_setup().recipe(ranker._plan(3))
     first, second = (bridge.fit_predict([replace(recipe, seed=seed)], data, X * 0.1, 1)[0] for seed in (1, 2))

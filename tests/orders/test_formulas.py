@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from literal import LABELS, closed, pair_bits, pairs_of, positions
 from scipy.stats import kendalltau
 
-from lrml_weka.orders.degradations import keep_top
+from lrml_weka.measures.scores import average, score
+from lrml_weka.orders.degradations import DEGRADATIONS
 from lrml_weka.orders.encoding import PairBits, encode, to_matrices
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import closure, drop_conflicts, from_positions, to_positions
-from lrml_weka.orders.scores import average, score
 from lrml_weka.orders.tables import PROTOCOLS
 
 
@@ -41,7 +41,10 @@ def test_closure(predicted):
 def test_top_k(case):
     row, k = case
     expected = {(a, b) for a, b in permutations(range(len(row)), 2) if row[a] < row[b] and min(row[a], row[b]) <= k}
-    assert pairs_of(keep_top(Preferences.from_positions(np.array([row], float)), k).relations[0]) == expected
+    assert (
+        pairs_of(DEGRADATIONS["top"].apply(Preferences.from_positions(np.array([row], float)), k)[0].relations[0])
+        == expected
+    )
 
 
 @given(LABELS.flatmap(lambda m: st.tuples(positions(m), pair_bits(m))), st.sampled_from(PROTOCOLS))

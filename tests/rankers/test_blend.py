@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from lrml_weka import BlendRanker, InputError, kendall_tau_score, load_model, save_model, tau_x_score
-from lrml_weka.data.dataset import Feature
+from lrml_weka.data.schema import Numeric
 from lrml_weka.orders.encoding import to_matrices
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import rank_by_score
@@ -27,7 +27,7 @@ from lrml_weka.rankers.blend.weights import Evidence, inner_splits
 
 
 def encoded(x):
-    return Encoder.fit([Feature(str(at)) for at in range(x.shape[1])], x).encode(x)
+    return Encoder.fit([Numeric(str(at)) for at in range(x.shape[1])], x).encode(x)
 
 
 def lesson_of(x, y):

@@ -12,7 +12,7 @@ from lrml_weka import EnsembleRanker, InputError, MultiLabelRanker, load_dataset
 from lrml_weka.archive import Archive, write_archive
 from lrml_weka.data.catalogue import BUNDLED_FOLDER
 from lrml_weka.jvm.calls import call
-from lrml_weka.rankers.manifest import FORMAT_VERSION
+from lrml_weka.models.manifest import FORMAT_VERSION
 
 KEPT = Path(__file__).parent / "kept_models"
 DRINKS = BUNDLED_FOLDER / "drinks.csv"

@@ -3,7 +3,7 @@ import pytest
 
 from lrml_weka import InputError, MultiLabelRanker
 from lrml_weka.data.frames import to_dataset
-from lrml_weka.rankers import pruned_sets
+from lrml_weka.rankers.pairs import pruned_sets
 
 
 def two_frequent_rankings_and_rare_ones(labels):

@@ -6,10 +6,11 @@ from html import escape
 
 import numpy as np
 
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.layouts.pair_columns import PairColumns, declared_pairs, pair_names, undeclared_pairs
 from lrml_weka.data.layouts.rankings import Format, Rankings
 from lrml_weka.data.options import ReadOptions
+from lrml_weka.data.schema import feature_of
 from lrml_weka.data.tables.arff_writer import arff_text, attribute, feature_rows, relation_name
 from lrml_weka.data.tables.numbers import read_numbers
 from lrml_weka.data.tables.table import Table, listed
@@ -88,7 +89,7 @@ def _pair_attributes(data: Dataset) -> list[str]:
     names = pair_names(data.labels)
     if shared := sorted({feature.name for feature in data.features} & set(names)):
         raise InputError(f"a feature and a pair of labels are both named {listed(shared)}; rename the feature")
-    return [attribute(Feature(name, ("0", "1"))) for name in names]
+    return [attribute(feature_of(name, ("0", "1"))) for name in names]
 
 
 def _bit_rows(data: Dataset) -> Iterator[list[str]]:

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.schema import Feature, Nominal
 from lrml_weka.data.tables.arff_syntax import quote
 
 
@@ -22,7 +23,7 @@ def braced(values: Sequence[str]) -> str:
 
 
 def attribute(feature: Feature) -> str:
-    kind = "NUMERIC" if feature.values is None else braced(feature.values)
+    kind = braced(feature.values) if isinstance(feature, Nominal) else "NUMERIC"
     return f"@attribute {quote(feature.name)} {kind}"
 
 

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from lrml_weka.data import limits
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.schema import Feature, Nominal, Numeric
 from lrml_weka.data.spreadsheet import csv_text
 from lrml_weka.data.tables.headings import format_heading, names_rankings, parse_heading
 from lrml_weka.data.tables.numbers import looks_numeric
@@ -19,7 +20,7 @@ from lrml_weka.orders.types import Floats
 def _feature_column(feature: Feature, x: Floats) -> Column:
     name = tidy(feature.name)
     is_plain = parse_heading(name.removesuffix("}")) == Column(name) and not names_rankings(Column(name))
-    if feature.values is None:
+    if not isinstance(feature, Nominal):
         return Column(name, "unknown" if is_plain else "numeric")
     trimmed = [tidy(value) for value in feature.values]
     if not _stay_apart(feature.values):
@@ -35,7 +36,7 @@ def _feature_column(feature: Feature, x: Floats) -> Column:
 
 
 def table_text(data: Dataset, label_columns: Sequence[Column], label_rows: Iterable[Sequence[object]]) -> str:
-    columns = [_feature_column(Feature(name), data.x) for name in data.ids or ()]
+    columns = [_feature_column(Numeric(name), data.x) for name in data.ids or ()]
     columns += [_feature_column(feature, x) for feature, x in zip(data.features, data.x.T, strict=True)]
     columns += label_columns
     if not _stay_apart([feature.name for feature in data.features]):
@@ -71,7 +72,7 @@ def _reads_back(column: Column) -> bool:
 def _feature_rows(data: Dataset) -> Iterator[list[object]]:
     for at, row in enumerate(data.x):
         yield [cells[at] for cells in (data.ids or {}).values()] + [
-            value if feature.values is None or math.isnan(value) else feature.values[int(value)]
+            feature.values[int(value)] if isinstance(feature, Nominal) and not math.isnan(value) else value
             for feature, value in zip(data.features, row.tolist(), strict=True)
         ]
 

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from lrml_weka.data.dataset import Feature
+from lrml_weka.data.schema import Feature, Nominal, Numeric
 from lrml_weka.orders.types import Floats, Ints
 from lrml_weka.rankers.blend.questions import Singles
 
@@ -54,11 +54,11 @@ class Encoder:
         numeric, scales, quantiles, counted = [], [], [], []
         for at, (feature, column) in enumerate(zip(features, x.T, strict=True)):
             present = column[np.isfinite(column)]
-            if feature.values is None and present.size and present.min() < present.max():
+            if isinstance(feature, Numeric) and present.size and present.min() < present.max():
                 numeric.append(at)
                 scales.append(_scale(present))
                 quantiles.append(np.quantile(present, _QUANTILES, method="nearest"))
-            codes = _codes(column) if feature.values is not None else np.full(len(x) - len(present), _MISSING)
+            codes = _codes(column) if isinstance(feature, Nominal) else np.full(len(x) - len(present), _MISSING)
             values, counts = np.unique(codes, return_counts=True)
             counted += [(-count, at, value) for value, count in zip(values, counts, strict=True) if count < len(x)]
         return cls(

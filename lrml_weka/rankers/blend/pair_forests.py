@@ -6,7 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from lrml_weka.data.dataset import Dataset, Feature
+from lrml_weka.data.dataset import Dataset, dataset_of
+from lrml_weka.data.schema import Feature, Numeric
 from lrml_weka.jvm import bridge
 from lrml_weka.orders.types import Floats
 from lrml_weka.rankers.blend.inputs import Inputs
@@ -75,7 +76,7 @@ def _view(inputs: Inputs) -> Floats:
 
 
 def _features(x: Floats) -> tuple[Feature, ...]:
-    return tuple(Feature(str(at)) for at in range(x.shape[1]))
+    return tuple(Numeric(str(at)) for at in range(x.shape[1]))
 
 
 def _as_orders(x: Floats, answers: Answers, labels: int) -> Dataset:
@@ -83,4 +84,4 @@ def _as_orders(x: Floats, answers: Answers, labels: int) -> Dataset:
     low, high = np.triu_indices(labels, k=1)
     relations = np.zeros((len(x), labels, labels), bool)
     relations[:, low, high], relations[:, high, low] = answers > 0, answers < 0
-    return Dataset("blend", _features(x), x, tuple(map(str, range(labels))), relations)
+    return dataset_of("blend", _features(x), x, tuple(map(str, range(labels))), relations)

@@ -16,7 +16,7 @@ from lrml_weka.errors import InputError
 from lrml_weka.orders.encoding import PairBits, encode
 from lrml_weka.orders.types import Bools, Floats
 from lrml_weka.rankers import design
-from lrml_weka.rankers.plan import Plan
+from lrml_weka.rankers.pairs.plan import Plan
 from lrml_weka.rankers.registry import THESIS_LEARNERS
 
 

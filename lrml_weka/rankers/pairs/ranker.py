@@ -13,10 +13,12 @@ from lrml_weka.errors import InputError
 from lrml_weka.jvm import jars
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
-from lrml_weka.rankers import checks, identities, naming, scikit_models, weka_models
+from lrml_weka.rankers import checks, identities, naming
 from lrml_weka.rankers.base import FoldResult, Parts, Ranker
 from lrml_weka.rankers.counts import MAX_TREES, base_models
-from lrml_weka.rankers.plan import Plan
+from lrml_weka.rankers.pairs import scikit
+from lrml_weka.rankers.pairs import weka as on_weka
+from lrml_weka.rankers.pairs.plan import Plan
 from lrml_weka.rankers.registry import ENGINES, MEKA_PREFIX
 
 
@@ -55,8 +57,8 @@ class PairModelRanker(Ranker):
         is_current = hasattr(self.base, "to_commandline") or str(self._learner()).startswith(MEKA_PREFIX)
         return "current" if is_current else self.weka
 
-    def _weka_setup(self) -> weka_models.Setup:
-        return weka_models.Setup(self._base_name(), self.trees, self.ridge, self._weka_version(), self.engine)
+    def _weka_setup(self) -> on_weka.WekaSetup:
+        return on_weka.WekaSetup(self._base_name(), self.trees, self.ridge, self._weka_version(), self.engine)
 
     def check_settings(self, labels: int) -> None:
         checks.one_of("weka", self.weka, jars.WEKA_VERSIONS)
@@ -67,7 +69,7 @@ class PairModelRanker(Ranker):
         if self.n_jobs is not None and not (isinstance(self.n_jobs, Integral) and self.n_jobs):
             raise InputError(f"n_jobs must be a number of threads, or -1 for all cores, not {self.n_jobs!r}")
         if self._is_on_scikit():
-            scikit_models.check(self.base, self._plan(labels))
+            scikit.check(self.base, self._plan(labels))
         elif self.base.strip() if isinstance(self.base, str) else hasattr(self.base, "to_commandline"):
             self._weka_setup().check(self._plan(labels))
         else:
@@ -93,12 +95,12 @@ class PairModelRanker(Ranker):
     def learn(self, data: Dataset) -> None:
         plan, rows, threads = self._plan(len(data.labels)), self._training_rows(data), effective_n_jobs(self.n_jobs)
         if self._is_on_scikit():
-            self.model_: Any = scikit_models.ScikitModels(self.base, plan, rows, threads)
+            self.model_: Any = scikit.ScikitModels(self.base, plan, rows, threads)
         else:
             self.model_ = self._weka_setup().fit(plan, rows, threads)
 
     def predict_bits(self, x: Floats) -> PairBits:
-        if isinstance(self.model_, scikit_models.ScikitModels):
+        if isinstance(self.model_, scikit.ScikitModels):
             return self._combined(self.model_.predict(x))
         columns = len(self.labels_) * (len(self.labels_) - 1)
         return self._combined(self.model_.predict(self.features_, x, columns).predicted)
@@ -110,7 +112,7 @@ class PairModelRanker(Ranker):
         if self._is_on_scikit():
             return super().answer_folds(rankers, train, x, threads)
         jobs = [(ranker._weka_setup(), ranker._plan(len(train.labels))) for ranker in rankers]
-        answers = weka_models.answer_together(jobs, self._training_rows(train), x, threads)
+        answers = on_weka.answer_together(jobs, self._training_rows(train), x, threads)
         return [
             FoldResult(ranker._combined(predicted), {**ranker.versions(), **record})
             for ranker, (predicted, record) in zip(rankers, answers, strict=True)
@@ -155,10 +157,10 @@ class PairModelRanker(Ranker):
         return {**super().saved_settings(), "base": self._base_name(), "weka": self._weka_version()}
 
     def export_parts(self) -> Parts:
-        return weka_models.export(self.model_)
+        return on_weka.export(self.model_)
 
     def restore_parts(self, parts: Parts) -> None:
-        self.model_ = weka_models.restore(parts)
+        self.model_ = on_weka.restore(parts)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -5,8 +5,9 @@ from functools import partial
 from typing import Any
 
 from lrml_weka.data import frames
+from lrml_weka.measures import functions as metrics
 from lrml_weka.orders.tables import MEASURES
-from lrml_weka.rankers import checks, metrics
+from lrml_weka.rankers import checks
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.foreign import final_step, predicted_preferences
 

@@ -7,12 +7,12 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from lrml_weka.archive import Archive, Member, write_archive
-from lrml_weka.data.dataset import Feature
 from lrml_weka.data.limits import check_size
+from lrml_weka.data.schema import distinct_names, feature_from_json
 from lrml_weka.errors import InputError
+from lrml_weka.models.manifest import FORMAT, FORMAT_VERSION, opened
 from lrml_weka.rankers import identities, registry
 from lrml_weka.rankers.base import Ranker
-from lrml_weka.rankers.manifest import FORMAT, FORMAT_VERSION, opened
 
 
 def save_model(ranker: Ranker, path: str | Path) -> None:
@@ -30,7 +30,7 @@ def save_model(ranker: Ranker, path: str | Path) -> None:
         "ranker": ranker.describe(),
         "details": ranker.details(),
         "versions": ranker.versions(),
-        "features": [vars(feature) for feature in ranker.features_],
+        "features": [feature.to_json() for feature in ranker.features_],
         "named_features": hasattr(ranker, "feature_names_in_"),
         "labels": ranker.labels_,
         "named_labels": hasattr(ranker, "label_names_in_"),
@@ -92,12 +92,9 @@ def _fitted_ranker(entry: dict[str, Any], archive: Archive) -> Ranker:
         return part["text"] if "text" in part else archive.member(part["member"])
 
     ranker, manifest = _unfitted_ranker(entry), archive.manifest
-    features = tuple(
-        Feature(feature["name"], None if feature["values"] is None else _names(feature["values"], 1))
-        for feature in manifest["features"]
-    )
-    _names([feature.name for feature in features], 1)
-    labels = _names(manifest["labels"], 2)
+    features = tuple(map(feature_from_json, manifest["features"]))
+    distinct_names([feature.name for feature in features], 1)
+    labels = distinct_names(manifest["labels"], 2)
     check_size(1, len(labels))
     # Format 1 does not say whether the labels had names, but only numbers them where they had none.
     numbered = labels == tuple(f"L{at + 1}" for at in range(len(labels))) and not manifest["named_features"]
@@ -108,11 +105,3 @@ def _fitted_ranker(entry: dict[str, Any], archive: Archive) -> Ranker:
     # One prediction shows that the parts fit the features and labels that the manifest lists.
     ranker.predict_checked(np.zeros((1, len(features))))
     return ranker
-
-
-def _names(names: Any, at_least: int) -> tuple[str, ...]:
-    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
-        raise ValueError("names are a list of texts")
-    if not at_least <= len(names) == len(set(names)):
-        raise ValueError("names are absent or repeated")
-    return tuple(names)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lrml_weka.orders import measures
+from lrml_weka.measures import formulas as measures
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.tables import MEASURES
 

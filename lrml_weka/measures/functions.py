@@ -10,7 +10,7 @@ import numpy as np
 
 from lrml_weka.data import frames
 from lrml_weka.errors import InputError
-from lrml_weka.orders.measures import Judged
+from lrml_weka.measures.formulas import Judged
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.tables import MEASURES
 

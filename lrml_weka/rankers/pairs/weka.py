@@ -18,7 +18,7 @@ from lrml_weka.orders.types import Floats
 from lrml_weka.rankers import checks, design
 from lrml_weka.rankers.base import Parts
 from lrml_weka.rankers.counts import MAX_MODELS, base_models
-from lrml_weka.rankers.plan import Plan
+from lrml_weka.rankers.pairs.plan import Plan
 from lrml_weka.rankers.registry import MEKA_PREFIX, THESIS_LEARNERS
 
 _SAMPLED_ROWS = 2000
@@ -26,7 +26,7 @@ _LEAST_BYTES_A_COPY = 50
 
 
 @dataclass(frozen=True)
-class Setup:
+class WekaSetup:
     #: forest, logistic or a command line.
     base: str
     trees: int
@@ -139,7 +139,7 @@ def _whole_models(plan: Plan, data: Dataset) -> float:
 
 
 def answer_together(
-    jobs: Sequence[tuple[Setup, Plan]], train: Dataset, x: Floats, threads: int
+    jobs: Sequence[tuple[WekaSetup, Plan]], train: Dataset, x: Floats, threads: int
 ) -> list[tuple[PairBits, dict[str, Any]]]:
     """Each job's prediction, and the record of what trained its models."""
     _refuse_if_past_the_heap(jobs[0][1], train)

@@ -1,0 +1,109 @@
+"""What the columns of a data set are."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lrml_weka.orders.types import Floats
+
+#: Shape (rows, features). Floats, with NaN for a missing value; objects if a feature is text.
+Rows: TypeAlias = NDArray[Any]
+
+
+class Cells(Protocol):
+    """A column of a file or of a data frame. It refuses what cannot be read in the way asked for."""
+
+    def numbers(self) -> Floats: ...
+
+    def codes(self, values: Sequence[str]) -> Floats: ...
+
+    def texts(self) -> Sequence[str]: ...
+
+
+@dataclass(frozen=True)
+class Feature(ABC):
+    name: str
+    #: A nominal feature's value names, in their declared order.
+    values: tuple[str, ...] | None = None
+
+    @abstractmethod
+    def read(self, cells: Cells) -> NDArray[Any]:
+        """The column as it stands in `x`."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {"name": self.name, "values": self.values}
+
+
+class Numeric(Feature):
+    def read(self, cells: Cells) -> Floats:
+        return cells.numbers()
+
+
+class Nominal(Feature):
+    """A cell is its value's index."""
+
+    values: tuple[str, ...]
+
+    def read(self, cells: Cells) -> Floats:
+        return cells.codes(self.values)
+
+
+class Text(Feature):
+    """A cell is a `str`, which is empty where the text is missing."""
+
+    def read(self, cells: Cells) -> NDArray[np.object_]:
+        return np.array(cells.texts(), dtype=object)
+
+    def to_json(self) -> dict[str, Any]:
+        return {**super().to_json(), "kind": "text"}
+
+
+def feature_of(name: str, values: Sequence[str] | None = None) -> Feature:
+    """A column without a single value is numeric."""
+    return Nominal(name, tuple(values)) if values else Numeric(name)
+
+
+def feature_from_json(stored: Mapping[str, Any]) -> Feature:
+    if stored.get("kind") == "text":
+        return Text(stored["name"])
+    values = stored["values"]
+    return Numeric(stored["name"]) if values is None else Nominal(stored["name"], distinct_names(values, 1))
+
+
+def distinct_names(names: Any, at_least: int) -> tuple[str, ...]:
+    """Names from a model file."""
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise ValueError("names are a list of texts")
+    if not at_least <= len(names) == len(set(names)):
+        raise ValueError("names are absent or repeated")
+    return tuple(names)
+
+
+def has_text(features: Sequence[Feature]) -> bool:
+    return any(isinstance(feature, Text) for feature in features)
+
+
+def empty_rows(features: Sequence[Feature], count: int) -> Rows:
+    """Every number is 0, every nominal value the first, and every text empty."""
+    x: Rows = np.zeros((count, len(features)), object if has_text(features) else np.float64)
+    for at, feature in enumerate(features):
+        if isinstance(feature, Text):
+            x[:, at] = ""
+    return x
+
+
+@dataclass(frozen=True)
+class Schema:
+    features: tuple[Feature, ...]
+    labels: tuple[str, ...]
+    #: False where a Python caller gave an array, whose columns we only numbered.
+    named_features: bool = True
+    named_labels: bool = True
+    #: Whether a Python caller gave the features as a data frame, which their own estimator then gets too.
+    from_frame: bool = field(default=False, compare=False)
+    #: The names of the columns that became the `groups`, `weights` or `folds`, by those words.
+    roles: Mapping[str, str] = field(default_factory=dict, compare=False)

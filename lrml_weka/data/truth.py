@@ -1,0 +1,126 @@
+"""What is known of each row's labels: their pairs, and the costs or scores behind those."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lrml_weka.data.by_row import taken
+from lrml_weka.data.limits import check_size
+from lrml_weka.orders.degradations import DEGRADATIONS, Seed
+from lrml_weka.orders.listed import ListedPairs
+from lrml_weka.orders.preferences import Preferences
+from lrml_weka.orders.types import Bools, Floats, Ints
+
+_CELLS_AT_ONCE = 20_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Values:
+    """Each label's cost or score, in the data's own units."""
+
+    #: Shape (rows, m). NaN where a label has none.
+    numbers: Floats
+    #: Whether the largest is best.
+    are_scores: bool = False
+    #: What each label comes to for one who has paid for the row's features, where those have a price.
+    charged: Floats | None = None
+
+    def take(self, rows: Ints) -> "Values":
+        return taken(self, rows)
+
+    @property
+    def sign(self) -> int:
+        """Turns values into costs, and back."""
+        return -1 if self.are_scores else 1
+
+    @property
+    def offers_choice(self) -> Bools:
+        return np.asarray((~np.isnan(self.numbers)).sum(axis=1) > 1)
+
+    def costs(self, charged: bool = False) -> Floats:
+        """The smallest is best. A label without a value counts as its row's worst, so choosing it never pays."""
+        costs = self.sign * (self.charged if charged and self.charged is not None else self.numbers)
+        return np.where(np.isnan(costs), np.fmax.reduce(costs, axis=1, keepdims=True), costs)
+
+    def best_single(self, weights: Floats | None = None) -> int:
+        """The label with the best mean."""
+        rows = self.offers_choice
+        return int((self.costs()[rows] * (1 if weights is None else weights[rows, None])).sum(axis=0).argmin())
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """Only `dense` costs rows × m × m; all else costs what the known pairs do."""
+
+    preferences: Preferences | ListedPairs
+    values: Values | None = None
+
+    def __len__(self) -> int:
+        held = self.preferences
+        return len(held) if isinstance(held, ListedPairs) else len(held.relations)
+
+    def take(self, rows: Ints) -> "Truth":
+        return taken(self, rows)
+
+    @property
+    def labels(self) -> int:
+        held = self.preferences
+        return held.labels if isinstance(held, ListedPairs) else int(held.relations.shape[1])
+
+    @property
+    def is_listed(self) -> bool:
+        return isinstance(self.preferences, ListedPairs)
+
+    @cached_property
+    def dense(self) -> Preferences:
+        if isinstance(self.preferences, Preferences):
+            return self.preferences
+        check_size(len(self), self.labels)
+        return self.preferences.dense()
+
+    @cached_property
+    def listed(self) -> ListedPairs:
+        held = self.preferences
+        return held if isinstance(held, ListedPairs) else ListedPairs.of(held)
+
+    def batches(self) -> Iterator[tuple[Ints, Preferences]]:
+        """Stretches of rows with their dense preferences. All but the last have a multiple of 8 rows."""
+        step = 8 * max(1, _CELLS_AT_ONCE // (8 * self.labels**2))
+        for start in range(0, len(self), step):
+            rows = np.arange(start, min(start + step, len(self)))
+            yield rows, self.take(rows).dense
+
+    @cached_property
+    def ordered(self) -> Ints:
+        """How many pairs each row orders."""
+        if isinstance(held := self.preferences, ListedPairs):
+            return np.bincount(held.row[~held.tied], minlength=len(self))
+        return np.asarray(held.relations.sum(axis=(1, 2)))
+
+    @cached_property
+    def tied(self) -> Ints:
+        """How many pairs each row ties."""
+        if isinstance(held := self.preferences, ListedPairs):
+            return np.bincount(held.row[held.tied], minlength=len(self))
+        return np.asarray(held.ties.sum(axis=(1, 2)) // 2)
+
+    def totals(self, weights: Floats | None = None) -> tuple[Floats, Floats]:
+        """Two (m, m) matrices: the weight of the rows that put a ahead of b, and of those that tie them."""
+        weights, labels = np.ones(len(self)) if weights is None else weights, self.labels
+        if isinstance(held := self.preferences, Preferences):
+            return np.einsum("r,rab->ab", weights, held.relations), np.einsum("r,rab->ab", weights, held.ties)
+        cells, each = held.ahead * labels + held.behind, weights[held.row]
+        wins, ties = (
+            np.bincount(cells, each * kind, labels**2).reshape(labels, labels).astype(np.float64)
+            for kind in (~held.tied, held.tied)
+        )
+        return wins, ties + ties.T
+
+    def degraded(self, name: str, amount: Any, seed: Seed = ()) -> "Truth":
+        """By one of `DEGRADATIONS`. A label that is left out loses its value, which would give its place away."""
+        preferences, kept = DEGRADATIONS[name].apply(self.dense, amount, seed)
+        values = self.values and replace(self.values, numbers=np.where(kept, self.values.numbers, np.nan), charged=None)
+        return Truth(preferences, values)

@@ -1,0 +1,1 @@
+"""Measures: their table, their formulas, and the public functions and scorers."""

@@ -1,0 +1,1 @@
+"""Models of single pairs of labels: one protocol, with Weka and scikit-learn behind it."""
