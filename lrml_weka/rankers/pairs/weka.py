@@ -23,6 +23,11 @@ from lrml_weka.rankers.registry import MEKA_PREFIX, THESIS_LEARNERS
 
 _SAMPLED_ROWS = 2000
 _LEAST_BYTES_A_COPY = 50
+#: Weka's classifiers to which a weight means repetition. Others ignore it, or count rows in places, as IBk does.
+_WEIGHING_BASES = (
+    "weka.classifiers.functions.Logistic",
+    "weka.classifiers.trees.RandomForest",
+)
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,10 @@ class WekaSetup:
     def check(self, plan: Plan) -> None:
         if self.base not in ("forest", "logistic") or plan.learner.startswith(MEKA_PREFIX):
             bridge.check(self.recipe(plan))
+
+    def takes_weights(self, plan: Plan) -> bool:
+        """Whether row weights act as repeated rows would."""
+        return plan.learner in (*THESIS_LEARNERS, "rpc") and self.recipe(plan).base.split()[0] in _WEIGHING_BASES
 
     def has_kernel_unused(self, plan: Plan) -> bool:
         return self.recipe(plan).kernel != replace(self, engine="fast").recipe(plan).kernel
