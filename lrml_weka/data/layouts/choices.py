@@ -10,6 +10,7 @@ from lrml_weka.data.layouts.rankings import (
     Rankings,
     check_labels,
     declared_columns,
+    dense_truth,
     free_columns,
     named_columns,
     numbered_columns,
@@ -42,7 +43,7 @@ def read(table: Table, options: ReadOptions) -> Rankings | None:
         if (repeated := rows[positions[rows, chosen[rows]] > 0]).size:
             raise table.cell_error(repeated[0], index, "is chosen twice in this row")
         positions[rows, chosen[rows]] = place
-    return Rankings("choices", columns, labels, from_positions(positions))
+    return Rankings("choices", columns, labels, dense_truth(from_positions(positions)))
 
 
 def _unnamed_columns(table: Table, options: ReadOptions) -> Sequence[int]:
@@ -84,4 +85,4 @@ def _read_lists(table: Table, index: int, mark: str) -> Rankings:
             if positions[code, numbers[label]] > 0:
                 raise table.cell_error(texts.index(text), index, f"repeats the label {shown(label)}")
             positions[code, numbers[label]] = place
-    return Rankings("lists", [index], labels, from_positions(positions)[codes])
+    return Rankings("lists", [index], labels, dense_truth(from_positions(positions)[codes]))

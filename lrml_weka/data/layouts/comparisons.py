@@ -3,7 +3,7 @@
 import numpy as np
 
 from lrml_weka.data.layouts.label_names import code_of, label_codes
-from lrml_weka.data.layouts.rankings import Rankings, check_labels
+from lrml_weka.data.layouts.rankings import Rankings, check_labels, dense_truth
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.tables.selection import select
 from lrml_weka.data.tables.table import MISSING, Table, folded, shown
@@ -40,7 +40,7 @@ def read(table: Table, options: ReadOptions) -> Rankings | None:
     positions = np.full((table.rows, len(labels)), np.nan)
     np.put_along_axis(positions, codes, np.array(outcomes), axis=1)
     rows = Preferences.from_positions(positions)
-    return Rankings("log of comparisons", columns, labels, rows.relations, rows.ties)
+    return Rankings("log of comparisons", columns, labels, dense_truth(rows.relations, rows.ties))
 
 
 def _outcome(winner: str | None, pair: tuple[str, str], headings: tuple[str, str]) -> tuple[float, float] | None:

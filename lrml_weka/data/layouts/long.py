@@ -9,9 +9,9 @@ from lrml_weka.data.layouts.rankings import Rankings, check_labels
 from lrml_weka.data.layouts.values import (
     check_positions,
     look_like_positions,
-    preferences_of,
     read_values,
     say_how_read,
+    truth_of,
 )
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.roles import row_codes
@@ -48,14 +48,15 @@ def read(table: Table, options: ReadOptions) -> Rankings | None:
     numbers.flat[places] = cells = read_values(table, columns[1], options.values)
     if options.values in (None, "positions"):
         check_positions(table, cells[:, None], columns[1:], most=None)
-    rows = preferences_of(numbers, options.values)
+    truth = truth_of(numbers, options.values)
+    rows = truth.dense
     kept = set(range(len(table.columns))) - set(columns) - table.aside
     merged = one_row_each(
         table, instances.tolist(), {*kept, *ids, *select(table, [options.group] if options.group else [])}
     )
     if options.values is None and not look_like_positions(numbers, rows):
         say_how_read(merged, rows, labels)
-    return Rankings("long table", columns, labels, rows.relations, rows.ties, table=merged)
+    return Rankings("long table", columns, labels, truth, table=merged)
 
 
 def one_row_each(table: Table, instances: Sequence[int], columns: Collection[int]) -> Table:

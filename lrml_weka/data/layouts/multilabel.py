@@ -8,7 +8,7 @@ import numpy as np
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.layouts.pair_columns import PairColumns, declared_pairs, pair_names, undeclared_pairs
-from lrml_weka.data.layouts.rankings import Format, Rankings
+from lrml_weka.data.layouts.rankings import Format, Rankings, dense_truth
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.schema import feature_of
 from lrml_weka.data.tables.arff_writer import arff_text, attribute, feature_rows, relation_name
@@ -44,7 +44,7 @@ def read_pairs(table: Table, pairs: PairColumns) -> Rankings:
         scores[:, place] = read_numbers(table, index, "; a pair's cell holds 0 or 1")
     scores /= pairs.voters
     columns = [*pairs.columns, *pairs.ignored]
-    return Rankings(pairs.format, columns, pairs.labels, to_matrices(scores == 1), scores=scores)
+    return Rankings(pairs.format, columns, pairs.labels, dense_truth(to_matrices(scores == 1)), scores=scores)
 
 
 def check_scores(table: Table, rankings: Rankings, is_truth: bool) -> None:

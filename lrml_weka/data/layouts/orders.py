@@ -12,6 +12,7 @@ from lrml_weka.data.layouts.rankings import (
     Rankings,
     check_labels,
     declared_columns,
+    dense_truth,
     free_columns,
     named_columns,
     numbered_columns,
@@ -93,7 +94,7 @@ def _read_orders(table: Table, index: int) -> Rankings:
         except InputError as error:
             raise table.cell_error(texts.index(text), index, f"is not a ranking: {error}") from None
     name = "order CSV" if table.relation is None else "WEKA-LR xarff" if column.kind == "order" else "ARFF with orders"
-    return Rankings(name, [index], labels, relations[codes], ties[codes] if ties.any() else None)
+    return Rankings(name, [index], labels, dense_truth(relations[codes], ties[codes] if ties.any() else None))
 
 
 def xarff_text(data: Dataset) -> str:

@@ -21,9 +21,9 @@ from lrml_weka.data.layouts.values import (
     has_words,
     look_like_positions,
     ordinal,
-    preferences_of,
     read_values,
     say_how_read,
+    truth_of,
 )
 from lrml_weka.data.notes import warn
 from lrml_weka.data.options import ReadOptions
@@ -61,12 +61,13 @@ def _read(table: Table, columns: list[int], names: Sequence[str], options: ReadO
     numbers = np.column_stack([read_values(table, index, values) for index in columns])
     if values in (None, "positions"):
         check_positions(table, numbers, columns, most=None if options.labels else len(labels))
-    rows = preferences_of(numbers, values)
+    truth = truth_of(numbers, values)
+    rows = truth.dense
     if options.labels and values is None and not _are_plainly_positions(table, columns, labels, numbers, rows):
         say_how_read(table, rows, labels, "--values choices if each column holds the code of a choice, ")
     kind = values or "positions"
     name = f"{kind.removesuffix('s')} CSV" if table.relation is None else f"ARFF with {kind}"
-    return Rankings(name, columns, labels, rows.relations, rows.ties)
+    return Rankings(name, columns, labels, truth)
 
 
 def _label_names(table: Table, columns: list[int], given: Sequence[str]) -> Sequence[str]:

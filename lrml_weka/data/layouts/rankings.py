@@ -11,9 +11,11 @@ from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.tables.headings import NUMBERED_LABEL
 from lrml_weka.data.tables.selection import select
 from lrml_weka.data.tables.table import Kind, Table, listed
+from lrml_weka.data.truth import Truth, Values
 from lrml_weka.errors import InputError
+from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import closure, fits_positions, has_cycle
-from lrml_weka.orders.types import Floats, Relations
+from lrml_weka.orders.types import Floats, Ints, Relations
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,14 +25,29 @@ class Rankings:
     #: The columns that hold the rankings, and so are no features.
     columns: Sequence[int]
     labels: tuple[str, ...]
-    relations: Relations
-    ties: Relations | None = None
+    truth: Truth
+    _ties: Relations | None = None
     #: A multi-label file's cells, one column for each pair. They are bits in a truth, but scores in a prediction.
     scores: Floats | None = None
     #: Where several of the file's rows make one ranking: the table with a row for each.
     table: Table | None = None
     #: The columns that the layout itself makes IDs.
     ids: Sequence[int] = ()
+    #: Each row's fold, from 0, where the layout itself has folds.
+    folds: Ints | None = None
+
+    def __post_init__(self) -> None:
+        given: object = self.truth
+        if isinstance(given, np.ndarray):
+            object.__setattr__(self, "truth", dense_truth(given, self._ties))
+
+    @property
+    def relations(self) -> Relations:
+        return self.truth.dense.relations
+
+    @property
+    def ties(self) -> Relations:
+        return self.truth.dense.ties
 
 
 @dataclass(frozen=True)
@@ -51,6 +68,11 @@ class Layout:
     read: Callable[[Table, ReadOptions], Rankings | None]
     #: By their names in `--to`.
     formats: Mapping[str, Format] = field(default_factory=dict)
+
+
+def dense_truth(relations: Relations, ties: Relations | None = None, values: Values | None = None) -> Truth:
+    """Where nothing ties, the ties take no memory."""
+    return Truth(Preferences.of(relations, ties if ties is not None and ties.any() else None), values)
 
 
 def named_columns(table: Table, names: Sequence[str]) -> list[int]:
@@ -76,10 +98,13 @@ def numbered_columns(table: Table) -> list[tuple[int, int]]:
 
 
 def refuse_cycles(table: Table, rankings: Rankings) -> None:
-    suspects = np.flatnonzero(~fits_positions(rankings.relations))
-    cyclic = suspects[has_cycle(rankings.relations[suspects])]
+    if rankings.truth.is_listed:  # Only logs are, and one comparison makes no cycle.
+        return
+    relations = rankings.truth.dense.relations
+    suspects = np.flatnonzero(~fits_positions(relations))
+    cyclic = suspects[has_cycle(relations[suspects])]
     if len(cyclic):
-        relation = rankings.relations[cyclic[0]]
+        relation = relations[cyclic[0]]
         if len(conflicts := np.argwhere(relation & relation.T)):
             first, second = (rankings.labels[label] for label in conflicts[0])
             fault = f"a conflict, a cycle of two: {first!r} is both above and below {second!r}"

@@ -4,9 +4,11 @@ import re
 
 import numpy as np
 
+from lrml_weka.data.layouts.rankings import dense_truth
 from lrml_weka.data.notes import warn
 from lrml_weka.data.tables.numbers import plain_numbers, read_numbers
 from lrml_weka.data.tables.table import MISSING, Table
+from lrml_weka.data.truth import Truth, Values
 from lrml_weka.orders.notation import format_order
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.types import Floats
@@ -69,6 +71,13 @@ def check_positions(table: Table, numbers: Floats, columns: list[int], most: int
 
 def preferences_of(numbers: Floats, values: str | None) -> Preferences:
     return Preferences.from_positions(-numbers if values == "scores" else numbers)
+
+
+def truth_of(numbers: Floats, values: str | None) -> Truth:
+    """Costs and scores are kept beside the order that they give."""
+    rows = preferences_of(numbers, values)
+    kept = Values(numbers, are_scores=values == "scores") if values in ("costs", "scores") else None
+    return dense_truth(rows.relations, rows.ties, kept)
 
 
 def look_like_positions(numbers: Floats, rows: Preferences) -> bool:
