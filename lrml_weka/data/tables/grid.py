@@ -2,9 +2,10 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from lrml_weka.data.notes import warn
 from lrml_weka.data.tables.cells import clean, width_of
 from lrml_weka.data.tables.header import Header
 from lrml_weka.data.tables.headings import parse_heading
@@ -18,7 +19,14 @@ _PREFLIB_HEAD = re.compile(r"#\s*+(?:NUMBER ALTERNATIVES|ALTERNATIVE NAME)\b")
 _PREFLIB_ORDER = re.compile(r"\s*+[0-9]++:")
 
 
-def grid_table(path: Path, header: Header, records: Iterator[Record], filled_rows: int, too_wide: str = "") -> Table:
+def grid_table(
+    path: Path,
+    header: Header,
+    records: Iterator[Record],
+    filled_rows: int,
+    too_wide: str = "",
+    where: Callable[[int], str] = "line {}".format,
+) -> Table:
     """`records` are all rows that are not blank. `too_wide` is advice on a row with too many cells."""
     _refuse_preflib(path, [cells for _, cells in header.sample if cells])
     line = header.sample[header.at][0]
@@ -30,9 +38,11 @@ def grid_table(path: Path, header: Header, records: Iterator[Record], filled_row
         notes["ignored columns"] = "the first, which has no name"  # Row names, from pandas or R.
     columns = [column for column in places if column]
     above = header.at + header.height
-    below = _checked(path, itertools.islice(records, above, None), places, too_wide)
+    below = _without_repeated_header(path, itertools.islice(records, above, None), header, where)
+    below = _checked(path, below, places, too_wide)
     rows = max(filled_rows, len(header.sample)) - above
-    return Table(path, columns, [line] * len(columns), below, rows, clean, notes=notes, is_headerless=not header.height)
+    lines = [line] * len(columns)
+    return Table(path, columns, lines, below, rows, clean, notes=notes, is_headerless=not header.height, where=where)
 
 
 def _headed_columns(path: Path, header: Header) -> Sequence[Column | None]:
@@ -57,6 +67,34 @@ def _refuse_preflib(path: Path, rows: Sequence[Sequence[str]]) -> None:
     if is_current or (count > 1 and starts[1 : count + 1] == [str(number + 1) for number in range(count)]):
         cause = "is a PrefLib file: it counts the voters for each order, and has no features to learn from"
         raise InputError.at(path, None, cause)
+
+
+def _without_repeated_header(
+    path: Path, records: Iterator[Record], header: Header, where: Callable[[int], str]
+) -> Iterator[Record]:
+    """Files that were joined end to end have a header each."""
+
+    def names(cells: Sequence[str]) -> list[str]:
+        return [cell.strip('\ufeff" \t') for cell in cells[: width_of(cells)]]
+
+    head = [names(cells) for _, cells in header.sample[header.at : header.at + header.height]]
+    # A lone heading can be a value of its column too.
+    headings = set(head[0]) if head and len(head[0]) > 1 else set()
+    skipped, due = [], list[list[str]]()
+    for line, cells in records:
+        if due and names(cells) == due.pop(0):
+            continue
+        if cells and cells[0].strip('\ufeff" \t') in headings and sorted(names(cells)) == sorted(head[0]):
+            if names(cells) != head[0]:
+                cause = "repeats the header in another order; give all rows the same order of columns"
+                raise InputError(f"{path}, {where(line)}: {cause}")
+            skipped.append(line)
+            due = head[1:]
+        else:
+            yield line, cells
+    if skipped:
+        others = f" and {len(skipped) - 1:,} more like it" if len(skipped) > 1 else ""
+        warn(f"{path}: skipped {where(skipped[0])}{others}, where the header is repeated")
 
 
 def _checked(path: Path, records: Iterator[Record], places: Sequence[Column | None], too_wide: str) -> Iterator[Record]:

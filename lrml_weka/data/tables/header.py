@@ -26,8 +26,8 @@ class Header:
     height: int = 1
     #: Whether its names mark it as the header, rather than its place alone.
     is_recognised: bool = False
-    #: Where the columns are not simply the headings of that row.
-    columns: Sequence[Column] | None = None
+    #: Where the columns are not simply the headings of that row. None is a column without a name.
+    columns: Sequence[Column | None] | None = None
     #: How that was understood, for the user to check.
     note: str = ""
 

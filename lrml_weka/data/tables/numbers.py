@@ -3,11 +3,13 @@
 import math
 import re
 from collections.abc import Mapping
+from decimal import Decimal
 
 import numpy as np
 
 from lrml_weka.data.tables.dates import read_dates
 from lrml_weka.data.tables.table import MISSING, Table
+from lrml_weka.data.tables.times import read_times
 from lrml_weka.orders.types import Floats
 
 _NUMBER = re.compile(r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?")
@@ -16,15 +18,36 @@ _INFINITE = re.compile(r"[-+−]?(?:inf|infinity|∞)", re.IGNORECASE)
 _NUMBER_LIKE = re.compile(
     r"[-+−–(\s$€£¥]*+[.,]?\d[\d.,'’_\s]*+(?:[eE][-+−]?\d++)?(?:[-−)%\s$€£¥]*+|(?<=\s)[A-Za-z°µ/]{1,4})"
 )
-_WITH_MARK = r"^[ \t]*+[-+−]?\d*+{}\d++(?:[eE][-+]?\d++)?[ \t]*+$"
+_WITH_MARK = r"^[ \t]*+[-+−]?\d*+{}\d++(?:[eE][-+]?\d++|\s?%)?[ \t]*+$"
 _WITH_COMMA = re.compile(_WITH_MARK.format(","), re.MULTILINE)
 _WITH_POINT = re.compile(_WITH_MARK.format(r"\."), re.MULTILINE)
 _MAYBE_THOUSANDS = re.compile(r"\s*+[-+−]?[1-9]\d{0,2}[.,]\d{3}\s*+")
 _WHOLE = re.compile(r"^[ \t]*+[-+−]?[1-9]\d{1,2}[ \t]*+$", re.MULTILINE)
+_TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
 def looks_numeric(text: str) -> bool:
     return bool(_NUMBER_LIKE.fullmatch(text) or _INFINITE.fullmatch(text))
+
+
+def number_of(text: str, mark: str = ".") -> float | None:
+    """None unless the text is a plain number with this decimal mark."""
+    standard = text.strip().replace("−", "-").replace(mark, ".")
+    return float(standard) if ("." if mark == "," else ",") not in text and _NUMBER.fullmatch(standard) else None
+
+
+def value_words(table: Table, index: int) -> dict[str, float]:
+    """The numbers that a column of costs or scores spells otherwise: `True`, `no`, `2.5%`."""
+    texts = [text for text in table.coded(index)[0] if text and text not in MISSING]
+    words = {text: _TRUTHS[text.lower()] for text in texts if text.lower() in _TRUTHS}
+    for text in texts:
+        if text.endswith("%") and (number := number_of(text[:-1], table.decimal_mark)) is not None:
+            if any(number_of(other, table.decimal_mark) for other in texts if not words):
+                row = table.texts(index).index(text)
+                raise table.cell_error(row, index, "has a % sign, but other numbers there have none; write all alike")
+            if math.isfinite(number):
+                words[text] = float(Decimal(repr(number)) / 100)  # As a sheet holds it, to the bit.
+    return words
 
 
 def settle_decimal_mark(table: Table) -> None:
@@ -81,20 +104,22 @@ def read_numbers(table: Table, index: int, advice: str = "", words: Mapping[str,
         return read_dates(table, index)
     if (plain := plain_numbers(table, index)) is not None:
         return plain
-    values = np.full(table.rows, np.nan)
-    mark, other = (",", ".") if table.decimal_mark == "," else (".", ",")
-    for row, text in enumerate(table.texts(index)):
+    if (times := read_times(table, index, advice)) is not None:
+        return times
+    texts, codes = table.coded(index)
+    values = np.full(len(texts), np.nan)
+    for code, text in enumerate(texts):
         if text is None or text in MISSING:
             continue
-        if words and text in words:
-            values[row] = words[text]
-            continue
-        standard = text.strip().replace("−", "-").replace(mark, ".")
-        is_number = other not in text and _NUMBER.fullmatch(standard)
-        if _INFINITE.fullmatch(text) or (is_number and math.isinf(float(standard))):
-            raise table.cell_error(row, index, "is infinite; give a finite number, or ? for a missing one")
-        if not is_number:
-            form = f"; write it like -1234{mark}5, with no unit or thousands separator"
-            raise table.cell_error(row, index, f"is not a number{form * looks_numeric(text)}{advice}")
-        values[row] = float(standard)
-    return values
+        number = words[text] if words and text in words else number_of(text, table.decimal_mark)
+        if number is None or math.isinf(number):
+            raise table.cell_error(int((codes == code).argmax()), index, _fault(text, table.decimal_mark, advice))
+        values[code] = number
+    return values[codes]
+
+
+def _fault(text: str, mark: str, advice: str) -> str:
+    if _INFINITE.fullmatch(text) or number_of(text, mark) is not None:
+        return "is infinite; give a finite number, or ? for a missing one"
+    form = f"; write it like -1234{mark}5, with no unit or thousands separator"
+    return f"is not a number{form * looks_numeric(text)}{advice}"

@@ -1,30 +1,29 @@
-"""Columns of text cells that remember their lines: what the readers of CSV, ARFF and workbooks all produce."""
+"""Columns of text cells that remember their lines: what the readers of all files and of data frames produce."""
 
-import itertools
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lrml_weka.data import limits
+from lrml_weka.data.tables.blocks import Blocks
+from lrml_weka.data.tables.blocks import Record as Record
 from lrml_weka.data.tables.text import located
 from lrml_weka.errors import InputError
+from lrml_weka.orders.types import Ints
 
 #: "unknown" is a CSV column, whose cells decide, and "text" is ARFF's string.
 #: "position" is one label's column, "order" a whole ranking.
 Kind = Literal["unknown", "numeric", "nominal", "text", "date", "position", "order"]
-#: A line number and the cells that start on it.
-Record = tuple[int, list[str]]
 
 MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"})
 TOTALS = frozenset({"total", "total:", "totals", "grand total", "sum", "summe", "gesamt"})
-_ROWS_PER_BLOCK = 256
+TOTALS |= {"average", "average:", "averages", "avg", "mean", "median", "mittelwert", "durchschnitt", "moyenne"}
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class Table:
 
     path: Path
     columns: Sequence[Column]
-    #: The line that names each column.
+    #: The line that names each column, or 0 where none does.
     column_lines: Sequence[int]
     records: Iterator[Record]
     #: Lines of data. It is more than the rows only where a cell spans lines.
@@ -66,6 +65,10 @@ class Table:
     aside: set[int] = field(default_factory=set)
     #: Further files that were read with this one.
     companions: list[Path] = field(default_factory=list)
+    #: The columns that were a data frame's named index.
+    index_columns: tuple[int, ...] = ()
+    #: What a message calls a line.
+    where: Callable[[int], str] = "line {}".format
 
     def __post_init__(self) -> None:
         # A label may share its name with a feature: their headings differ.
@@ -81,30 +84,40 @@ class Table:
             limits.check_table_size(self.expected_rows, len(self.columns))
 
     @cached_property
-    def _blocks(self) -> tuple[list[int], list[NDArray[Any]]]:
-        # numpy's strings take a quarter of the memory of Python's.
-        lines: list[int] = []
-        blocks = []
-        while records := list(itertools.islice(self.records, _ROWS_PER_BLOCK)):
-            lines.extend(line for line, _ in records)
-            blocks.append(np.array([cells for _, cells in records], dtype=np.dtypes.StringDType()))
-        if not lines:
+    def _blocks(self) -> Blocks:
+        blocks = Blocks.of(self.records)
+        if not blocks.lines:
             raise self.header_error("there are no rows below the header", -1)
-        return lines, blocks
+        return blocks
 
     @property
     def rows(self) -> int:
-        return len(self._blocks[0])
+        return len(self._blocks.lines)
 
     def cells(self, index: int) -> list[str]:
         """A column as it stands in the file."""
-        return [cell for block in self._blocks[1] for cell in block[:, index].tolist()]
+        return list(self._blocks.column(index))
 
     def texts(self, index: int) -> list[str | None]:
         """A column's cleaned cells, in which `NA` and the like are still text."""
-        cells = self.cells(index)
-        cleaned = {cell: self.clean(cell) for cell in set(cells)}
-        return [cleaned[cell] for cell in cells]
+        texts, codes = self.coded(index)
+        return list(np.array(texts, dtype=object)[codes])
+
+    def coded(self, index: int) -> tuple[list[str | None], Ints]:
+        """A column's distinct `texts` in order of appearance, and each row's place among them."""
+        cells: dict[str, int] = {}
+        codes = np.fromiter((cells.setdefault(cell, len(cells)) for cell in self._blocks.column(index)), np.int64)
+        texts: dict[str | None, int] = {}
+        places = np.array([texts.setdefault(self.clean(cell), len(texts)) for cell in cells], np.int64)
+        return list(texts), places[codes]
+
+    def first_text(self, index: int) -> str:
+        """The first of a column's `texts` that is not missing, or an empty one."""
+        return next((text for text in map(self.clean, self._blocks.column(index)) if text and text not in MISSING), "")
+
+    def rewrite(self, index: int, changes: Mapping[str, str]) -> None:
+        """Replace some of a column's `cells`."""
+        self._blocks.rewrite(index, changes)
 
     def merged(self, codes: Sequence[int], columns: Collection[int], on_conflict: str | None) -> "Table":
         """One row for each code, from 0 in order of appearance, holding the first filled cell of each given column.
@@ -120,15 +133,19 @@ class Table:
                     if first is None or first in MISSING:
                         chosen[code] = row
                     elif on_conflict and text not in MISSING:
-                        raise self.cell_error(row, index, f"differs from line {self.line(chosen[code])}{on_conflict}")
+                        raise self.cell_error(row, index, f"differs from {self.place(chosen[code])}{on_conflict}")
             column = self.cells(index)
             cells[:, index] = [column[row] for row in chosen]
         table = replace(self, expected_rows=len(firsts))
-        table._blocks = [self.line(row) for row in firsts], [cells]  # noqa: SLF001
+        table._blocks = Blocks([self.line(row) for row in firsts], [cells])  # noqa: SLF001
         return table
 
     def line(self, row: int) -> int:
-        return self._blocks[0][row]
+        return self._blocks.lines[row]
+
+    def place(self, row: int) -> str:
+        """`line 5` in a file, `row 3` in a data frame."""
+        return self.where(self.line(row))
 
     def find(self, names: Sequence[str], reserved: Collection[str] = (), label: bool = False) -> list[int]:
         """The column of each name: the exact one, else the only one that differs in case or spaces."""
@@ -150,7 +167,7 @@ class Table:
 
     def refuse_totals_row(self) -> None:
         """A spreadsheet's closing row of sums would pass for one more instance."""
-        if self.columns[0].kind == "unknown" and folded(self._blocks[1][-1][-1, 0]) in TOTALS:
+        if self.columns[0].kind == "unknown" and folded(self._blocks.last(0)) in TOTALS:
             *others, last = self.texts(0)
             if last not in others:
                 way_out = f"remove the row, or head the column '{self.columns[0].name}:nominal'"
@@ -161,10 +178,10 @@ class Table:
             limits.check_size(rows or self.expected_rows, labels)
 
     def header_error(self, cause: str, index: int = 0) -> InputError:
-        return InputError.at(self.path, self.column_lines[index], cause)
+        return InputError.at(self.path, self.column_lines[index] or None, cause)
 
     def row_error(self, row: int, cause: str) -> InputError:
-        return InputError.at(self.path, self.line(row), cause)
+        return InputError(f"{self.path}, {self.place(row)}: {cause}")
 
     def cell_error(self, row: int, index: int, cause: str) -> InputError:
         """`cause` continues the sentence "'cell' in column 'name' ..."."""

@@ -94,6 +94,11 @@ def decode(path: Path, raw: bytes) -> tuple[str, str]:
     return text, _SHOWN_AS.get(encoding.upper(), encoding.upper())
 
 
+def well_formed(text: str) -> str:
+    """Python and JSON allow half of a surrogate pair, which no file or report can hold."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
 def lines_of(text: str) -> Iterator[str]:
     """Lines with their ends, one at a time. `splitlines` would also break at form feeds and the like."""
     return (match.group() for match in re.finditer(r"[^\n]*\n|[^\n]+", text))

@@ -1,0 +1,123 @@
+"""A data frame as a table. It reads as the CSV file of it would, but that categories stay categories."""
+
+import itertools
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from lrml_weka.data.tables import surveys
+from lrml_weka.data.tables.cells import clean
+from lrml_weka.data.tables.grid import grid_table
+from lrml_weka.data.tables.header import Header
+from lrml_weka.data.tables.headings import names_rankings, parse_heading
+from lrml_weka.data.tables.table import Column, Record, Table
+from lrml_weka.data.tables.text import located, well_formed
+from lrml_weka.data.tables.typed import text_of
+from lrml_weka.errors import InputError
+
+#: What messages call a frame, in the place of a file's name.
+FRAME = Path("data frame")
+#: pandas's name for a column that had no heading.
+_UNNAMED = re.compile(r"Unnamed: [0-9]++(?:_level_[0-9]++)?")
+_CELLS_AT_ONCE = 200_000
+
+
+def open_frame(
+    frame: Any, no_header: bool = False, path: Path = FRAME, where: Callable[[int], str] | None = None
+) -> Table:
+    """A named index gives the first columns. `where` names a row, which it gets counted from 1."""
+    import pandas as pd  # Commands that read text files do without it.
+
+    from lrml_weka.data.frames import as_pandas
+
+    frame = as_pandas(frame)
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(f"data must be a path, a catalogue name or a data frame, not {type(frame).__name__}")
+    if 0 in frame.shape:
+        raise InputError.at(path, None, f"has no {'columns' if len(frame) else 'rows'}")
+    levels = [at for at, name in enumerate(frame.index.names) if name is not None and name not in list(frame.columns)]
+    series = [frame.index.get_level_values(at).to_series() for at in levels] + [column for _, column in frame.items()]
+    height = frame.columns.nlevels
+    names = [(frame.index.names[at], *[""] * (height - 1)) for at in levels]
+    names += [name if height > 1 else (name,) for name in frame.columns]
+    head = [(0, [_heading(name[level]) for name in names]) for level in range(height)]
+    with located(path):
+        header = _header(head, list(itertools.islice(_records(series, step=3), 3)), series, no_header)
+    records = itertools.chain(header.sample[: 0 if no_header else height], _records(series))
+    rows = len(frame) + (0 if no_header else height)
+    table = grid_table(path, header, records, rows, where=where or _row_namer(frame.index))
+    indexes = [_heading(name) for name in frame.index.names if name is not None]
+    found = [at for at, column in enumerate(table.columns) if column.name in indexes]
+    table.index_columns = tuple(range(len(levels)) if no_header else found)
+    if any(column.dtype.kind == "O" for column in series):
+        table.separator = ","  # Numbers that are still text can have decimal commas.
+    return table
+
+
+def _header(head: list[Record], top: list[Record], series: Sequence[Any], no_header: bool) -> Header:
+    rows = [cells for _, cells in head + top]
+    if not top:
+        raise InputError("every cell is empty")
+    if no_header:
+        columns = [_typed(Column(f"A{at + 1}"), column) for at, column in enumerate(series)]
+        return Header(top, 0, 0, True, columns, "none")
+    # `read_csv` leaves the lower rows of a survey's header among the data.
+    if (survey := surveys.survey_header(rows[:3])) and survey.height >= len(head):
+        return Header(head + top, 0, survey.height, True, survey.columns, survey.name)
+    headings = [
+        surveys.ITEM_MARK.join(filter(None, map(clean, parts))) for parts in zip(*rows[: len(head)], strict=True)
+    ]
+    places = [
+        _typed(parse_heading(heading or f"Unnamed: {at}"), column) if heading or (at and column.count()) else None
+        for at, (heading, column) in enumerate(zip(headings, series, strict=True))
+    ]
+    if not any(places):
+        raise InputError("no column has a name")
+    return Header(head + top, 0, len(head), True, places)
+
+
+def _heading(name: object) -> str:
+    text = well_formed(text_of(name))
+    return "" if _UNNAMED.fullmatch(text) else text
+
+
+def _typed(column: Column, cells: Any) -> Column:
+    """What the heading does not declare, the type may."""
+    import pandas as pd
+
+    if column.kind != "unknown" or names_rankings(column):
+        return column
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        values = dict.fromkeys(filter(None, map(clean, _texts(cells.cat.categories.to_series()))))
+        return replace(column, kind="nominal", values=tuple(values)) if values else column
+    if cells.dtype.kind == "m" or pd.api.types.infer_dtype(cells) in ("timedelta", "time"):
+        return replace(column, kind="numeric")
+    return column
+
+
+def _records(series: Sequence[Any], step: int = 0) -> Iterator[Record]:
+    """The rows that are not blank."""
+    step = step or max(_CELLS_AT_ONCE // len(series), 256)
+    for start in range(0, len(series[0]), step):
+        columns = [_texts(column.iloc[start : start + step]) for column in series]
+        for line, cells in enumerate(zip(*columns, strict=True), start=start + 1):
+            if any(map(str.strip, cells)):
+                yield line, list(cells)
+
+
+def _texts(column: Any) -> list[str]:
+    if column.dtype.name.startswith("period"):
+        column = column.dt.to_timestamp()
+    gaps = column.isna().tolist()
+    texts = ["" if is_gap else text_of(value) for value, is_gap in zip(column.tolist(), gaps, strict=True)]
+    return texts if column.dtype.kind in "biuf" else list(map(well_formed, texts))
+
+
+def _row_namer(index: Any) -> Callable[[int], str]:
+    def where(line: int) -> str:
+        label = text_of(index[line - 1])
+        return f"row {line - 1}" if label == str(line - 1) else f"row {line - 1} (index {label[:60]!r})"
+
+    return where

@@ -1,0 +1,62 @@
+"""ISO dates and durations as numbers: milliseconds since 1970, as in ARFF, and milliseconds."""
+
+import re
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+
+import numpy as np
+
+from lrml_weka.data.tables.table import MISSING, Table
+from lrml_weka.orders.types import Floats, Ints
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
+_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9].*)?")
+#: As Python and pandas print one. `1:30` is left out: it could be hours or minutes.
+_DURATION = re.compile(r"(-?)(?:([0-9]{1,9}) days?,? )?([0-9]{1,9}):([0-5][0-9]):([0-5][0-9](?:\.[0-9]++)?)")
+
+
+def iso_date(text: str) -> float | None:
+    """A date without a zone is UTC, so that all machines agree."""
+    if not _DATE.fullmatch(text):
+        return None
+    try:
+        moment = datetime.fromisoformat(text.removesuffix(" UTC"))
+    except ValueError:
+        return None
+    return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) / _MILLISECOND
+
+
+def duration(text: str) -> float | None:
+    if not (match := _DURATION.fullmatch(text)):
+        return None
+    sign, days, hours, minutes, seconds = match.groups("0")
+    milliseconds = ((int(days) * 24 + int(hours)) * 60 + int(minutes)) * 60_000 + float(f"{seconds}e3")
+    return -milliseconds if sign else milliseconds
+
+
+def iso_dates(table: Table, index: int) -> Floats | None:
+    """The column as numbers, if it has ISO dates and nothing else."""
+    if iso_date(table.first_text(index)) is None:
+        return None
+    numbers, wrong = _converted(table, index, iso_date)
+    return None if wrong.size else numbers
+
+
+def read_times(table: Table, index: int, advice: str) -> Floats | None:
+    """A column that must hold numbers, if it starts with a date or a duration."""
+    for convert, kind in ((iso_date, "date such as 2020-01-31"), (duration, "duration such as 1:30:00")):
+        if convert(table.first_text(index)) is not None:
+            numbers, wrong = _converted(table, index, convert)
+            if wrong.size:
+                raise table.cell_error(wrong[0], index, f"is no {kind}, as the cells above it are{advice}")
+            return numbers
+    return None
+
+
+def _converted(table: Table, index: int, convert: Callable[[str], float | None]) -> tuple[Floats, Ints]:
+    """The numbers, and the rows whose text is none."""
+    texts, codes = table.coded(index)
+    numbers = [np.nan if text is None or text in MISSING else convert(text) for text in texts]
+    is_wrong = np.array([number is None for number in numbers])
+    return np.array(numbers, dtype=np.float64)[codes], np.flatnonzero(is_wrong[codes])
