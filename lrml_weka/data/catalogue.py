@@ -3,9 +3,11 @@
 import hashlib
 import os
 from collections.abc import Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
+from lrml_weka.data import scenarios
 from lrml_weka.errors import InputError
 from lrml_weka.files import cache_dir, replacing
 
@@ -22,9 +24,9 @@ class Entry:
     rows: int
     features: int
     labels: int
-    #: "A" was made from a classification task, "B" from a regression task.
+    #: "A" was made from a classification task, "B" from a regression task; "S" is an ASlib scenario.
     kind: str
-    #: Its place under a data folder, the cache or a mirror.
+    #: Its place under a data folder, the cache or a mirror. A scenario's is a folder.
     file: str
     sha256: str
 
@@ -76,11 +78,16 @@ TIES: dict[str, Entry] = {
     f"ties-{name}": Entry(f"ties-{name}", int(rows), int(features), int(labels), "A", f"ties/{name}.csv", sha256)
     for name, rows, features, labels, sha256 in map(str.split, _TIES_TABLE.splitlines())
 }
-COLLECTIONS = {"all": CATALOGUE, "all-ties": TIES}
+#: 20 scenarios of algorithm selection, whose labels have costs.
+ASLIB: dict[str, Entry] = {
+    folder.lower(): Entry(folder.lower(), int(rows), int(features), int(labels), "S", folder, sha256)
+    for folder, rows, features, labels, _, sha256 in scenarios.PUBLISHED
+}
+COLLECTIONS = {"all": CATALOGUE, "all-ties": TIES, "all-aslib": ASLIB}
 
 
 def entries() -> dict[str, Entry]:
-    return CATALOGUE | TIES
+    return CATALOGUE | TIES | ASLIB
 
 
 def locate(name: str, data_dir: Path | None = None) -> Path | None:
@@ -91,35 +98,41 @@ def locate(name: str, data_dir: Path | None = None) -> Path | None:
     if entry.name in BUNDLED:
         candidates.append(BUNDLED_FOLDER / f"{entry.name}.xarff")
     candidates.append(_cache_folder() / entry.file)
-    return next((path for path in candidates if path.is_file()), None)
+    return next((path for path in candidates if _is_there(path, entry)), None)
 
 
 def fetch(name: str, mirror: str | None = None, folder: Path | None = None) -> Path:
     """Download a data set into `folder`, by default the cache, unless a sound copy is there."""
     entry = _entry(name)
     target = (folder or _cache_folder()) / entry.file
-    if target.is_file() and _is_sound(target, entry):
+    if _is_there(target, entry) and _is_sound(target, entry):
         return target
-    published = f"{TIES_SOURCE if entry.name in TIES else SOURCE}/{target.name}"
     mirror = mirror or os.environ.get("LRML_DATA_MIRROR")
-    address = f"{mirror.rstrip('/')}/{entry.file}" if mirror else published
+    address = f"{mirror.rstrip('/')}/{entry.file}" if mirror else f"{_source(entry)}/{target.name}"
     way_out = f"Put {target.name} into {target.parent}, or name a folder that holds {entry.file} with --data-dir."
+    places = {address: target}
+    if entry.name in ASLIB:
+        places = {f"{address}/{file}": target / file for file in scenarios.published_files(entry.file)}
 
     from lrml_weka.data.download import download  # Slow to import, and most commands never download.
 
-    with replacing(target) as scratch:
-        try:
-            content = download(address)
-        except InputError as error:
-            raise InputError(f"{entry.name} could not be downloaded from {address} ({error}). {way_out}") from error
-        if hashlib.sha256(content).hexdigest() != entry.sha256:
+    with ExitStack() as stack:
+        contents = []
+        for source, path in places.items():
+            scratch = stack.enter_context(replacing(path))
+            try:
+                contents.append(download(source))
+            except InputError as error:
+                raise InputError(f"{entry.name} could not be downloaded from {source} ({error}). {way_out}") from error
+            scratch.write_bytes(contents[-1])
+        found = scenarios.digest(contents) if entry.name in ASLIB else hashlib.sha256(contents[0]).hexdigest()
+        if found != entry.sha256:
             raise InputError(f"{address} is not the published {entry.name}: its SHA-256 differs. {way_out}")
-        scratch.write_bytes(content)
     return target
 
 
 def expand(names: Iterable[str]) -> list[str]:
-    """Put the data sets that `all` and `all-ties` stand for in their place. Any other name or path passes through."""
+    """Put the data sets that a name of `COLLECTIONS` stands for in its place. Any other name passes through."""
     return [member for name in names for member in COLLECTIONS.get(name, [name])]
 
 
@@ -141,13 +154,17 @@ def verified_path(name: str, data_dir: Path | None = None) -> Path:
 
 def contents() -> str:
     """What the catalogue has, for a message about a name that it lacks."""
-    return f"the catalogue has {', '.join(CATALOGUE)}, and with ties {', '.join(TIES)}"
+    return f"the catalogue has {', '.join(CATALOGUE)}, with ties {', '.join(TIES)}, and from ASlib {', '.join(ASLIB)}"
 
 
 def _entry(name: str) -> Entry:
     if name.lower() not in entries():
         raise InputError(f"there is no data set {name!r}; {contents()}")
     return entries()[name.lower()]
+
+
+def _source(entry: Entry) -> str:
+    return scenarios.SOURCE if entry.name in ASLIB else TIES_SOURCE if entry.name in TIES else SOURCE
 
 
 def _cache_folder() -> Path:
@@ -164,9 +181,16 @@ def _user_folder(data_dir: Path | None) -> Path | None:
     return folder
 
 
+def _is_there(path: Path, entry: Entry) -> bool:
+    return (path / scenarios.FEATURES if entry.name in ASLIB else path).is_file()
+
+
 def _is_sound(path: Path, entry: Entry) -> bool:
     """Whether this is the published file, but for what git and editors do to line ends and the BOM."""
     try:
+        if entry.name in ASLIB:
+            files = (path / name for name in scenarios.FILES)
+            return scenarios.digest(file.read_bytes() for file in files if file.exists()) == entry.sha256
         lines = path.read_bytes().removeprefix(b"\xef\xbb\xbf").rstrip(b"\r\n").splitlines()
     except OSError as error:
         raise InputError.at(path, None, f"cannot be read: {error.strerror}") from error

@@ -9,7 +9,7 @@ import pytest
 import trustme
 
 from lrml_weka.data import download
-from lrml_weka.data.catalogue import BUNDLED, CATALOGUE, TIES, Entry, expand, fetch, locate
+from lrml_weka.data.catalogue import ASLIB, BUNDLED, CATALOGUE, TIES, Entry, expand, fetch, locate
 from lrml_weka.data.reading import load
 from lrml_weka.errors import InputError
 
@@ -157,3 +157,48 @@ def test_the_sets_with_ties_are_read_as_published(name, kebi):
     np.testing.assert_array_equal(data.x, x)
     np.testing.assert_array_equal(data.relations, positions[:, :, None] < positions[:, None, :])
     assert data.preferences.known.sum() == entry.rows * entry.labels * (entry.labels - 1)
+
+
+@pytest.fixture
+def served_scenarios(mirror, shared):
+    folder = shared / "aslib"
+    files = [file for name in ("CPMP-2015", "CSP-Minizinc-Time-2016") for file in (folder / name).iterdir()]
+    mirror.files = {f"/{file.relative_to(folder).as_posix()}": file.read_bytes() for file in files}
+    return mirror
+
+
+def test_all_aslib_stands_for_the_scenarios():
+    assert expand(["all-aslib"]) == list(ASLIB)
+    assert len(ASLIB) == 20
+
+
+def test_scenarios_are_downloaded_once_with_or_without_feature_costs(served_scenarios):
+    for _ in range(2):
+        assert load("CPMP-2015").truth.values.charged is None
+        assert load("csp-minizinc-time-2016").truth.values.charged is not None
+    assert sorted(served_scenarios.requests) == sorted(served_scenarios.files)
+
+
+def test_a_cached_scenario_that_lost_a_file_is_fetched_again(served_scenarios):
+    (fetch("cpmp-2015") / "cv.arff").unlink()
+    assert load("cpmp-2015").folds.max() == 9
+
+
+@pytest.mark.parametrize(("content", "cause"), [(b"<html>", "SHA-256"), (None, r"cv\.arff \(the server answered 404")])
+def test_no_part_of_a_faulty_scenario_is_kept(served_scenarios, tmp_path, content, cause):
+    del served_scenarios.files["/CPMP-2015/cv.arff"]
+    served_scenarios.files |= {"/CPMP-2015/cv.arff": content} if content else {}
+    with pytest.raises(InputError, match=cause):
+        fetch("cpmp-2015", folder=tmp_path / "out")
+    assert not [path for path in (tmp_path / "out").rglob("*") if path.is_file()]
+
+
+def test_a_local_scenario_may_differ_in_line_ends_only(served_scenarios, tmp_path):
+    runs = fetch("cpmp-2015", folder=tmp_path) / "algorithm_runs.arff"
+    served_scenarios.requests.clear()
+    runs.write_bytes(runs.read_bytes().replace(b"\n", b"\r\n"))
+    assert len(load("cpmp-2015", data_dir=tmp_path)) == 527
+    runs.write_bytes(runs.read_bytes().replace(b"memout", b"ok"))
+    with pytest.raises(InputError, match="not the published cpmp-2015"):
+        load("cpmp-2015", data_dir=tmp_path)
+    assert not served_scenarios.requests
