@@ -1,62 +1,61 @@
-"""Turn a table's columns into numeric and nominal features."""
+"""Turn a table's columns into features."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from statistics import median
 
 import numpy as np
 
 from lrml_weka.data import limits
+from lrml_weka.data.layouts.hints import flag_value
 from lrml_weka.data.notes import warn
-from lrml_weka.data.schema import Feature, Nominal, Numeric, feature_of
+from lrml_weka.data.schema import Feature, Numeric, Rows, Text, empty_rows, feature_of
+from lrml_weka.data.table_cells import TableCells, missing_marks, value_indices
 from lrml_weka.data.tables.numbers import looks_numeric, plain_numbers, read_numbers
-from lrml_weka.data.tables.table import MISSING, Column, Table, folded, listed, shown, tidy
+from lrml_weka.data.tables.table import Table, folded, listed, shown
 from lrml_weka.orders.types import Floats
+
+#: More values than a question has answers, each as long as a sentence, are free text.
+_MOST_ANSWERS, _SENTENCE_LENGTH = 20, 30
 
 
 def other_columns(
-    table: Table, used: Collection[int], needed: Collection[str] = ()
-) -> tuple[tuple[Feature, ...], Floats]:
-    """The columns that are neither `used` nor set aside, as features. Text that names its rows is set aside too."""
+    table: Table, used: Collection[int], needed: Collection[str] = (), text: Collection[int] = ()
+) -> tuple[tuple[Feature, ...], Rows]:
+    """The columns of `text`, and those neither `used` nor set aside. Text that names its rows is set aside too."""
     table.refuse_totals_row()
-    indices = sorted(set(range(len(table.columns))) - set(used) - table.aside)
+    indices = sorted({*text, *(set(range(len(table.columns))) - set(used) - table.aside)})
     features: list[Feature] = []
     unique = []
-    x = np.empty((table.rows, len(indices)))
+    x: Rows = np.empty((table.rows, len(indices)), object if text else np.float64)
     for index in indices:
-        if found := _feature(table, index, table.columns[index].name in needed):
+        name = table.columns[index].name
+        if index in text:
+            x[:, len(features)] = Text(name).read(TableCells(table, index))
+            features.append(Text(name))
+        elif found := _feature(table, index, name in needed):
             feature, x[:, len(features)] = found
             features.append(feature)
         else:
             table.aside.add(index)
-            unique.append(table.columns[index].name)
+            unique.append(name)
     if unique:
         keeping = f"head it '{unique[0]}:nominal'" if table.relation is None else "declare its values"
         warn(
             f"{table.path}: set aside {listed(unique)}, whose text differs in nearly every row. "
-            f"--id carries such a column into the predictions; to make it a feature, {keeping}"
+            f"--text {flag_value(unique)} learns from the words, and --id carries such a column into the predictions; "
+            f"to make each text a category, {keeping}"
         )
     return tuple(features), np.ascontiguousarray(x[:, : len(features)])
 
 
-def matching_columns(table: Table, features: Sequence[Feature], indices: Sequence[int], unseen: str) -> Floats:
+def matching_columns(table: Table, features: Sequence[Feature], indices: Sequence[int], unseen: str) -> Rows:
     """The columns of known features, with nominal values numbered as those features have them."""
     if 0 not in indices:
         table.refuse_totals_row()
-    x = np.empty((table.rows, len(features)))
+    x = empty_rows(features, table.rows)
     for place, (feature, index) in enumerate(zip(features, indices, strict=True)):
-        if not isinstance(feature, Nominal):
-            x[:, place] = read_numbers(table, index, "; the model has this column as numeric")
-            continue
-        x[:, place] = codes = _value_indices(table, index, feature.values)
-        if (rows := np.flatnonzero(codes < 0)).size and unseen != "missing":
-            cause = f"is not among the values that the model knows: {listed(feature.values)}"
-            raise table.cell_error(rows[0], index, f"{cause}. --unseen missing lets it pass as a missing value")
-        if rows.size:
-            texts = table.texts(index)
-            values = listed(list(dict.fromkeys(texts[row] or "" for row in rows)), most=5)
-            count = f"{rows.size:,} {'cell' if rows.size == 1 else 'cells'} in column {shown(feature.name)}"
-            warn(f"{table.path}: {count} passed as missing, since the model does not know {values}")
-            x[rows, place] = np.nan
+        x[:, place] = feature.read(TableCells(table, index, unseen))
     return x
 
 
@@ -70,24 +69,19 @@ def _feature(table: Table, index: int, is_needed: bool) -> tuple[Feature, Floats
         return Numeric(column.name), numbers
     values = column.values
     if values is None:
-        missing = _missing_marks(column)
+        missing = missing_marks(column)
         counts = Counter(text for text in table.texts(index) if text is not None and text not in missing)
         if column.kind == "unknown" and _is_mostly_numeric(counts):
             return Numeric(column.name), read_numbers(table, index, _if_categories(column.name))
         if column.kind != "nominal" and not is_needed and limits.is_nearly_unique(len(counts), counts.total()):
             return None
         if column.kind == "unknown":
-            _refuse_doubtful_values(table, index, counts)
+            _check_values(table, index, counts)
         values = tuple(sorted(counts))
-    codes = _value_indices(table, index, values)
+    codes = value_indices(table, index, values)
     if (codes < 0).any():
         raise table.cell_error(int((codes < 0).argmax()), index, f"is not among the declared values: {listed(values)}")
     return feature_of(column.name, values), codes
-
-
-def _missing_marks(column: Column) -> frozenset[str]:
-    """In an ARFF string only a bare `?` is missing, as in Weka."""
-    return frozenset({""}) if column.kind == "text" else MISSING.difference(column.values or ())
 
 
 def _is_mostly_numeric(counts: Counter[str]) -> bool:
@@ -98,22 +92,19 @@ def _if_categories(name: str) -> str:
     return f". If the column holds categories, head it '{name}:nominal'; --id or --ignore sets it aside"
 
 
-def _refuse_doubtful_values(table: Table, index: int, counts: Counter[str]) -> None:
+def _check_values(table: Table, index: int, counts: Counter[str]) -> None:
     name = table.columns[index].name
+    as_text = f"--text {flag_value([name])} learns from its words"
     if len(counts) > limits.MAX_UNDECLARED_VALUES:
-        cause = f"column {name!r} has {len(counts):,} different texts, like an identifier"
+        cause = f"column {name!r} has {len(counts):,} different texts, like an identifier or free text; {as_text}"
         raise table.header_error(cause + _if_categories(name), index)
     spellings: dict[str, str] = {}
     for text, _ in counts.most_common():
         if (usual := spellings.setdefault(folded(text), text)) != text:
-            cause = f"looks like {shown(usual)}; spell both alike, or head the column '{name}:nominal'"
+            cause = (
+                f"looks like {shown(usual)}. {as_text} in any letter case, and --ignore {flag_value([name])} drops "
+                f"the column. Or spell both alike, or head the column '{name}:nominal' to keep them apart"
+            )
             raise table.cell_error(table.texts(index).index(text), index, cause)
-
-
-def _value_indices(table: Table, index: int, values: Sequence[str]) -> Floats:
-    """NaN for a missing cell, and -1 for one that is not among the values."""
-    codes: dict[str | None, float] = dict.fromkeys([None, *_missing_marks(table.columns[index])], np.nan)
-    # CSV cells arrive tidied, while values from ARFF are kept to the letter.
-    codes |= {tidy(value): code for code, value in enumerate(values)}
-    codes |= {value: code for code, value in enumerate(values)}
-    return np.array([codes.get(text, -1) for text in table.texts(index)], dtype=np.float64)
+    if len(counts) > _MOST_ANSWERS and median(map(len, counts)) >= _SENTENCE_LENGTH:
+        warn(f"{table.path}: {shown(name)} looks like free text, but is read as {len(counts):,} categories; {as_text}")

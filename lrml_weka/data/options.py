@@ -5,18 +5,22 @@ import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from os import PathLike
+from typing import Any, TypeAlias, TypeGuard
 
 from lrml_weka.errors import InputError
 
+#: A data frame of pandas, Polars or another library.
+Frame: TypeAlias = Any
 VALUES = ("positions", "costs", "scores", "choices")
 _COLUMN_LISTS = ("labels", "id", "ignore", "long", "pairs", "per_label", "text", "na")
+_SINGLE_NAMES = ("group", "sheet", "weight", "folds")
 _PATHS = ("xml", "features")
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Each field is a keyword of `load_dataset` and a flag of the commands."""
+    """Each field is a keyword of `read_dataset` and a flag of the commands."""
 
     #: The columns of the labels, or the one column of orders.
     labels: Sequence[str] | None = None
@@ -40,7 +44,7 @@ class ReadOptions:
     weight: str | None = None
     folds: str | None = None
     #: A second table, whose features are joined to the rows by their IDs.
-    features: Path | None = None
+    features: Path | Frame | None = None
     #: In a long table: the columns that describe a label, and so become one feature for each.
     per_label: Sequence[str] | None = None
     #: The columns of free text.
@@ -60,13 +64,16 @@ class ReadOptions:
         for name, value in given.items():
             if value is not None and name in _COLUMN_LISTS:
                 given[name] = _names(value)
-            elif value is not None and name in ("group", "sheet", "weight", "folds", *_PATHS):
-                given[name] = Path(value) if name in _PATHS else str(value)
+            elif value is not None and name in _SINGLE_NAMES:
+                given[name] = _one_name(name, value)
+            elif name in _PATHS and is_named(value):
+                given[name] = Path(value)
         return cls(**given)
 
     def flags(self) -> list[str]:
         """The flags that were given."""
-        return [f"--{name.replace('_', '-')}" for name, value in vars(self).items() if value]
+        given = [name for name, value in vars(self).items() if (value is not None if name in _PATHS else value)]
+        return [f"--{name.replace('_', '-')}" for name in given]
 
     def command_line(self) -> str:
         words = []
@@ -78,12 +85,25 @@ class ReadOptions:
 
     def to_json(self) -> dict[str, Any]:
         """What a model file keeps. A path means nothing on the machine that predicts."""
-        given = {name: value for name, value in vars(self).items() if value and name not in _PATHS}
+        given = {name: value for name, value in vars(self).items() if name not in _PATHS and value}
         return {name: list(value) if name in _COLUMN_LISTS else value for name, value in given.items()}
 
     @classmethod
     def from_json(cls, kept: Mapping[str, Any] | None) -> "ReadOptions":
         return cls.of(**{name: value for name, value in (kept or {}).items() if name in vars(DEFAULTS)})
+
+
+def is_named(source: Any) -> TypeGuard[str | Path]:
+    """Whether this is a path or a name, rather than the data themselves."""
+    return isinstance(source, str | PathLike)
+
+
+def _one_name(keyword: str, value: Any) -> str:
+    if isinstance(value, list | tuple) and len(value) == 1:
+        (value,) = value
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        raise InputError(f"{keyword} takes one name, not a {type(value).__name__}")
+    return str(value)
 
 
 def _names(value: Any) -> tuple[str, ...]:

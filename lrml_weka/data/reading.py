@@ -4,72 +4,58 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
 from lrml_weka.data import leaks
+from lrml_weka.data.assembling import Loaded, assembled
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.features import other_columns
-from lrml_weka.data.layouts import LAYOUTS, aslib, hints
+from lrml_weka.data.layouts import LAYOUTS, hints
 from lrml_weka.data.layouts.multilabel import check_scores, read_pairs
 from lrml_weka.data.layouts.pair_columns import fold_output_pairs
 from lrml_weka.data.layouts.rankings import Rankings, refuse_cycles
 from lrml_weka.data.notes import warn
-from lrml_weka.data.options import DEFAULTS, ReadOptions
-from lrml_weka.data.roles import Roles, assign_roles, read_ids, row_codes
-from lrml_weka.data.schema import Feature, Nominal, Schema
-from lrml_weka.data.sources import is_file, path_of, table_file
-from lrml_weka.data.tables.numbers import settle_decimal_mark
-from lrml_weka.data.tables.opening import open_table
+from lrml_weka.data.options import DEFAULTS, Frame, ReadOptions, is_named
+from lrml_weka.data.parts import Parts, open_parts
+from lrml_weka.data.schema import Feature, Rows
+from lrml_weka.data.sources import is_file, path_of
 from lrml_weka.data.tables.table import Table, listed
-from lrml_weka.data.tables.text import unpacked_name
-from lrml_weka.data.truth import Truth
 from lrml_weka.errors import InputError
 from lrml_weka.orders.encoding import PairBits, encode
-from lrml_weka.orders.preferences import Preferences
-from lrml_weka.orders.types import Floats
-from lrml_weka.printable import printable
+
+Reading = Loaded
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
-    data: Dataset
-    #: How the file was understood, for the user to check.
-    understood: dict[str, str]
-    #: Every file that was read.
-    files: tuple[Path, ...]
-    #: The options, with the IDs and the sheet by their full names: what a model keeps for the next file.
-    options: ReadOptions
-
-
-@dataclass(frozen=True, eq=False)
-class Predictions(Reading):
+class Predictions(Loaded):
     predicted: PairBits
 
 
-def load(source: str | Path, options: ReadOptions = DEFAULTS, data_dir: Path | None = None) -> Dataset:
-    """A file if there is one of that name, else a data set of the catalogue."""
+def load(source: str | Path | Frame, options: ReadOptions = DEFAULTS, data_dir: Path | None = None) -> Dataset:
+    """A data frame, a file if there is one of that name, or else a data set of the catalogue."""
     return read(source, options, data_dir).data
 
 
-def read(source: str | Path, options: ReadOptions = DEFAULTS, data_dir: Path | None = None) -> Reading:
-    if is_file(source):
-        return _read_file(Path(source), options)
-    if flags := replace(options, id=None, ignore=None, group=None).flags():
+def read(source: str | Path | Frame, options: ReadOptions = DEFAULTS, data_dir: Path | None = None) -> Loaded:
+    if not is_named(source) or is_file(source):
+        table, found = _read(source, options)
+        _warn_of_leaks(table, found.data)
+        return found
+    if flags := replace(options, id=None, ignore=None, group=None, weight=None, folds=None).flags():
         raise InputError(f"{source} is a data set of the catalogue, so it takes no {' or '.join(flags)}")
-    found = _read_file(path_of(source, data_dir), options, is_published=True)
+    found = _read(path_of(source, data_dir), options)[1]
     return replace(found, data=replace(found.data, name=str(source).lower()))
 
 
 def read_dataset(path: Path, options: ReadOptions = DEFAULTS) -> Dataset:
-    return _read_file(path, options).data
+    table, found = _read(path, options)
+    _warn_of_leaks(table, found.data)
+    return found.data
 
 
 def read_table(
     path: Path, options: ReadOptions = DEFAULTS, needed: Sequence[str] = ()
-) -> tuple[tuple[Feature, ...], Floats]:
+) -> tuple[tuple[Feature, ...], Rows]:
     """The columns of a file without rankings. Those that are `needed` are never taken for IDs."""
-    table = _open(path, options)[0]
-    return other_columns(table, (), needed)
+    return other_columns(open_parts(path, options).main.table, (), needed)
 
 
 def read_predictions(path: Path, options: ReadOptions = DEFAULTS, cyclic_rankings: bool = True) -> Predictions:
@@ -78,67 +64,25 @@ def read_predictions(path: Path, options: ReadOptions = DEFAULTS, cyclic_ranking
     A file of rankings reads as predictions that are certain. For MEKA's fold files, which name no label,
     `options.labels` gives the names.
     """
-    table, roles = _open(path, options)
+    parts = open_parts(path, options)
+    table = parts.main.table
     fold_output = fold_output_pairs(table, options.labels)
-    rankings = read_pairs(table, fold_output) if fold_output else _find_rankings(table, options)
+    rankings = read_pairs(table, fold_output) if fold_output else _find_rankings(table, parts.options)
     check_scores(table, rankings, is_truth=False)
     if rankings.scores is None and not cyclic_rankings:
         refuse_cycles(table, rankings)
-    scores = encode(rankings.relations).astype(float) if rankings.scores is None else rankings.scores
-    found = _with_features(rankings.table or table, rankings, roles, options)
-    return Predictions(**vars(found), predicted=PairBits(scores >= 0.5, scores))
+    parts, rankings = parts.beside(rankings)
+    scores = encode(rankings.truth.dense.relations).astype(float) if rankings.scores is None else rankings.scores
+    return Predictions(**vars(assembled(parts, rankings)), predicted=PairBits(scores >= 0.5, scores))
 
 
-def _open(path: Path, options: ReadOptions) -> tuple[Table, Roles]:
-    expected = options.labels or options.long or options.pairs or ()
-    table = open_table(table_file(path), expected, options.no_header, options.sheet)
-    if options.no_header and not table.is_headerless:
-        raise table.header_error("an ARFF file names its columns, so it takes no --no-header")
-    roles = assign_roles(table, options)
-    settle_decimal_mark(table)
-    return table, roles
-
-
-def _read_file(path: Path, options: ReadOptions, is_published: bool = False) -> Reading:
-    table, roles = _open(path, options)
-    rankings = _find_rankings(table, options)
+def _read(source: str | Path | Frame, options: ReadOptions) -> tuple[Table, Loaded]:
+    parts = open_parts(source, options)
+    table = parts.main.table
+    rankings = _find_rankings(table, parts.options)
     check_scores(table, rankings, is_truth=True)
     refuse_cycles(table, rankings)
-    found = _with_features(rankings.table or table, rankings, roles, options)
-    if not found.data.features:
-        raise table.header_error("the file has rankings but no feature columns to learn them from")
-    if not is_published:
-        _warn_of_leaks(table, found.data)
-    return found
-
-
-def _with_features(table: Table, rankings: Rankings, roles: Roles, options: ReadOptions) -> Reading:
-    def names(columns: Sequence[int]) -> list[str]:
-        return [table.columns[index].name for index in columns]
-
-    id_columns = list(roles.ids or rankings.ids)
-    if both := sorted({*id_columns, *roles.group} & set(rankings.columns)):
-        raise table.header_error(f"{listed(names(both))} holds rankings, so it cannot be an --id or a --group too")
-    features, x = other_columns(table, rankings.columns)
-    groups = np.array(row_codes(table, roles.group, "--group needs one in every row")) if roles.group else None
-    ties = rankings.ties if rankings.ties is not None and rankings.ties.any() else None
-    name = table.path.resolve().parent.name if table.path.name == aslib.FEATURES else unpacked_name(table.path).stem
-    name = printable(name)  # A file's name need not be UTF-8, but every report is.
-    truth = Truth(Preferences.of(rankings.relations, ties))
-    data = Dataset(
-        Schema(features, rankings.labels), x, truth, groups=groups, ids=read_ids(table, id_columns), name=name
-    )
-    column_lists = {
-        "label columns": names(rankings.columns),
-        "nominal columns": [feature.name for feature in features if isinstance(feature, Nominal)],
-        "ID columns": names(id_columns),
-        "group column": names(roles.group),
-        "columns set aside": names(sorted(table.aside - {*rankings.columns, *id_columns, *roles.group})),
-    }
-    understood = {"format": rankings.format, **table.notes}
-    understood |= {role: listed(columns, most=20) for role, columns in column_lists.items() if columns}
-    resolved = replace(options, id=names(id_columns) or None, sheet=table.notes.get("sheet"))
-    return Reading(data, understood, (table.path, *table.companions), resolved)
+    return table, assembled(*parts.beside(rankings))
 
 
 def _warn_of_leaks(table: Table, data: Dataset) -> None:

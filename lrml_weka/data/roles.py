@@ -1,6 +1,7 @@
-"""The columns that are neither features nor rankings: IDs, groups, and those to ignore."""
+"""The columns that the user gives a part: IDs, groups, weights, folds, free text, and those to ignore."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,23 +10,54 @@ from lrml_weka.data.dataset import Ids
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.tables.selection import select
 from lrml_weka.data.tables.table import Table
+from lrml_weka.errors import InputError
 
 
 @dataclass(frozen=True)
 class Roles:
-    ids: Sequence[int]
-    #: One column, or none.
+    """The columns of the flags of these names."""
+
+    id: Sequence[int]
+    #: These three have one column, or none.
     group: Sequence[int]
+    weight: Sequence[int]
+    folds: Sequence[int]
+    text: Sequence[int]
+
+    @property
+    def columns(self) -> set[int]:
+        return {index for columns in vars(self).values() for index in columns}
 
 
 def assign_roles(table: Table, options: ReadOptions) -> Roles:
-    """Also sets these columns aside in the table."""
-    ids, group = select(table, options.id or ()), select(table, [options.group] if options.group else [])
-    if len(group) > 1:
-        raise table.header_error(f"--group takes one column, but {options.group!r} matches {len(group)}")
+    """Also sets these columns aside in the table, so that no layout takes them for rankings."""
+    ids = select(table, options.id or ())
+    group, weight, folds = (_one_column(table, flag, getattr(options, flag)) for flag in ("group", "weight", "folds"))
     bookkeeping = [at for at, column in enumerate(table.columns) if column.is_bookkeeping and column.kind == "unknown"]
-    table.aside |= {*select(table, options.ignore or ()), *ids, *group, *bookkeeping}
-    return Roles(ids, group)
+    table.aside |= {*select(table, options.ignore or ()), *ids, *group, *weight, *folds, *bookkeeping}
+    text = select(table, options.text or ())  # Last, so that a wildcard passes over the others.
+    table.aside |= set(text)
+    return Roles(ids, group, weight, folds, text)
+
+
+def _one_column(table: Table, flag: str, pattern: str | None) -> list[int]:
+    found = select(table, [pattern] if pattern else [])
+    if len(found) > 1:
+        raise table.header_error(f"--{flag} takes one column, but {pattern!r} matches {len(found)}")
+    return found
+
+
+def present(table: Table, patterns: Sequence[str]) -> list[int]:
+    """The columns of those patterns that the table has."""
+    found = []
+    for pattern in patterns:
+        with suppress(InputError):
+            found += select(table, [pattern])
+    return found
+
+
+def names_of(table: Table, columns: Sequence[int]) -> list[str]:
+    return [table.columns[index].name for index in columns]
 
 
 def read_ids(table: Table, columns: Sequence[int]) -> Ids | None:

@@ -1,0 +1,85 @@
+"""Open what a data set is read from: a table, and perhaps a second one with its features."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from lrml_weka.data import by_row, joining
+from lrml_weka.data.layouts import aslib
+from lrml_weka.data.layouts.rankings import Rankings
+from lrml_weka.data.options import Frame, ReadOptions
+from lrml_weka.data.roles import Roles, assign_roles, names_of, present
+from lrml_weka.data.row_facts import FACTS
+from lrml_weka.data.tables.blanks import blank_out
+from lrml_weka.data.tables.numbers import settle_decimal_mark
+from lrml_weka.data.tables.table import Table
+
+#: What `--folds` calls an ASlib scenario's own folds.
+OWN_FOLDS = "fold"
+
+
+@dataclass(frozen=True)
+class Part:
+    table: Table
+    roles: Roles
+
+
+@dataclass(frozen=True)
+class Parts:
+    #: It has the rankings.
+    main: Part
+    #: Those options that concern the main table.
+    options: ReadOptions
+    #: That of `--features`.
+    joined: Part | None = None
+
+    def beside(self, rankings: Rankings) -> tuple["Parts", Rankings]:
+        """Both tables with a row for each ranking. A ranking without a partner among the features is left out."""
+        rankings = replace(rankings, table=(table := rankings.table or self.main.table))
+        if not self.joined:
+            return replace(self, main=replace(self.main, table=table)), rankings
+        rows = joining.partners(table, self.main.roles.id, self.joined.table, self.joined.roles.id)
+        joining.name_the_unpaired(table, self.main.roles.id, self.joined.table, self.joined.roles.id, rows)
+        rankings = by_row.taken(rankings, np.flatnonzero(rows >= 0))
+        joined = replace(self.joined, table=self.joined.table.take(rows[rows >= 0]))
+        return replace(self, main=replace(self.main, table=rankings.table or table), joined=joined), rankings
+
+
+def open_parts(source: str | Path | Frame, options: ReadOptions) -> Parts:
+    expected = options.labels or options.long or options.pairs or ()
+    needs_row_names = options.features is not None and not options.id
+    table = joining.open_source(source, expected, options, row_names=needs_row_names)
+    if options.no_header and not table.is_headerless:
+        raise table.header_error("an ARFF file names its columns, so it takes no --no-header")
+    if options.folds == OWN_FOLDS and table.path.name == aslib.FEATURES and not present(table, [OWN_FOLDS]):
+        options = replace(options, folds=None)
+    if options.features is None:
+        return Parts(_part(table, options, expected), options)
+    ids = joining.key_of(table, options.id)
+    second, partner_ids = joining.open_features(options.features, table, ids)
+    options, second_options = _shared_out(options, table, second)
+    options = replace(options, id=names_of(table, ids))
+    joined = _part(second, replace(second_options, id=names_of(second, partner_ids)))
+    return Parts(_part(table, options, expected), options, joined)
+
+
+def _part(table: Table, options: ReadOptions, rankings: Collection[str] = ()) -> Part:
+    roles = assign_roles(table, options)
+    settle_decimal_mark(table)
+    blank_out(table, options.na, rankings)
+    return Part(table, roles)
+
+
+def _shared_out(options: ReadOptions, main: Table, second: Table) -> tuple[ReadOptions, ReadOptions]:
+    """A flag's column may stand in either table. Where neither has it, the main one refuses it."""
+    own, other = {}, {}
+    for flag in ("ignore", "text"):
+        patterns = getattr(options, flag) or ()
+        other[flag] = [pattern for pattern in patterns if present(second, [pattern])]
+        own[flag] = [pattern for pattern in patterns if pattern not in other[flag] or present(main, [pattern])]
+    for flag in FACTS:
+        if (name := getattr(options, flag)) and present(second, [name]) and not present(main, [name]):
+            own[flag], other[flag] = None, name
+    return replace(options, **own), ReadOptions(na=options.na, **other)
