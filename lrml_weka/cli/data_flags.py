@@ -19,7 +19,8 @@ def data_flag(text: str, panel: str = DATA, metavar: str | None = None) -> Any:
 Data = Annotated[str, Argument(help="A file, or a name from `lrml datasets list`.", show_default=False)]
 Id = Annotated[str | None, data_flag("Columns that name each row. They reach the predictions.", metavar="COLUMNS")]
 Features = Annotated[
-    Path | None, data_flag("A second file with the features, joined by --id or else the first column.", RARE_DATA, "FILE")
+    Path | None,
+    data_flag("A second file with the features, joined by --id or else the first column.", RARE_DATA, "FILE"),
 ]
 Na = Annotated[str | None, data_flag("Texts that stand for an empty cell, such as DNF or 0.", RARE_DATA, "TEXTS")]
 NoHeader = Annotated[
@@ -34,7 +35,9 @@ DataDir = Annotated[Path | None, data_flag("A folder with the benchmark's files 
 class DataFlags:
     labels: Annotated[
         str | None,
-        data_flag("The labels' columns, joined by commas, or the one column of orders. * is a wildcard.", DATA, "COLUMNS"),
+        data_flag(
+            "The labels' columns, joined by commas, or the one column of orders. * is a wildcard.", DATA, "COLUMNS"
+        ),
     ] = None
     values: Annotated[
         Literal["positions", "costs", "scores", "choices"] | None,

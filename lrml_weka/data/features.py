@@ -13,6 +13,7 @@ from lrml_weka.data.schema import Feature, Numeric, Rows, Text, empty_rows, feat
 from lrml_weka.data.table_cells import TableCells, missing_marks, value_indices
 from lrml_weka.data.tables.numbers import looks_numeric, plain_numbers, read_numbers
 from lrml_weka.data.tables.table import Table, folded, listed, shown
+from lrml_weka.data.tables.times import iso_dates
 from lrml_weka.orders.types import Floats
 
 #: More values than a question has answers, each as long as a sentence, are free text.
@@ -66,6 +67,8 @@ def _feature(table: Table, index: int, is_needed: bool) -> tuple[Feature, Floats
     if column.kind in ("numeric", "date"):
         return Numeric(column.name), read_numbers(table, index)
     if column.kind == "unknown" and (numbers := plain_numbers(table, index)) is not None:
+        return Numeric(column.name), numbers
+    if column.kind == "unknown" and (numbers := iso_dates(table, index)) is not None:
         return Numeric(column.name), numbers
     values = column.values
     if values is None:

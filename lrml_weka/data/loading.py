@@ -93,9 +93,22 @@ def read_dataset(
     {'exact': 2.0, 'greedy': 1.0}
     """
     options = ReadOptions.of(
-        **{"labels": labels, "values": values, "long": long, "pairs": pairs, "per_label": per_label},
-        **{"id": id, "ignore": ignore, "group": group, "weight": weight, "folds": folds, "text": text},
-        **{"features": features, "na": na, "no_header": no_header, "sheet": sheet, "xml": xml},
+        labels=labels,
+        values=values,
+        long=long,
+        pairs=pairs,
+        per_label=per_label,
+        id=id,
+        ignore=ignore,
+        group=group,
+        weight=weight,
+        folds=folds,
+        text=text,
+        features=features,
+        na=na,
+        no_header=no_header,
+        sheet=sheet,
+        xml=xml,
     )
     data = load(source, options, None if data_dir is None else Path(data_dir))
     by_row.freeze(data)

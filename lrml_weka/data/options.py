@@ -4,8 +4,8 @@ import csv
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from os import PathLike
+from pathlib import Path
 from typing import Any, TypeAlias, TypeGuard
 
 from lrml_weka.errors import InputError

@@ -14,7 +14,7 @@ from lrml_weka.data.layouts.pair_columns import fold_output_pairs
 from lrml_weka.data.layouts.rankings import Rankings, refuse_cycles
 from lrml_weka.data.notes import warn
 from lrml_weka.data.options import DEFAULTS, Frame, ReadOptions, is_named
-from lrml_weka.data.parts import Parts, open_parts
+from lrml_weka.data.parts import open_parts
 from lrml_weka.data.schema import Feature, Rows
 from lrml_weka.data.sources import is_file, path_of
 from lrml_weka.data.tables.table import Table, listed
