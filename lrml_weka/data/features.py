@@ -9,15 +9,17 @@ import numpy as np
 from lrml_weka.data import limits
 from lrml_weka.data.layouts.hints import flag_value
 from lrml_weka.data.notes import warn
+from lrml_weka.data.roles import names_of
 from lrml_weka.data.schema import Feature, Numeric, Rows, Text, empty_rows, feature_of
 from lrml_weka.data.table_cells import TableCells, missing_marks, value_indices
 from lrml_weka.data.tables.numbers import looks_numeric, plain_numbers, read_numbers
 from lrml_weka.data.tables.table import Table, folded, listed, shown
-from lrml_weka.data.tables.times import iso_dates
+from lrml_weka.data.tables.times import iso_date, iso_dates
 from lrml_weka.orders.types import Floats
 
 #: More values than a question has answers, each as long as a sentence, are free text.
 _MOST_ANSWERS, _SENTENCE_LENGTH = 20, 30
+_DAY = 24 * 60 * 60 * 1000
 
 
 def other_columns(
@@ -39,14 +41,9 @@ def other_columns(
             features.append(feature)
         else:
             table.aside.add(index)
-            unique.append(name)
+            unique.append(index)
     if unique:
-        keeping = f"head it '{unique[0]}:nominal'" if table.relation is None else "declare its values"
-        warn(
-            f"{table.path}: set aside {listed(unique)}, whose text differs in nearly every row. "
-            f"--text {flag_value(unique)} learns from the words, and --id carries such a column into the predictions; "
-            f"to make each text a category, {keeping}"
-        )
+        _say_set_aside(table, unique)
     return tuple(features), np.ascontiguousarray(x[:, : len(features)])
 
 
@@ -69,7 +66,7 @@ def _feature(table: Table, index: int, is_needed: bool) -> tuple[Feature, Floats
     if column.kind == "unknown" and (numbers := plain_numbers(table, index)) is not None:
         return Numeric(column.name), numbers
     if column.kind == "unknown" and (numbers := iso_dates(table, index)) is not None:
-        return Numeric(column.name), numbers
+        return None if _are_timestamps(numbers) and not is_needed else (Numeric(column.name), numbers)
     values = column.values
     if values is None:
         missing = missing_marks(column)
@@ -85,6 +82,24 @@ def _feature(table: Table, index: int, is_needed: bool) -> tuple[Feature, Floats
     if (codes < 0).any():
         raise table.cell_error(int((codes < 0).argmax()), index, f"is not among the declared values: {listed(values)}")
     return feature_of(column.name, values), codes
+
+
+def _are_timestamps(times: Floats) -> bool:
+    """A time of day that differs in nearly every row says when the row was recorded."""
+    times = times[~np.isnan(times)]
+    return bool((times % _DAY).any()) and limits.is_nearly_unique(len(np.unique(times)), len(times))
+
+
+def _say_set_aside(table: Table, columns: Sequence[int]) -> None:
+    times = names_of(table, [index for index in columns if iso_date(table.first_text(index)) is not None])
+    ways = ["--id carries such a column into the predictions"]
+    if words := [name for name in names_of(table, columns) if name not in times]:
+        keeping = f"head it '{words[0]}:nominal'" if table.relation is None else "declare its values"
+        ways += [f"--text {flag_value(words)} learns from the words", f"to make each text a category, {keeping}"]
+    if times and table.relation is None:
+        ways.append(f"to make a time a feature, head it '{times[0]}:numeric'")
+    cause = f"set aside {listed(names_of(table, columns))}, whose text differs in nearly every row"
+    warn(f"{table.path}: {cause}. {'; '.join(ways)}")
 
 
 def _is_mostly_numeric(counts: Counter[str]) -> bool:

@@ -32,9 +32,8 @@ class TableCells:
         if rows.size:
             texts = table.texts(index)
             unknown = listed(list(dict.fromkeys(texts[row] or "" for row in rows)), most=5)
-            count = (
-                f"{rows.size:,} {'cell' if rows.size == 1 else 'cells'} in column {shown(table.columns[index].name)}"
-            )
+            name = shown(table.columns[index].name)
+            count = f"{rows.size:,} {'cell' if rows.size == 1 else 'cells'} in column {name}"
             warn(f"{table.path}: {count} passed as missing, since the model does not know {unknown}")
             codes[rows] = np.nan
         return codes
