@@ -18,7 +18,7 @@ from lrml_weka.jvm.overflow import overflow_explained
 from lrml_weka.orders.encoding import PairBits, encode
 from lrml_weka.orders.types import Floats
 
-#: As in Java's `lrml.fast.Problem`.
+#: As in Java's `lrml.core.Problem`.
 _UNKNOWN = np.int8(2)
 
 

@@ -21,7 +21,7 @@ class Arithmetic:
 
 @cache
 def arithmetic() -> Arithmetic:
-    name = call("thesis", lambda find: str(find("lrml.fast.Arithmetic").name()))
+    name = call("thesis", lambda find: str(find("lrml.fast.math.Arithmetic").name()))
     return Arithmetic(name, is_thesis=name == "thesis")
 
 

@@ -13,7 +13,7 @@ EDGES = [LOWEST_SAFE, -38, -36.7, -5e-324, -0.0, 0.0, 5e-324, 36.7, 38, 745, 1e3
 def denominators(scores, lowest):
     def fill(find):
         filled = jpype.JDouble[len(scores)]
-        find("lrml.fast.Denominators")(len(scores)).fill(jpype.JDouble[:](scores), lowest, filled)
+        find("lrml.fast.logistic.Denominators")(len(scores)).fill(jpype.JDouble[:](scores), lowest, filled)
         return np.array(filled)
 
     return call("thesis", fill)

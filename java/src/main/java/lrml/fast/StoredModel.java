@@ -6,15 +6,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import lrml.core.BinaryModel;
+import lrml.core.BinaryModel.Answer;
+import lrml.core.BinaryModel.Trainer;
 import lrml.core.Model;
+import lrml.core.PartsReader;
+import lrml.core.PartsWriter;
 import lrml.core.Prediction;
+import lrml.core.Problem;
 import lrml.core.Recipe;
 import lrml.core.Table;
-import lrml.fast.BinaryModel.Answer;
-import lrml.fast.BinaryModel.Trainer;
+import lrml.fast.forest.Forest;
+import lrml.fast.logistic.LinearModel;
 
 /** The binary models of one learner, kept for later predictions. */
 public final class StoredModel implements Model {
+  /** Model files name a format by its place here: only append. */
+  private static final List<String> FORMATS =
+      List.of(WekaModel.KERNEL, Forest.KERNEL, LinearModel.KERNEL, Forest.FRACTIONAL);
+
   /** A model and the identical problems that it answers. */
   private record Member(BinaryModel model, List<Problem> problems) {}
 
@@ -80,7 +90,7 @@ public final class StoredModel implements Model {
     out.numbers(labels, treeCount[0], members.size());
     out.array(chain);
     for (Member member : members) {
-      out.numbers(PartsReader.FORMATS.indexOf(member.model().format()), member.problems().size());
+      out.numbers(FORMATS.indexOf(member.model().format()), member.problems().size());
       for (Problem problem : member.problems()) {
         out.numbers(problem.target(), problem.rival(), problem.position());
       }
@@ -106,8 +116,17 @@ public final class StoredModel implements Model {
       for (int left = in.number(); left > 0; left--) {
         problems.add(new Problem(in.number(), in.number(), stored.chain, in.number()));
       }
-      stored.members.add(new Member(in.model(format), problems));
+      stored.members.add(new Member(read(in, format), problems));
     }
     return stored;
+  }
+
+  private static BinaryModel read(PartsReader in, int format) {
+    return switch (FORMATS.get(format)) {
+      case Forest.KERNEL -> Forest.read(in, true);
+      case Forest.FRACTIONAL -> Forest.read(in, false);
+      case LinearModel.KERNEL -> LinearModel.read(in);
+      default -> WekaModel.read(in);
+    };
   }
 }

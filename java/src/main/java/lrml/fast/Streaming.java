@@ -5,11 +5,13 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import lrml.core.BinaryModel;
+import lrml.core.BinaryModel.Answer;
+import lrml.core.BinaryModel.Trainer;
 import lrml.core.Prediction;
+import lrml.core.Problem;
 import lrml.core.Recipe;
 import lrml.core.Table;
-import lrml.fast.BinaryModel.Answer;
-import lrml.fast.BinaryModel.Trainer;
 
 /** Trains each distinct problem of a fold once, predicts the test rows, and discards the model. */
 public final class Streaming {
