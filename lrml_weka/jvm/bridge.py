@@ -1,5 +1,6 @@
-"""Train and predict in Java. Data crosses as whole arrays."""
+"""Train and predict in Java."""
 
+import math
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,15 +12,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lrml_weka.data.dataset import Dataset
-from lrml_weka.data.schema import Feature, Nominal
+from lrml_weka.data.schema import Feature
 from lrml_weka.errors import InputError, RunError
+from lrml_weka.jvm import arrays
 from lrml_weka.jvm.calls import ClassFinder, MissingJarError, Result, call
 from lrml_weka.jvm.overflow import overflow_explained
-from lrml_weka.orders.encoding import PairBits, encode
+from lrml_weka.jvm.weights import as_weka_counts
+from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
 
-#: As in Java's `lrml.core.Problem`.
-_UNKNOWN = np.int8(2)
+FOREST = "weka.classifiers.trees.RandomForest"
+STREAMED_LEARNERS = ("br", "cc", "clr", "rpc")
 
 
 @dataclass(frozen=True)
@@ -97,7 +100,7 @@ class JavaModel:
     def predict(self, features: Sequence[Feature], x: Floats, columns: int) -> JavaPrediction:
         self.restored()
         handle = self._handle
-        return call(self.weka, lambda find: _from_java(handle.predict(_table(find, features, x)), columns))
+        return call(self.weka, lambda find: _from_java(handle.predict(arrays.table(find, features, x)), columns))
 
 
 @cache
@@ -110,10 +113,10 @@ def fit(recipe: Recipe, train: Dataset, threads: int) -> JavaModel:
     route = _Route.of(recipe, train)
 
     def work(find: ClassFinder) -> Any:
-        arguments = _table(find, train.features, train.x), _bits(train, route.skips), _recipe(find, recipe)
+        bridge = find("lrml.Bridge")
         if route.streamed:
-            return find("lrml.Bridge").fitBinaryModels(*arguments, threads)
-        return find("lrml.Bridge").fitLibrary(*arguments)
+            return bridge.fitBinaryModels(route.examples(find, train), _recipe(find, recipe), threads)
+        return bridge.fitLibrary(*arrays.labelled_table(find, train), _recipe(find, recipe))
 
     with overflow_explained(train):
         return JavaModel(recipe.weka, handle=_call_for(recipe, work))
@@ -137,26 +140,39 @@ class _Route(NamedTuple):
     weka: str
     streamed: bool
     skips: bool
+    listed: bool
+    bootstraps: bool
 
     @classmethod
     def of(cls, recipe: Recipe, train: Dataset) -> "_Route":
-        skips = recipe.skip_unknown and not encode(train.preferences.known).all()
-        if skips and recipe.learner not in ("br", "cc", "clr", "rpc"):
+        truth, pairs = train.truth, math.comb(len(train.labels), 2)
+        skips = recipe.skip_unknown and bool((truth.ordered + truth.tied < pairs).any())
+        if skips and recipe.learner not in STREAMED_LEARNERS:
             raise InputError(f"{recipe.learner} cannot skip unknown pairs: use br, cc, clr or rpc")
-        # Mulan's learners cannot skip, so the stream hands Weka's classifier the rows that they would.
-        return cls(recipe.weka, recipe.streamed or skips, skips)
+        weighs = train.weights is not None
+        if weighs and recipe.learner not in STREAMED_LEARNERS:
+            raise InputError(f"{recipe.learner} cannot use row weights: use br, cc, clr or rpc")
+        listed = truth.is_listed and (recipe.learner == "rpc" or (recipe.learner == "br" and skips))
+        bootstraps = weighs and recipe.base.split()[0] == FOREST
+        # Mulan's learners can neither skip nor rescale one model's weights, so the stream stands in for them.
+        return cls(recipe.weka, recipe.streamed or skips or weighs, skips, listed, bootstraps)
+
+    def examples(self, find: ClassFinder, train: Dataset) -> Any:
+        rows = as_weka_counts(train, self.bootstraps)
+        return arrays.listed_examples(find, rows) if self.listed else arrays.dense_examples(find, rows, self.skips)
 
 
 def _fit_predict(route: _Route, recipes: list[Recipe], train: Dataset, x: Floats, threads: int) -> list[JavaPrediction]:
     def work(find: ClassFinder) -> list[JavaPrediction]:
         bridge, converted = find("lrml.Bridge"), [_recipe(find, recipe) for recipe in recipes]
-        table, test = _table(find, train.features, train.x), _table(find, train.features, x)
-        bits = _bits(train, route.skips)
+        test = arrays.table(find, train.features, x)
         if route.streamed:
-            predictions = bridge.stream(table, bits, test, find("java.util.ArrayList")(converted), threads)
+            together = find("java.util.ArrayList")(converted)
+            predictions = bridge.stream(route.examples(find, train), test, together, threads)
         else:
-            predictions = [bridge.fitLibrary(table, bits, recipe).predictAndDiscard(test) for recipe in converted]
-        return [_from_java(prediction, len(bits)) for prediction in predictions]
+            labelled = arrays.labelled_table(find, train)
+            predictions = [bridge.fitLibrary(*labelled, recipe).predictAndDiscard(test) for recipe in converted]
+        return [_from_java(prediction, math.perm(len(train.labels), 2)) for prediction in predictions]
 
     return call(route.weka, work)
 
@@ -172,22 +188,6 @@ def _recipe(find: ClassFinder, recipe: Recipe) -> Any:
     chain = jpype.JArray(jpype.JInt)(list(recipe.chain))
     settings = recipe.learner, recipe.base, recipe.kernel, recipe.trees, recipe.ridge
     return find("lrml.core.Recipe")(*settings, chain, recipe.stop_at_empty_pair, recipe.seed)
-
-
-def _columns(matrix: NDArray[Any], element: Any) -> Any:
-    columns = [jpype.JArray(element)(column) for column in np.ascontiguousarray(matrix.T)]
-    return jpype.JArray(element, 2)(columns)
-
-
-def _table(find: ClassFinder, features: Sequence[Feature], x: Floats) -> Any:
-    strings = jpype.JArray(jpype.JString)
-    names = [strings(list(feature.values)) if isinstance(feature, Nominal) else None for feature in features]
-    return find("lrml.core.Table")(len(x), _columns(x, jpype.JDouble), jpype.JArray(jpype.JString, 2)(names))
-
-
-def _bits(data: Dataset, mark_unknown: bool) -> Any:
-    bits = encode(data.relations).view(np.int8)
-    return _columns(np.where(encode(data.preferences.known), bits, _UNKNOWN) if mark_unknown else bits, jpype.JByte)
 
 
 def _from_java(prediction: Any, columns: int) -> JavaPrediction:

@@ -13,6 +13,7 @@ from lrml_weka.data.dataset import Dataset
 from lrml_weka.errors import HeapError, InputError
 from lrml_weka.jvm import bridge, jars
 from lrml_weka.jvm.environment import arithmetic, describe_java, describe_python, heap_bytes
+from lrml_weka.jvm.weights import copies_and_weights
 from lrml_weka.orders.encoding import PairBits, encode
 from lrml_weka.orders.types import Floats
 from lrml_weka.rankers import checks, design
@@ -24,9 +25,14 @@ from lrml_weka.rankers.registry import MEKA_PREFIX, THESIS_LEARNERS
 _SAMPLED_ROWS = 2000
 _LEAST_BYTES_A_COPY = 50
 #: Weka's classifiers to which a weight means repetition. Others ignore it, or count rows in places, as IBk does.
-_WEIGHING_BASES = (
+WEIGHING_BASES = (
+    bridge.FOREST,
+    "weka.classifiers.bayes.NaiveBayes",
     "weka.classifiers.functions.Logistic",
-    "weka.classifiers.trees.RandomForest",
+    "weka.classifiers.rules.ZeroR",
+    "weka.classifiers.trees.DecisionStump",
+    "weka.classifiers.trees.J48",
+    "weka.classifiers.trees.RandomTree",
 )
 
 
@@ -44,7 +50,7 @@ class WekaSetup:
         trees = int(self.trees) if self.base == "forest" else 0
         ridge = float(self.ridge) if self.base == "logistic" else 0.0
         command_lines = {
-            "forest": f"weka.classifiers.trees.RandomForest -I {trees}" + (f" -S {plan.seed}" * (plan.seed != 1)),
+            "forest": f"{bridge.FOREST} -I {trees}" + (f" -S {plan.seed}" * (plan.seed != 1)),
             "logistic": f"weka.classifiers.functions.Logistic -R {ridge!r}",
         }
         # The current Weka reseeds each link of Mulan's chain in a way that only Mulan's own code repeats.
@@ -67,7 +73,7 @@ class WekaSetup:
 
     def takes_weights(self, plan: Plan) -> bool:
         """Whether row weights act as repeated rows would."""
-        return plan.learner in (*THESIS_LEARNERS, "rpc") and self.recipe(plan).base.split()[0] in _WEIGHING_BASES
+        return plan.learner in bridge.STREAMED_LEARNERS and self.recipe(plan).base.split()[0] in WEIGHING_BASES
 
     def has_kernel_unused(self, plan: Plan) -> bool:
         return self.recipe(plan).kernel != replace(self, engine="fast").recipe(plan).kernel
@@ -97,9 +103,10 @@ class WekaSetup:
 
     def seconds(self, plan: Plan, data: Dataset) -> float:
         """One training, by a rule of thumb fitted to the thesis's runs."""
-        labels, rows = len(data.labels), len(data)
+        copies, instance_weights = copies_and_weights(data, bootstraps=self.base == "forest")
+        labels, rows = len(data.labels), int(copies.sum())
         inputs = len(data.features) + (labels * (labels - 1) / 2 if plan.learner in ("cc", "ecc") else 0)
-        on_kernel = self.recipe(plan).kernel != "weka"
+        on_kernel = self.recipe(plan).kernel != "weka" and instance_weights is None
         if self.base == "logistic":
             inputs += design.input_counts(data.features).sum() - len(data.features)
             each = 6e-8 * (rows + 4 * inputs) * (inputs + 20) * (1 if on_kernel else 7)
@@ -135,7 +142,7 @@ def _refuse_if_past_the_heap(plan: Plan, train: Dataset) -> None:
 
 def _whole_models(plan: Plan, data: Dataset) -> float:
     """The base models, each counted by the share of rows that it sees and by how mixed their classes are."""
-    bits = encode(data.relations[:: max(1, len(data) // _SAMPLED_ROWS)])
+    bits = encode(data.truth.take(np.arange(0, len(data), max(1, len(data) // _SAMPLED_ROWS))).dense.relations)
     shares = bits.mean(axis=0)
     models, mixed = base_models(plan.learner, len(data.labels)), 4 * shares * (1 - shares)
     if plan.learner != "clr" or models > MAX_MODELS:

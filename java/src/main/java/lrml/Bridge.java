@@ -1,16 +1,17 @@
 package lrml;
 
-import java.util.List;
-import lrml.core.BadSetting;
-import lrml.core.Classifiers;
-import lrml.core.Model;
-import lrml.core.Prediction;
-import lrml.core.Recipe;
-import lrml.core.Table;
-import lrml.fast.StoredModel;
-import lrml.fast.Streaming;
 import lrml.library.MekaModel;
 import lrml.library.MulanModel;
+import lrml.fast.Examples;
+import lrml.fast.Streaming;
+import lrml.fast.StoredModel;
+import lrml.core.Table;
+import lrml.core.BadSetting;
+import lrml.core.Prediction;
+import lrml.core.Recipe;
+import lrml.core.Classifiers;
+import lrml.core.Model;
+import java.util.List;
 
 /** All that Python calls. Label bits come as one array for each label. */
 public final class Bridge {
@@ -30,15 +31,15 @@ public final class Bridge {
         : MulanModel.fit(train, bits, recipe);
   }
 
-  public static Model fitBinaryModels(Table train, byte[][] bits, Recipe recipe, int threads)
+  public static Model fitBinaryModels(Examples train, Recipe recipe, int threads)
       throws Exception {
-    return StoredModel.fit(train, bits, recipe, threads);
+    return StoredModel.fit(train, recipe, threads);
   }
 
   /** Predicts for every recipe at once, sharing models between them and keeping none. */
   public static List<Prediction> stream(
-      Table train, byte[][] bits, Table test, List<Recipe> recipes, int threads) throws Exception {
-    return List.of(Streaming.run(train, bits, test, recipes.toArray(Recipe[]::new), threads));
+      Examples train, Table test, List<Recipe> recipes, int threads) throws Exception {
+    return List.of(Streaming.run(train, test, recipes.toArray(Recipe[]::new), threads));
   }
 
   public static Model restore(String kind, int[] ints, double[] doubles, byte[] objects)

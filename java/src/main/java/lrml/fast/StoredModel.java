@@ -1,23 +1,23 @@
 package lrml.fast;
 
+import lrml.fast.logistic.LinearModel;
+import lrml.fast.forest.Forest;
+import lrml.core.Table;
+import lrml.core.PartsWriter;
+import lrml.core.Problem;
+import lrml.core.PartsReader;
+import lrml.core.Prediction;
+import lrml.core.BinaryModel;
+import lrml.core.Recipe;
+import lrml.core.Model;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
-import lrml.core.BinaryModel;
 import lrml.core.BinaryModel.Answer;
 import lrml.core.BinaryModel.Trainer;
-import lrml.core.Model;
-import lrml.core.PartsReader;
-import lrml.core.PartsWriter;
-import lrml.core.Prediction;
-import lrml.core.Problem;
-import lrml.core.Recipe;
-import lrml.core.Table;
-import lrml.fast.forest.Forest;
-import lrml.fast.logistic.LinearModel;
 
 /** The binary models of one learner, kept for later predictions. */
 public final class StoredModel implements Model {
@@ -44,16 +44,15 @@ public final class StoredModel implements Model {
     this.chain = chain;
   }
 
-  public static StoredModel fit(Table train, byte[][] bits, Recipe recipe, int threads)
+  public static StoredModel fit(Examples train, Recipe recipe, int threads)
       throws Exception {
-    Twins twins = new Twins(bits);
     Map<Object, List<Problem>> distinct = new LinkedHashMap<>();
-    for (Problem problem : Problem.of(recipe, bits)) {
-      distinct.computeIfAbsent(twins.identity(problem), key -> new ArrayList<>()).add(problem);
+    for (Problem problem : train.problems(recipe)) {
+      distinct.computeIfAbsent(train.identity(problem), key -> new ArrayList<>()).add(problem);
     }
-    Trainer trainer = new Trainers(train, bits).trainer(recipe);
+    Trainer trainer = new Trainers(train).trainer(recipe);
     StoredModel stored =
-        new StoredModel(recipe.learner(), bits.length, recipe.trees(), recipe.chain());
+        new StoredModel(recipe.learner(), train.labels(), recipe.trees(), recipe.chain());
     Workers.inOrder(
         new ArrayList<>(distinct.values()),
         threads,

@@ -1,17 +1,17 @@
 package lrml.fast;
 
+import lrml.core.Table;
+import lrml.core.Problem;
+import lrml.core.Prediction;
+import lrml.core.BinaryModel;
+import lrml.core.Recipe;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import lrml.core.BinaryModel;
 import lrml.core.BinaryModel.Answer;
 import lrml.core.BinaryModel.Trainer;
-import lrml.core.Prediction;
-import lrml.core.Problem;
-import lrml.core.Recipe;
-import lrml.core.Table;
 
 /** Trains each distinct problem of a fold once, predicts the test rows, and discards the model. */
 public final class Streaming {
@@ -35,21 +35,20 @@ public final class Streaming {
   private Streaming() {}
 
   public static Prediction[] run(
-      Table train, byte[][] bits, Table test, Recipe[] recipes, int threads) throws Exception {
+      Examples train, Table test, Recipe[] recipes, int threads) throws Exception {
     Tally[] tallies = new Tally[recipes.length];
-    Arrays.setAll(tallies, at -> new Tally(recipes[at].learner(), bits.length, test));
+    Arrays.setAll(tallies, at -> new Tally(recipes[at].learner(), train.labels(), test));
     Workers.inOrder(
-        plan(train, bits, recipes, tallies),
+        plan(train, recipes, tallies),
         threads,
         job -> solve(job, test),
         (job, outcome) -> deliver(job, outcome, test.rows()));
     return Arrays.stream(tallies).map(Tally::result).toArray(Prediction[]::new);
   }
 
-  private static List<Job> plan(Table train, byte[][] bits, Recipe[] recipes, Tally[] tallies)
+  private static List<Job> plan(Examples train, Recipe[] recipes, Tally[] tallies)
       throws Exception {
-    Trainers trainers = new Trainers(train, bits);
-    Twins twins = new Twins(bits);
+    Trainers trainers = new Trainers(train);
     Map<Object, Trainer> byFamily = new LinkedHashMap<>();
     Map<List<Object>, Job> jobs = new LinkedHashMap<>();
     // Problems compare their chains by identity, so equal chains must be one array.
@@ -59,9 +58,9 @@ public final class Streaming {
       Trainer trainer =
           byFamily.computeIfAbsent(trainers.family(recipe), family -> trainers.trainer(recipe));
       String shape = recipe.learner() + recipe.stopAtEmptyPair() + Arrays.toString(recipe.chain());
-      for (Problem problem : shared.computeIfAbsent(shape, key -> Problem.of(recipe, bits))) {
+      for (Problem problem : shared.computeIfAbsent(shape, key -> train.problems(recipe))) {
         jobs.computeIfAbsent(
-                List.of(trainer, twins.identity(problem)),
+                List.of(trainer, train.identity(problem)),
                 key -> new Job(trainer, new ArrayList<>()))
             .uses()
             .add(new Use(tallies[at], problem, trainers.trees(recipe)));

@@ -1,24 +1,22 @@
 package lrml.fast;
 
-import java.util.List;
+import lrml.fast.logistic.LogisticTrainer;
+import lrml.fast.logistic.LinearModel;
+import lrml.fast.forest.ForestTrainer;
+import lrml.fast.forest.Forest;
+import lrml.core.Table;
 import lrml.core.BinaryModel;
 import lrml.core.Recipe;
-import lrml.core.Table;
-import lrml.fast.forest.Forest;
-import lrml.fast.forest.ForestTrainer;
-import lrml.fast.logistic.LinearModel;
-import lrml.fast.logistic.LogisticTrainer;
+import java.util.List;
 
 /** Chooses between the kernels and Weka's own classifier for one training fold. */
 final class Trainers {
-  private final Table train;
-  private final byte[][] bits;
+  private final Examples train;
   private final boolean forestCovers;
 
-  Trainers(Table train, byte[][] bits) {
+  Trainers(Examples train) {
     this.train = train;
-    this.bits = bits;
-    forestCovers = ForestTrainer.covers(train);
+    forestCovers = ForestTrainer.covers(train.table());
   }
 
   private boolean usesForestKernel(Recipe recipe) {
@@ -38,12 +36,16 @@ final class Trainers {
   }
 
   BinaryModel.Trainer trainer(Recipe recipe) {
+    return train.trainer((table, bits) -> trainer(recipe, table, bits));
+  }
+
+  private BinaryModel.Trainer trainer(Recipe recipe, Table table, byte[][] bits) {
     if (usesForestKernel(recipe)) {
-      return new ForestTrainer(train, bits, recipe.seed());
+      return new ForestTrainer(table, bits, recipe.seed());
     }
-    if (recipe.kernel().equals(LinearModel.KERNEL)) {
-      return (problem, trees) -> LogisticTrainer.train(train, bits, problem, recipe.ridge());
+    if (recipe.kernel().equals(LinearModel.KERNEL) && table.weights() == null) {
+      return (problem, trees) -> LogisticTrainer.train(table, bits, problem, recipe.ridge());
     }
-    return (problem, trees) -> WekaModel.train(train, bits, problem, recipe.baseClassifier());
+    return (problem, trees) -> WekaModel.train(table, bits, problem, recipe.baseClassifier());
   }
 }

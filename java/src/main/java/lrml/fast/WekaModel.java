@@ -1,13 +1,13 @@
 package lrml.fast;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import lrml.core.BinaryModel;
 import lrml.core.Isolation;
-import lrml.core.PartsReader;
+import lrml.core.Table;
 import lrml.core.PartsWriter;
 import lrml.core.Problem;
-import lrml.core.Table;
+import lrml.core.PartsReader;
+import lrml.core.BinaryModel;
+import java.util.ArrayList;
+import java.util.Arrays;
 import weka.classifiers.Classifier;
 import weka.core.Attribute;
 import weka.core.DenseInstance;
@@ -28,13 +28,15 @@ record WekaModel(Classifier classifier, Instances header) implements BinaryModel
     int[] rows = problem.rows(bits);
     Instances instances = new Instances("data", attributes, rows.length);
     instances.setClassIndex(table.width() + Arrays.binarySearch(labels, problem.target()));
+    // Weka reads a total weight as a number of rows, and Logistic refuses one below 1.
+    double unit = Math.min(1, Arrays.stream(rows).mapToDouble(table::weight).average().orElse(1));
     for (int row : rows) {
       double[] values = new double[attributes.size()];
       table.copyRow(row, values, 0);
       for (int at = 0; at < labels.length; at++) {
         values[table.width() + at] = bits[labels[at]][row] & 1;
       }
-      instances.add(new DenseInstance(1, values));
+      instances.add(new DenseInstance(table.weight(row) / unit, values));
     }
     classifier.buildClassifier(instances);
     return new WekaModel(classifier, new Instances(instances, 0));

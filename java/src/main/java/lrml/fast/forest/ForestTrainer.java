@@ -1,14 +1,14 @@
 package lrml.fast.forest;
 
+import lrml.fast.math.Arithmetic;
+import lrml.fast.math.Lcg;
+import lrml.core.Table;
+import lrml.core.Problem;
+import lrml.core.BinaryModel;
 import java.util.Arrays;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
-import lrml.core.BinaryModel;
-import lrml.core.Problem;
-import lrml.core.Table;
-import lrml.fast.math.Arithmetic;
-import lrml.fast.math.Lcg;
 import weka.core.Utils;
 
 /** Grows the forests that Weka 3.7.10's RandomForest grows with its default settings. */
@@ -25,11 +25,12 @@ public final class ForestTrainer implements BinaryModel.Trainer {
   // Threads may race to fill a slot, but only ever with the same value.
   private final int[] featureTextHashes;
 
-  /** Huge values overflow Weka's midpoints. */
+  /** Weights change the bags, and huge values overflow Weka's midpoints. */
   public static boolean covers(Table table) {
-    return Arrays.stream(table.columns())
-        .flatMapToDouble(Arrays::stream)
-        .noneMatch(value -> Math.abs(value) >= Double.MAX_VALUE / 2);
+    return table.weights() == null
+        && Arrays.stream(table.columns())
+            .flatMapToDouble(Arrays::stream)
+            .noneMatch(value -> Math.abs(value) >= Double.MAX_VALUE / 2);
   }
 
   public ForestTrainer(Table table, byte[][] bits, int seed) {

@@ -1,7 +1,7 @@
 package lrml.fast.forest;
 
-import java.util.Arrays;
 import lrml.fast.math.Arithmetic;
+import java.util.Arrays;
 
 /**
  * Finds a node's split of highest information gain; ties go to the lower input, then the lower cut.

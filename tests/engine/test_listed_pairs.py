@@ -1,0 +1,65 @@
+"""rpc, and br that skips, learn from listed pairs what they learn from the dense array."""
+
+import pickle
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from recipes import assert_same, forest, logistic, on_mulan, predicted, weka_base
+from samples import awkward_data
+
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.schema import Numeric, Schema
+from lrml_weka.data.truth import Truth
+from lrml_weka.errors import InputError
+from lrml_weka.jvm import bridge
+from lrml_weka.orders.encoding import pair_columns
+from lrml_weka.orders.listed import ListedPairs
+from lrml_weka.orders.preferences import Preferences
+from lrml_weka.rankers.pairs.plan import Plan
+from lrml_weka.rankers.pairs.weka import WekaSetup
+
+BASES = [forest(1), forest(3), logistic(), weka_base("weka.classifiers.trees.J48")]
+RECIPES = [
+    *(replace(base, learner="rpc") for base in BASES),
+    *(replace(base, skip_unknown=True) for base in BASES),
+]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_listed_pairs_give_the_dense_bits(seed):
+    random, data = np.random.default_rng(seed), awkward_data(seed, missing=seed % 2, rows=60, labels=5)
+    positions = np.where(random.random((60, 5)) < 0.4, np.nan, random.integers(1, 5, (60, 5)))
+    positions[~np.isnan(positions[:, 1]), 3] = np.nan  # No row knows this pair.
+    weights = [None, random.integers(1, 4, 60).astype(float), random.uniform(0.1, 5, 60)][seed % 3]
+    dense = replace(data.with_preferences(Preferences.from_positions(positions)), weights=weights)
+    listed = replace(dense, truth=Truth(dense.truth.listed))
+    assert listed.truth.tied.any()
+    for recipe, ours in zip(RECIPES, bridge.fit_predict(RECIPES, listed, data.x, 2), strict=True):
+        expected = bridge.fit_predict([on_mulan(recipe)], dense, data.x, 1)[0]
+        kept = pickle.loads(pickle.dumps(bridge.fit(recipe, listed, threads=1)))
+        assert_same(ours, expected, recipe)
+        assert_same(kept.predict(data.features, data.x, 20), expected, recipe)
+
+
+@pytest.fixture(scope="module")
+def long_log():
+    """Past the limit of the dense array. The lower label always wins."""
+    rows, labels, random = 110_000, 50, np.random.default_rng(0)
+    ahead, behind = (side[::2][np.arange(rows) % 1225] for side in pair_columns(labels))
+    pairs = ListedPairs(labels, np.arange(rows + 1), ahead, behind, np.zeros(rows, bool))
+    return Dataset(Schema((Numeric("x"),), tuple(map(str, range(labels)))), random.normal(size=(rows, 1)), Truth(pairs))
+
+
+@pytest.mark.parametrize("plan", [Plan("rpc", 1), Plan("br", 1, skip_unknown=True)])
+def test_a_log_too_long_for_the_dense_array_is_learned(long_log, plan):
+    setup = WekaSetup("forest", 2, 0.0, "thesis", "fast")
+    assert 0 < setup.seconds(plan, long_log) < 10
+    bits = setup.fit(plan, long_log, threads=1).predict(long_log.features, long_log.x[:2], 2450).predicted.bits
+    assert bits[:, ::2].all()
+    assert not bits[:, 1::2].any()
+
+
+def test_a_learner_that_needs_the_dense_array_is_refused(long_log):
+    with pytest.raises(InputError, match="110,000 rows of 50 labels"):
+        predicted(replace(forest(2), learner="clr"), long_log, long_log.x[:2])
