@@ -40,6 +40,12 @@ def assign_roles(table: Table, options: ReadOptions) -> Roles:
     return Roles(ids, group, weight, folds, text)
 
 
+def carried_columns(table: Table, options: ReadOptions) -> set[int]:
+    """The columns set aside that are still needed once a long table has one row for each ID."""
+    single = [name for name in (options.group, options.weight, options.folds) if name]
+    return {index for patterns in (options.id, single, options.text) for index in select(table, patterns or ())}
+
+
 def _one_column(table: Table, flag: str, pattern: str | None) -> list[int]:
     found = select(table, [pattern] if pattern else [])
     if len(found) > 1:
