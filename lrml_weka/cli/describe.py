@@ -1,0 +1,40 @@
+"""The command describe."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from lrml_weka.cli import data_flags, support
+from lrml_weka.cli import options as flags
+
+
+def describe(
+    data: data_flags.Data,
+    *,
+    out: Annotated[Path | None, Option(help="Write report.html, a workbook and the JSON into this folder.")] = None,
+    as_json: flags.AsJson = False,
+    reading: data_flags.DataFlags,
+) -> None:
+    """Say what is preferred overall, how sure that is, and who differs.
+
+    lrml describe iris
+    lrml describe survey.csv --id respondent --weight weight --out report
+    lrml describe votes.csv --pairs a,b,winner --group voter
+    """
+    from lrml_weka import describing
+    from lrml_weka.data.reading import read
+    from lrml_weka.files import prepare_folder, refuse_overwriting
+    from lrml_weka.report.description_screen import print_description
+    from lrml_weka.report.description_sheets import FILES
+
+    file = read(data, reading.options(), reading.data_dir)
+    if out:
+        refuse_overwriting([out / name for name in FILES], file.files)
+        prepare_folder(out)
+    found = describing.describe(file.data)
+    if out:
+        found.save(out)
+    support.print_json(found.to_json()) if as_json else print_description(found)
+    if out:
+        support.note(f"wrote {', '.join(FILES)} into {out}")

@@ -1,0 +1,104 @@
+"""The ways to divide rows by one feature, each in words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
+
+from lrml_weka.data.schema import Feature
+from lrml_weka.orders.types import Bools, Floats
+
+#: Fewer rows could show nothing, and each further test makes all the others stricter.
+FEWEST_ROWS = 10
+
+
+@dataclass(frozen=True)
+class Condition:
+    """The feature is one of `among` or, if that is None, lies above `low` and is at most `high`."""
+
+    feature: Feature
+    column: int
+    among: frozenset[float] | None = None
+    low: float = -np.inf
+    high: float = np.inf
+    or_missing: bool = False
+
+    def holds(self, cells: Floats) -> Bools:
+        inside = (cells > self.low) & (cells <= self.high) if self.among is None else np.isin(cells, list(self.among))
+        return np.asarray(inside | np.isnan(cells) if self.or_missing else inside)
+
+    def opposite(self, cells: Floats) -> "Condition":
+        """Of one that `conditions_on` gave for these cells."""
+        known = cells[~np.isnan(cells)]
+        or_missing = len(known) < len(cells) and not self.or_missing
+        if self.among is None:
+            return Condition(self.feature, self.column, high=self.low, or_missing=or_missing)
+        if not self.among and not self.feature.values:
+            return Condition(self.feature, self.column)
+        return replace(self, among=frozenset(np.unique(known).tolist()) - self.among, or_missing=or_missing)
+
+    def within(self, wider: "Condition") -> "Condition":
+        """Both at once, if this one was found among the rows of the wider."""
+        return replace(self, low=max(self.low, wider.low), high=min(self.high, wider.high))
+
+    def __str__(self) -> str:
+        choices = [*self._choices(), *["missing"] * self.or_missing]
+        listed = f"{', '.join(choices[:-1])} or {choices[-1]}" if len(choices) > 1 else choices[0]
+        return f"{self.feature.name} is {listed}"
+
+    def _choices(self) -> list[str]:
+        names = self.feature.values
+        if self.among is None:
+            bounds = [
+                f"{word} {_text(at)}" for word, at in (("over", self.low), ("up to", self.high)) if np.isfinite(at)
+            ]
+            return [" and ".join(bounds) or "known"]
+        if names and len(self.among) > max(3, len(names) / 2):
+            if others := [name for code, name in enumerate(names) if code not in self.among]:
+                return [f"anything but {', '.join(others)}" + "," * self.or_missing]
+            return ["known"]
+        return [names[int(value)] if names else _text(value) for value in sorted(self.among)]
+
+
+def conditions_on(feature: Feature, column: int, cells: Floats, parts: int = 6) -> list[Condition]:
+    """Each value of a category, cuts of a number into about equal parts, and whether it is missing."""
+    known = np.sort(cells[~np.isnan(cells)])
+    values, counts = np.unique(known, return_counts=True)
+    if feature.values or len(values) <= 2:
+        # With just two values, each is the other's opposite.
+        start = int(len(values) == 2 and len(known) == len(cells))
+        sizes = zip(values[start:].tolist(), counts[start:].tolist(), strict=True)
+        found = [(Condition(feature, column, frozenset([value])), size) for value, size in sizes if len(values) > 1]
+    else:
+        # Two cuts with no value between them are one.
+        above = {len(known) - int(np.searchsorted(known, cut, "right")): cut for cut in _cuts(known, values, parts)}
+        found = [(Condition(feature, column, low=cut), size) for size, cut in above.items()]
+    found.append((Condition(feature, column, frozenset(), or_missing=True), len(cells) - len(known)))
+    return [condition for condition, size in found if FEWEST_ROWS <= size <= len(cells) - FEWEST_ROWS]
+
+
+def narrowed(rule: Sequence[Condition], further: Condition) -> tuple[Condition, ...]:
+    """A rule names each feature once."""
+    if all(condition.column != further.column for condition in rule):
+        return *rule, further
+    return tuple(further.within(condition) if condition.column == further.column else condition for condition in rule)
+
+
+def _cuts(ascending: Floats, values: Floats, parts: int) -> list[float]:
+    """After each of a few distinct values, or else near each quantile: the number there with the fewest digits."""
+    if len(values) <= parts + 1:
+        spans = np.repeat(values[:-1, None], 3, axis=1)
+    else:
+        quantiles = (np.arange(1, parts)[:, None] + [-0.15, 0, 0.15]) / parts
+        spans = np.minimum(ascending[(quantiles * len(ascending)).astype(int)], values[-2])
+    cuts = []
+    for low, middle, high in spans:
+        beyond = values[np.searchsorted(values, high, "right")]
+        roundings = (float(f"{near:.{digits}g}") for digits in range(1, 18) for near in (middle, high / 2 + beyond / 2))
+        cuts.append(next(cut for cut in chain([0.0], roundings) if low <= cut < beyond))
+    return cuts
+
+
+def _text(number: float) -> str:
+    return repr(number + 0.0).removesuffix(".0")

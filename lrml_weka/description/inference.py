@@ -1,0 +1,55 @@
+"""Intervals and tests that count units, such as respondents, rather than rows."""
+
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from lrml_weka.orders.types import Floats
+
+#: The chance that an interval misses, and that a list of findings holds a false one.
+RISK = 0.05
+
+
+def ratio(above: Any, below: Any) -> Floats:
+    """0 where there is nothing to divide by."""
+    above, below = np.broadcast_arrays(above, below)
+    return np.asarray(np.divide(above, below, out=np.zeros(above.shape), where=below > 0))
+
+
+def effective_units(weights: Any) -> Floats:
+    """Kish's: how many units of equal weight would tell as much. `weights` is units × labels."""
+    return ratio(weights.sum(axis=0) ** 2, (weights**2).sum(axis=0))
+
+
+def reach(units: Floats) -> Floats:
+    """How many standard errors an interval spans to each side. NaN for a single unit."""
+    return np.where(units > 1 + 1e-9, special.stdtrit(np.maximum(units - 1, 1), 1 - RISK / 2), np.nan)
+
+
+def shares(parts: Any, wholes: Any) -> Floats:
+    """Each label's share and its interval, in shape (labels, 3), from two sparse matrices of units × labels.
+
+    The interval is Wilson's, for as many independent rows as would give the variance seen between the units.
+    """
+    total, units = wholes.sum(axis=0), effective_units(wholes)
+    share = ratio(parts.sum(axis=0), total).clip(0, 1)
+    squares = ((parts - wholes * share) ** 2).sum(axis=0)
+    variance, spread = ratio(squares * units, total**2 * (units - 1)), share * (1 - share)
+    # Units that all agree do not prove that every other would.
+    per_row = np.where(spread > 1e-12, np.maximum(ratio(variance, spread), ratio(1, units**2)), ratio(1, units))
+    pull = reach(units) ** 2 * per_row
+    middle, half = (share + pull / 2) / (1 + pull), np.sqrt(pull * spread + pull**2 / 4) / (1 + pull)
+    return np.column_stack([share, (middle - half).clip(0, share), (middle + half).clip(share, 1)])
+
+
+def two_sided(z: Floats) -> Floats:
+    return np.asarray(2 * special.ndtr(-np.abs(z)))
+
+
+def holm(p_values: Floats) -> Floats:
+    """P-values corrected for how many there are, whatever their dependence."""
+    order = np.argsort(p_values, kind="stable")
+    corrected = np.empty(len(order))
+    corrected[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    return corrected.clip(max=1)
