@@ -1,17 +1,20 @@
 """Features that would give a score which new rows cannot reach: IDs, and copies of the ranking."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.dataset import Dataset, without_text
+from lrml_weka.data.layouts.advice import words_of
+from lrml_weka.data.schema import Nominal
 from lrml_weka.data.tables.table import folded
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.types import Floats
 
 #: With fewer rows, chance explains too much.
 _LEAST_ROWS = 8
+_LEAST_TIES = 3
 _MOST_ROWS = 200
 _AGREEMENT = 0.95
 _ID_NAME = re.compile(
@@ -24,6 +27,7 @@ def likely_ids(data: Dataset) -> list[str]:
     """Whole numbers that count the rows, or that are named as an ID."""
     if len(data) < _LEAST_ROWS:
         return []
+    data = without_text(data)
     return [
         feature.name
         for feature, column in zip(data.features, data.x.T, strict=True)
@@ -40,10 +44,18 @@ def _is_id(name: str, column: Floats) -> bool:
 
 
 def copies_of_ranking(data: Dataset) -> list[str]:
-    ranked = np.flatnonzero(data.relations.any(axis=(1, 2)))
+    data = without_text(data)
+    found = {*_repeating_order(data), *_telling_ties(data)}
+    return [feature.name for feature in data.features if feature.name in found]
+
+
+def _repeating_order(data: Dataset) -> list[str]:
+    ranked = np.flatnonzero(data.truth.ordered)
+    if len(ranked) < _LEAST_ROWS:
+        return []
     sample = data.take(ranked[:: max(len(ranked) // _MOST_ROWS, 1)][: max(10**6 // len(data.labels) ** 2, 25)])
     positions = sample.preferences.positions()
-    if len(sample) < _LEAST_ROWS or _commonest_share(positions) > 0.8:
+    if _commonest_share(positions) > 0.8:
         return []
     found = {*_ordered_alike(sample, positions), *_naming_labels(sample, positions)}
     found.update(
@@ -95,16 +107,43 @@ def _agree(numbers: Floats, positions: Floats, share: float) -> bool:
 
 def _naming_labels(sample: Dataset, positions: Floats) -> Iterator[int]:
     """Text columns that name the labels of some positions, such as the first choice or the whole order again."""
-    numbers = {label: at for at, label in enumerate(sample.labels)}
+    numbers = _names_of_labels(sample.labels)
     for at, (feature, column) in enumerate(zip(sample.features, sample.x.T, strict=True)):
-        if feature.values is None or _commonest_share(column) > 0.8:
+        if not isinstance(feature, Nominal) or _commonest_share(column) > 0.8:
             continue
-        texts = ["" if np.isnan(code) else feature.values[int(code)] for code in column]
-        parts = [[text] if text in numbers else [part.strip() for part in re.split("[>≻=;,]", text)] for text in texts]
-        places = [
-            [row[numbers[name]] for name in names if name in numbers]
-            for row, names in zip(positions, parts, strict=True)
-        ]
-        fitting = [row[0] for row in places if row and row == sorted(row)]
-        if fitting and max(map(fitting.count, fitting)) >= _AGREEMENT * len(sample):
+        named = [[] if np.isnan(code) else _labels_in(feature.values[int(code)], numbers) for code in column]
+        places = [row[labels].tolist() for row, labels in zip(positions, named, strict=True) if labels]
+        fitting = [row[0] for row in places if row == sorted(row)]
+        # A winner from outside the labels, such as a small party, says nothing against the other rows.
+        if 2 * len(fitting) > len(sample) and max(map(fitting.count, fitting)) >= _AGREEMENT * len(places):
             yield at
+
+
+def _names_of_labels(labels: Sequence[str]) -> dict[str, int]:
+    """In any case, and without what all labels share: `Red` names `red_votes`."""
+    words = [words_of(label) for label in labels]
+    shared = set(words[0]).intersection(*words)
+    short = {" ".join(word for word in own if word not in shared): at for at, own in enumerate(words)}
+    return {name: at for name, at in short.items() if not name.isdigit()} | {
+        folded(label): at for at, label in enumerate(labels)
+    }
+
+
+def _labels_in(text: str, numbers: Mapping[str, int]) -> list[int]:
+    """The whole text, the members of a list, or the words of a phrase such as `Red gain from Blue`."""
+    for parts in ([text], re.split("[>≻=;,]", text), re.split(r"[\W_]+", text)):
+        if found := [numbers[name] for name in map(folded, parts) if name and name in numbers]:
+            return found
+    return []
+
+
+def _telling_ties(data: Dataset) -> list[str]:
+    """Columns that say which comparisons of a log were tied, such as `winner_tie`."""
+    is_tied = data.truth.tied > 0
+    if not data.truth.is_listed or min(is_tied.sum(), (~is_tied).sum()) < _LEAST_TIES:
+        return []
+    return [
+        feature.name
+        for feature, column in zip(data.features, data.x.T, strict=True)
+        if np.array_equal(column == column[is_tied.argmax()], is_tied) and np.ptp(column[~is_tied]) == 0
+    ]

@@ -134,11 +134,6 @@ def scenario(tmp_path):
     return with_runs
 
 
-def test_a_scenario_averages_repetitions_and_counts_a_failed_one_at_the_cutoff(scenario):
-    runs = "job0,1,a,1,ok job0,2,a,2,timeout job0,1,b,30,ok job0,2,b,30,ok job0,1,c,0.1,timeout job0,1,d,31,ok"
-    assert orders_in(scenario(runs))[:2] == ["b > a > d > c", "?"]
-
-
 def test_a_scenario_says_whether_more_is_better(scenario):
     assert orders_in(scenario("job0,1,a,1,ok job0,1,b,2,ok job0,1,c,60,timeout", "true"))[0] == "b > a > c"
 

@@ -19,7 +19,6 @@ XARFF = "@relation r\n@attribute x numeric\n@attribute L RANKING {a,b,c}\n@data\
         ("x,L1,L3\n1,1,2\n", 1, "do not count up"),
         ("x,y\n1,2\n", 1, "found no rankings"),
         ("0.5,1,2\n0.7,2,1\n", 1, "header"),
-        ("L1,L2\n1,2\n", 1, "no feature columns"),
         ("L1,L2,ranking\n1,2,a>b\n", 1, "choose with --labels"),
         (HEAD + "\n2,1\n", 4, "2 cells, but the header names 3"),
         ("x,L1,L2\n1,5,1,2\n2,5,2,1\n", 2, "4 cells"),

@@ -1,11 +1,14 @@
-"""Labels listed from best to worst: a column for each choice, or one column of lists such as `a;b;c;`."""
+"""Labels listed from best to worst: a column for each choice, one column of lists, or only the first choice."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
-from lrml_weka.data.layouts.label_names import label_codes, natural_order, sorted_labels
+from lrml_weka.data.layouts.advice import flag
+from lrml_weka.data.layouts.label_names import Places, add_places, label_codes, natural_order, sorted_labels
+from lrml_weka.data.layouts.lists import BRACKETS, WHOLE, change_places, list_mark, members_of
 from lrml_weka.data.layouts.rankings import (
     Rankings,
     check_labels,
@@ -15,18 +18,27 @@ from lrml_weka.data.layouts.rankings import (
     named_columns,
     numbered_columns,
 )
+from lrml_weka.data.notes import warn
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.tables.headings import ORDER_COLUMN
 from lrml_weka.data.tables.selection import is_wildcard
-from lrml_weka.data.tables.table import MISSING, Table, shown
+from lrml_weka.data.tables.table import MISSING, Table, listed, shown
+from lrml_weka.errors import InputError
 from lrml_weka.orders.relations import from_positions
+
+_PLACEHOLDER = re.compile(
+    r"[-–—_.]+|-(?:1|9+)|none|nil|null|nan|n[./]?a\.?|<na>|\(?(?:blank|empty|missing)\)?|skipped|(?:under|over)vote"
+    r"|no (?:answer|choice|preference|response)|not (?:answered|ranked)|unranked",
+    re.IGNORECASE,
+)
+_ROWS_THAT_SHOW_LISTS = 5
 
 
 def read(table: Table, options: ReadOptions) -> Rankings | None:
     columns = named_columns(table, options.labels) if options.labels else _unnamed_columns(table, options)
-    if len(columns) == 1 and (mark := list_mark(table, columns[0], options.values == "choices")):
-        return _read_lists(table, columns[0], mark)
-    if options.values != "choices" or len(columns) == 1:
+    if len(columns) == 1:
+        return _read_column(table, columns[0], options)
+    if options.values != "choices":
         return None
     if not columns:
         raise table.header_error("--values choices needs --labels to name the columns, the first choice first")
@@ -41,8 +53,10 @@ def read(table: Table, options: ReadOptions) -> Rankings | None:
     for place, (index, chosen) in enumerate(zip(columns, codes.T, strict=True), start=1):
         rows = np.flatnonzero(chosen >= 0)
         if (repeated := rows[positions[rows, chosen[rows]] > 0]).size:
-            raise table.cell_error(repeated[0], index, "is chosen twice in this row")
+            way_out = _if_no_choice(labels[chosen[repeated[0]]], labels, options)
+            raise table.cell_error(repeated[0], index, f"is chosen twice in this row{way_out}")
         positions[rows, chosen[rows]] = place
+    _doubt_placeholders(table, labels, options)
     return Rankings("choices", columns, labels, dense_truth(from_positions(positions)))
 
 
@@ -54,35 +68,74 @@ def _unnamed_columns(table: Table, options: ReadOptions) -> Sequence[int]:
     return [at for at in free_columns(table) if table.columns[at].name.lower() == ORDER_COLUMN][:1]
 
 
-def list_mark(table: Table, index: int, is_announced: bool = False) -> str | None:
-    """What joins the labels, if the column holds lists. Commas are too common in text to count unannounced."""
+def _read_column(table: Table, index: int, options: ReadOptions) -> Rankings | None:
     if table.columns[index].kind == "order":
         return None
-    filled = [text for text in set(table.texts(index)) if text and text not in MISSING]
-    has_orders = any((">" in text or "≻" in text) and not text.endswith(";") for text in filled)
-    for mark in ";," if is_announced else ";":
-        if any(mark in text for text in filled) and (is_announced or not has_orders):
-            return mark
-    return None
-
-
-def _read_lists(table: Table, index: int, mark: str) -> Rankings:
-    texts = ["" if text is None or text in MISSING else text for text in table.texts(index)]
-    distinct: dict[str, int] = {}
-    codes = [distinct.setdefault(text, len(distinct)) for text in texts]
-    lists = {text: [part.strip() for part in text.split(mark) if part.strip()] for text in distinct}
-    places: dict[str, list[tuple[int, int]]] = {}
-    for row, text in enumerate(texts):
-        for label in lists[text]:
-            if len(places.setdefault(label, [])) < 2:
-                places[label].append((row, index))
+    distinct, codes = table.coded(index)
+    texts = ["" if text is None or text in MISSING else text for text in distinct]
+    if (mark := list_mark([text for text in texts if text], options.values == "choices")) is None:
+        return None
+    lists: list[list[str]] = []
+    for code, text in enumerate(texts):
+        try:
+            lists.append([label for label in members_of(text, mark) if label not in (options.na or ())])
+        except InputError as error:
+            raise table.cell_error(int((codes == code).argmax()), index, str(error)) from None
+    places: Places = {}
+    add_places(places, index, lists, codes)
     labels = sorted_labels(table, places)
     check_labels(table, labels, index)
     numbers = {label: number for number, label in enumerate(labels)}
-    positions = np.full((len(distinct), len(labels)), np.nan)
-    for text, code in distinct.items():
-        for place, label in enumerate(lists[text], start=1):
-            if positions[code, numbers[label]] > 0:
-                raise table.cell_error(texts.index(text), index, f"repeats the label {shown(label)}")
+    positions = np.full((len(texts), len(labels)), np.nan)
+    for code, members in enumerate(lists):
+        if mark == WHOLE and members:
+            positions[code] = np.inf  # The chosen label beats all others, whose order is unknown.
+        for place, label in enumerate(members, start=1):
+            if np.isfinite(positions[code, numbers[label]]):
+                cause = f"repeats the label {shown(label)}{_if_no_choice(label, labels, options)}"
+                raise table.cell_error(int((codes == code).argmax()), index, cause)
             positions[code, numbers[label]] = place
-    return Rankings("lists", [index], labels, dense_truth(from_positions(positions)[codes]))
+    _doubt_placeholders(table, labels, options)
+    _doubt_mark(table, index, mark, lists)
+    name = "one choice" if mark == WHOLE else "lists"
+    return Rankings(name, [index], labels, dense_truth(from_positions(positions)[codes]))
+
+
+def _placeholders(labels: Sequence[str]) -> list[str]:
+    found = [label for label in labels if _PLACEHOLDER.fullmatch(label)]
+    return sorted(found, key=lambda label: label.startswith("-")) if len(found) < len(labels) else []
+
+
+def _if_no_choice(label: str, labels: Sequence[str], options: ReadOptions) -> str:
+    return f". If it stands for no choice, give {flag('na', options.na, [*_placeholders(labels), label])}"
+
+
+def _doubt_placeholders(table: Table, labels: Sequence[str], options: ReadOptions) -> None:
+    if found := _placeholders(labels):
+        warn(
+            f"{table.path}: the labels include {listed(found)}. "
+            f"If that stands for no choice, give {flag('na', options.na, found)}"
+        )
+
+
+def _doubt_mark(table: Table, index: int, mark: str, lists: Sequence[Sequence[str]]) -> None:
+    """The cells alone cannot always tell a name with a comma or a space from a list."""
+    filled, column = [members for members in lists if members], shown(table.columns[index].name)
+    longest = max(filled, key=len)
+    if mark == WHOLE:
+        words = [re.split(r"[\W_]+", members[0]) for members in filled]
+        are_anagrams = len(filled) > 2 and len({"".join(sorted(members[0])) for members in filled}) == 1
+        uses = Counter(word for parts in words if len(parts) > 1 for word in set(parts))
+        shares_words = sum(count > 1 for count in uses.values()) > 1 and all(" " in members[0] for members in filled)
+        if are_anagrams or shares_words or change_places(words):
+            warn(
+                f"{table.path}: each cell of {column} was read as one chosen label, such as {shown(longest[0])}. "
+                "If the cells are lists, join their labels with ';'"
+            )
+    elif mark not in (";", BRACKETS) and table.rows > _ROWS_THAT_SHOW_LISTS:
+        is_complete = len({frozenset(members) for members in filled}) == 1
+        if not is_complete and (mark != "," or not change_places(filled)):
+            warn(
+                f"{table.path}: {column} was read as lists, such as {shown(' > '.join(longest))}. "
+                f"If {mark!r} is part of a label, take it out of the label's name"
+            )

@@ -1,57 +1,62 @@
-"""A log of choices between two labels, one comparison a row."""
+"""A log of choices between two labels, one comparison a row. It costs what its rows do, however many the labels."""
 
 import numpy as np
 
-from lrml_weka.data.layouts.label_names import code_of, label_codes
-from lrml_weka.data.layouts.rankings import Rankings, check_labels, dense_truth
+from lrml_weka.data.layouts.advice import flag_value
+from lrml_weka.data.layouts.label_names import label_codes
+from lrml_weka.data.layouts.outcomes import FIRST, SECOND, TIE, are_two_sides, by_numbers, by_winner, outcome_columns
+from lrml_weka.data.layouts.rankings import Rankings, check_labels, free_columns
+from lrml_weka.data.notes import warn
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.tables.selection import select
-from lrml_weka.data.tables.table import MISSING, Table, folded, shown
-from lrml_weka.orders.preferences import Preferences
-
-TIE_WORDS = frozenset({"tie", "tied", "draw", "equal", "both", "neither", "="})
-#: The positions of the two labels after each outcome.
-_FIRST, _SECOND, _TIE, _OPEN = (1.0, 2.0), (2.0, 1.0), (1.0, 1.0), (np.nan, np.nan)
+from lrml_weka.data.tables.table import Table, shown
+from lrml_weka.data.truth import Truth
+from lrml_weka.orders.listed import ListedPairs
+from lrml_weka.orders.types import Floats, Ints
 
 
 def read(table: Table, options: ReadOptions) -> Rankings | None:
     if not options.pairs:
         return None
     columns = select(table, options.pairs)
-    if len(columns) not in (2, 3) or options.values:
-        cause = (
-            "--pairs takes the columns of two labels and of the winner, or of the winner and the loser; and no --values"
+    if len(columns) not in (2, 3, 4):
+        raise table.header_error(
+            "--pairs takes the columns of two labels and of the winner, of two labels and of their two scores, "
+            "or of the winner and the loser"
         )
-        raise table.header_error(cause)
+    if options.values and (len(columns) < 4 or options.values == "choices"):
+        raise table.header_error(f"with these columns, --pairs takes no --values {options.values}")
     labels, codes = label_codes(table, columns[:2], may_be_rare=True)
-    check_labels(table, labels, columns[0])
+    check_labels(table, labels, columns[0], rows=1)
     if (unnamed := np.argwhere(codes < 0)).size:
         raise table.cell_error(unnamed[0, 0], columns[unnamed[0, 1]], "names no label")
     if (alike := np.flatnonzero(codes[:, 0] == codes[:, 1])).size:
         raise table.cell_error(alike[0], columns[1], "is compared with itself")
-    outcomes = [_FIRST] * table.rows
-    if len(columns) == 3:
-        headings = folded(table.columns[columns[0]].name), folded(table.columns[columns[1]].name)
-        for row, (winner, (first, second)) in enumerate(zip(table.texts(columns[2]), codes.tolist(), strict=True)):
-            if not (outcome := _outcome(winner, (labels[first], labels[second]), headings)):
-                choices = ", ".join(map(shown, (labels[first], labels[second], *headings)))
-                raise table.cell_error(row, columns[2], f"names no winner; it can be {choices} or 'tie'")
-            outcomes[row] = outcome
-    positions = np.full((table.rows, len(labels)), np.nan)
-    np.put_along_axis(positions, codes, np.array(outcomes), axis=1)
-    rows = Preferences.from_positions(positions)
-    return Rankings("log of comparisons", columns, labels, dense_truth(rows.relations, rows.ties))
+    if len(columns) == 2:
+        _doubt_that_first_wins(table, columns)
+        outcomes = np.full(table.rows, FIRST)
+    elif len(columns) == 3:
+        outcomes = by_winner(table, columns, labels, codes)
+    else:
+        outcomes = by_numbers(table, columns, options)
+    return Rankings("log of comparisons", columns, labels, Truth(_listed(len(labels), codes, outcomes)))
 
 
-def _outcome(winner: str | None, pair: tuple[str, str], headings: tuple[str, str]) -> tuple[float, float] | None:
-    if winner is None or winner in MISSING:
-        return _OPEN
-    for name, names in ((code_of(winner), pair), (folded(winner), (*map(folded, pair), *headings))):
-        if name in names:
-            return (_FIRST, _SECOND)[names.index(name) % 2]
-    return _TIE if is_tie(winner) else None
+def _listed(labels: int, codes: Ints, outcomes: Floats) -> ListedPairs:
+    is_known = ~np.isnan(outcomes)
+    (first, second), outcomes = codes[is_known].T, outcomes[is_known]
+    tied = outcomes == TIE
+    swaps = np.where(tied, first > second, outcomes == SECOND)
+    starts = np.concatenate([[0], is_known.cumsum()])
+    return ListedPairs(labels, starts, np.where(swaps, second, first), np.where(swaps, first, second), tied)
 
 
-def is_tie(winner: str) -> bool:
-    """Logs also write `tie (bothbad)` and `both_bad`."""
-    return folded(winner).replace("_", " ").partition(" ")[0] in TIE_WORDS
+def _doubt_that_first_wins(table: Table, columns: list[int]) -> None:
+    names = [table.columns[at].name for at in columns]
+    if are_two_sides(*names):
+        others = outcome_columns(table, columns, free_columns(table))
+        told = [table.columns[at].name for at in others] or ["WINNER"]
+        warn(
+            f"{table.path}: {shown(names[0])} was read as the winner of every row. "
+            f"If the file says elsewhere who won, give --pairs {flag_value([*names, *told])}"
+        )

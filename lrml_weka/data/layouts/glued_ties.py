@@ -33,8 +33,8 @@ def unglued(table: Table, index: int, texts: list[str]) -> list[str]:
     spelled = {text: " > ".join(" = ".join(part) for part in _parts(text)) for text in set(texts)}
     row = next(row for row, text in enumerate(texts) if "=" in spelled[text])
     warn(
-        f"{table.path}: letters that stand together were read as tied labels, so {shown(texts[row])} on line "
-        f"{table.line(row)} is {spelled[texts[row]]}. If they are whole names, list the labels in the heading, "
+        f"{table.path}: letters that stand together were read as tied labels, so {shown(texts[row])} on "
+        f"{table.place(row)} is {spelled[texts[row]]}. If they are whole names, list the labels in the heading, "
         f"as in '{table.columns[index].name}:labels{{a,b,ab}}'"
     )
     return [spelled[text] for text in texts]

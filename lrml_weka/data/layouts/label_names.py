@@ -35,17 +35,48 @@ def code_of(text: str) -> str:
 
 def label_codes(table: Table, columns: Sequence[int], may_be_rare: bool = False) -> tuple[tuple[str, ...], Ints]:
     """For columns whose cells each name a label: the labels, and each cell's place among them, or -1."""
+    coded = [table.coded(index) for index in columns]
+    names = [["" if text is None or text in MISSING else code_of(text) for text in texts] for texts, _ in coded]
+    return _numbered(table, columns, names, [codes for _, codes in coded], may_be_rare)
+
+
+def joined_labels(table: Table, columns: Sequence[int], may_be_rare: bool = False) -> tuple[tuple[str, ...], Ints]:
+    """For columns that name a label together, as `rye` and `hot` do `rye+hot`: the labels, and each row's."""
+    parts = [label_codes(table, [index], may_be_rare) for index in columns]
+    labels, codes = parts[0][0], parts[0][1][:, 0]
+    if len(parts) > 1:
+        kinds, kind_of = np.unique(np.hstack([codes for _, codes in parts]), axis=0, return_inverse=True)
+        names = ["+".join(part[0][at] for part, at in zip(parts, kind, strict=True) if at >= 0) for kind in kinds]
+        if alike := [name for name, count in Counter(names).items() if count > 1]:
+            raise table.header_error(f"different cells join to the one label {shown(alike[0])}; rename one of them")
+        labels, found = _numbered(table, columns[:1], [names], [kind_of.ravel()], may_be_rare)
+        codes = found[:, 0]
+    if (codes < 0).any():
+        raise table.cell_error(int(codes.argmin()), columns[0], "names no label")
+    return labels, codes
+
+
+def _numbered(
+    table: Table, columns: Sequence[int], names: Sequence[Sequence[str]], codes: Sequence[Ints], may_be_rare: bool
+) -> tuple[tuple[str, ...], Ints]:
+    """Each column comes as its distinct `names`, of which an empty one is no label, and its rows' `codes`."""
+    table.check_size(len({name for distinct in names for name in distinct if name}), rows=1)
     places: Places = {}
-    columns_texts = [table.texts(index) for index in columns]
-    names = {text: code_of(text) for texts in columns_texts for text in set(texts) if text and text not in MISSING}
-    for index, texts in zip(columns, columns_texts, strict=True):
-        for row, text in enumerate(texts):
-            if text in names and len(places.setdefault(names[text], [])) < 2:
-                places[names[text]].append((row, index))
+    for index, distinct, rows in zip(columns, names, codes, strict=True):
+        add_places(places, index, [[name] if name else [] for name in distinct], rows)
     labels = sorted_labels(table, places, may_be_rare)
     numbers = {label: number for number, label in enumerate(labels)}
-    codes: dict[str | None, int] = {text: numbers[name] for text, name in names.items()}
-    return labels, np.array([[codes.get(text, -1) for text in texts] for texts in columns_texts], dtype=np.int64).T
+    found = [np.array([numbers.get(name, -1) for name in one])[rows] for one, rows in zip(names, codes, strict=True)]
+    return labels, np.column_stack(found)
+
+
+def add_places(places: Places, index: int, named: Sequence[Sequence[str]], codes: Ints) -> None:
+    """`named` has the labels in each of a column's distinct cells."""
+    order, ends = codes.argsort(kind="stable"), np.bincount(codes).cumsum().tolist()
+    for labels, start, end in zip(named, [0, *ends], ends, strict=False):
+        for label in labels:
+            if len(cells := places.setdefault(label, [])) < 2:
+                cells += [(row, index) for row in order[start:end][: 2 - len(cells)].tolist()]
 
 
 def sorted_labels(table: Table, places: Places, may_be_rare: bool = False) -> tuple[str, ...]:
@@ -59,8 +90,8 @@ def sorted_labels(table: Table, places: Places, may_be_rare: bool = False) -> tu
             raise table.cell_error(*places[label][0], cause)
     rare = [label for label, cells in places.items() if len(cells) == 1]
     if rare and not may_be_rare and table.rows > _ROWS_THAT_SETTLE_LABELS and 2 * len(rare) < len(places):
-        line = table.line(places[rare[0]][0][0])
-        warn(f"{table.path}, line {line}: no other row has the label {shown(rare[0])}; check its spelling")
+        place = table.place(places[rare[0]][0][0])
+        warn(f"{table.path}, {place}: no other row has the label {shown(rare[0])}; check its spelling")
     return tuple(sorted(places, key=natural_order))
 
 
@@ -84,7 +115,9 @@ def labels_in_use(table: Table, index: int, texts: list[str]) -> tuple[str, ...]
     if not compared:
         raise table.header_error(
             f"column {name!r} holds no order such as b>a>c. A ranking needs at least two labels: "
-            "name one column of orders, or all columns of positions. --values choices reads lists such as b,a,c",
+            "name one column of orders, or all columns of positions. If each cell is the one chosen label, or lists "
+            "labels from best to worst, give --values choices. A list of positions or scores must be split into "
+            "a column for each label",
             index,
         )
     for label, doubt in _doubts(rows_naming, texts_naming, compared, len(texts) - texts.count("")):

@@ -1,65 +1,118 @@
-"""A row for each instance and label, with that label's position, cost or score."""
+"""A row for each case and label, with that label's position, cost or score."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Sequence
 
 import numpy as np
 
-from lrml_weka.data.layouts.label_names import label_codes
+from lrml_weka.data.layouts.advice import flag
+from lrml_weka.data.layouts.cases import case_codes, first_filled, per_label_name, refuse_varying, widened
+from lrml_weka.data.layouts.label_names import joined_labels
 from lrml_weka.data.layouts.rankings import Rankings, check_labels
-from lrml_weka.data.layouts.values import (
-    check_positions,
-    look_like_positions,
-    read_values,
-    say_how_read,
-    truth_of,
-)
+from lrml_weka.data.layouts.values import check_positions, look_like_positions, read_values, say_how_read, truth_of
+from lrml_weka.data.notes import warn
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.roles import row_codes
+from lrml_weka.data.roles import carried_columns
 from lrml_weka.data.tables.selection import select
-from lrml_weka.data.tables.table import Table
+from lrml_weka.data.tables.table import Table, listed, shown
+from lrml_weka.orders.types import Floats, Ints
+
+_NO_POSITIONS = re.compile(r"score|point|rating|vote|star", re.IGNORECASE)
 
 
 def read(table: Table, options: ReadOptions) -> Rankings | None:
     if not options.long:
+        if options.per_label:
+            raise table.header_error("--per-label needs --long. In other tables, each column is a feature as it is")
         return None
     columns = select(table, options.long)
-    if len(columns) != 2 or options.values == "choices":
+    if len(columns) < 2 or options.values == "choices":
         raise table.header_error(
-            "--long takes two columns: that of the labels, and that of their positions, costs or scores"
+            "--long takes the column of the labels, or several that name a label together, and then that of their "
+            "positions, costs or scores. Where it marks the chosen label by 1 or yes, give --values scores"
         )
     if not options.id:
         raise table.header_error("--long needs --id, to tell which rows belong together")
     table.refuse_totals_row()
-    ids = select(table, options.id)
-    instances = np.array(row_codes(table, ids, "--long needs an ID in every row"))
-    labels, codes = label_codes(table, columns[:1])
-    count = int(instances.max()) + 1
+    cases = case_codes(table, select(table, options.id))
+    labels, codes = joined_labels(table, columns[:-1])
+    count = int(cases.max()) + 1
     check_labels(table, labels, columns[0], count)
-    if (unnamed := np.flatnonzero(codes[:, 0] < 0)).size:
-        raise table.cell_error(unnamed[0], columns[0], "names no label")
-    places = instances * len(labels) + codes[:, 0]
+    places = cases * len(labels) + codes
+    numbers = _numbers(table, columns, places, count * len(labels), options).reshape(count, len(labels))
+    truth = truth_of(numbers, options.values)
+
+    carried, per_label = carried_columns(table, options), _per_label_columns(table, columns, options)
+    features = sorted(set(range(len(table.columns))) - {*columns, *per_label} - table.aside)
+    _refuse_varying_roles(table, cases, options)
+    _refuse_varying_features(table, features, cases, places, options)
+    merged = table.merged(cases.tolist(), {*features, *carried}, on_conflict=None)
+    merged = widened(table, merged, per_label, places, labels, options.ignore or ())
+    is_doubtful = _NO_POSITIONS.search(table.columns[columns[-1]].name)
+    if options.values is None and (is_doubtful or not look_like_positions(numbers, truth.dense)):
+        say_how_read(merged, truth.dense, labels)
+    names = [table.columns[at].name for at in per_label]
+    sources = {per_label_name(name, label): name for name in names for label in labels}
+    return Rankings("long table", columns, labels, truth, table=merged, sources=sources)
+
+
+def _numbers(table: Table, columns: Sequence[int], places: Ints, size: int, options: ReadOptions) -> Floats:
+    """The number at each place. Costs or scores that were measured again count by their mean."""
+    cells = read_values(table, columns[-1:], options.values, options.na)[:, 0]
+    are_positions = options.values in (None, "positions")
     firsts, first_of = np.unique(places, return_index=True, return_inverse=True)[1:]
     if (repeats := np.flatnonzero(firsts[first_of] != np.arange(table.rows))).size:
-        cause = (
-            f"is also on line {table.line(firsts[first_of[repeats[0]]])} with this ID; --id can name several columns"
+        row, earlier = repeats[0], table.place(firsts[first_of[repeats[0]]])
+        way_out = "If they are different cases or labels, add the column that tells them apart to --id or to --long"
+        if are_positions:
+            means = "Under --values costs or scores, repeated measurements count by their mean"
+            raise table.cell_error(row, columns[0], f"is also on {earlier} with this ID. {way_out}. {means}")
+        warn(
+            f"{table.path}: {len(repeats):,} of the rows repeat an ID and a label, as {table.place(row)} does "
+            f"{earlier}, so the mean of their {options.values} counts. {way_out}"
         )
-        raise table.cell_error(repeats[0], columns[0], cause)
-    numbers = np.full((count, len(labels)), np.nan)
-    numbers.flat[places] = cells = read_values(table, columns[1], options.values)
-    if options.values in (None, "positions"):
-        check_positions(table, cells[:, None], columns[1:], most=None)
-    truth = truth_of(numbers, options.values)
-    rows = truth.dense
-    kept = set(range(len(table.columns))) - set(columns) - table.aside
-    merged = one_row_each(
-        table, instances.tolist(), {*kept, *ids, *select(table, [options.group] if options.group else [])}
-    )
-    if options.values is None and not look_like_positions(numbers, rows):
-        say_how_read(merged, rows, labels)
-    return Rankings("long table", columns, labels, truth, table=merged)
+    if are_positions:
+        check_positions(table, cells[:, None], columns[-1:], None, options.na)
+    is_filled = ~np.isnan(cells)
+    places, cells = places[is_filled], cells[is_filled]
+    # Summed in order of size, so that the same measurements tie in whichever order they stand.
+    order, counts = cells.argsort(), np.bincount(places, minlength=size)
+    return np.bincount(places[order], cells[order], size) / np.where(counts, counts, np.nan)
 
 
-def one_row_each(table: Table, instances: Sequence[int], columns: Collection[int]) -> Table:
+def _per_label_columns(table: Table, columns: Sequence[int], options: ReadOptions) -> list[int]:
+    found = select(table, options.per_label or ())
+    if both := sorted(set(found) & {*columns, *carried_columns(table, options)}):
+        name = shown(table.columns[both[0]].name)
+        raise table.header_error(f"--per-label cannot take {name}, to which another flag gives a part", both[0])
+    return [at for at in found if at not in table.aside]
+
+
+def _refuse_varying_roles(table: Table, cases: Ints, options: ReadOptions) -> None:
+    single = {name: [column] for name in ("group", "weight", "folds") if (column := getattr(options, name))}
+    for name, patterns in {**single, "text": options.text or ()}.items():
+        for index in select(table, patterns):
+            refuse_varying(table, index, cases, f". The column of --{name} has one value for each ID")
+
+
+def _refuse_varying_features(
+    table: Table, features: Sequence[int], cases: Ints, places: Ints, options: ReadOptions
+) -> None:
+    """Such a column may be a second outcome, so only the user can make it a feature."""
+    varying = [at for at in features if first_filled(table, at, cases)[1].any()]
+    if not varying:
+        return
+    names = [table.columns[at].name for at in varying]
+    way_out = f"{flag('ignore', options.ignore, names)} drops {listed(names)}"
+    if fitting := [table.columns[at].name for at in varying if not first_filled(table, at, places)[1].any()]:
+        way_out += (
+            ". For what describes a label and is known before the outcome, as a price is, "
+            f"{flag('per-label', options.per_label, fitting)} makes a feature for each label"
+        )
+    refuse_varying(table, varying[0], cases, f". A feature has one value for each ID; {way_out}")
+
+
+def one_row_each(table: Table, instances: Sequence[int], columns: set[int]) -> Table:
     return table.merged(
         instances, columns, ", which has the same ID. A feature has one value for each ID; --ignore drops it"
     )

@@ -5,8 +5,6 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-import numpy as np
-
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.layouts.rankings import (
     Format,
@@ -58,9 +56,9 @@ def _read(table: Table, columns: list[int], names: Sequence[str], options: ReadO
     labels, values = tuple(names), options.values
     check_labels(table, labels, columns[0])
     table.refuse_totals_row()
-    numbers = np.column_stack([read_values(table, index, values) for index in columns])
+    numbers = read_values(table, columns, values, options.na)
     if values in (None, "positions"):
-        check_positions(table, numbers, columns, most=None if options.labels else len(labels))
+        check_positions(table, numbers, columns, None if options.labels else len(labels), options.na)
     truth = truth_of(numbers, values)
     rows = truth.dense
     if options.labels and values is None and not _are_plainly_positions(table, columns, labels, numbers, rows):

@@ -26,7 +26,6 @@ class Rankings:
     columns: Sequence[int]
     labels: tuple[str, ...]
     truth: Truth
-    _ties: Relations | None = None
     #: A multi-label file's cells, one column for each pair. They are bits in a truth, but scores in a prediction.
     scores: Floats | None = None
     #: Where several of the file's rows make one ranking: the table with a row for each.
@@ -35,19 +34,8 @@ class Rankings:
     ids: Sequence[int] = ()
     #: Each row's fold, from 0, where the layout itself has folds.
     folds: Ints | None = None
-
-    def __post_init__(self) -> None:
-        given: object = self.truth
-        if isinstance(given, np.ndarray):
-            object.__setattr__(self, "truth", dense_truth(given, self._ties))
-
-    @property
-    def relations(self) -> Relations:
-        return self.truth.dense.relations
-
-    @property
-    def ties(self) -> Relations:
-        return self.truth.dense.ties
+    #: For each feature that the layout made, the file's column that it came from.
+    sources: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -115,6 +103,7 @@ def refuse_cycles(table: Table, rankings: Rankings) -> None:
 
 
 def check_labels(table: Table, labels: Sequence[str], index: int, rows: int | None = None) -> None:
+    """`rows` is how many will hold a cell for every pair, if not all the table's."""
     if len(labels) < 2:
         found = f"only {listed(labels)}" if labels else "none"
         raise table.header_error(f"a ranking needs at least two labels, but the file has {found}", index)

@@ -1,12 +1,15 @@
 """The number that a row gives a label: a position, a cost or a score. `--values` decides which, the numbers never."""
 
 import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from lrml_weka.data.layouts.advice import flag
 from lrml_weka.data.layouts.rankings import dense_truth
 from lrml_weka.data.notes import warn
-from lrml_weka.data.tables.numbers import plain_numbers, read_numbers
+from lrml_weka.data.tables.numbers import plain_numbers, read_numbers, value_words
 from lrml_weka.data.tables.table import MISSING, Table
 from lrml_weka.data.truth import Truth, Values
 from lrml_weka.orders.notation import format_order
@@ -22,6 +25,7 @@ _ORDINAL = re.compile(
 )
 #: `5 - agree` and `1 (best)`, which only `--values` can tell apart.
 _EXPLAINED = re.compile(r"([0-9]{1,3})\s*+[-–=:(]\s*+[^\W\d][^0-9]*+")
+_MOST_MARKS = 5
 _OTHER_VALUES = "--values costs if the smallest number is best, or --values scores if the largest is"
 
 
@@ -34,48 +38,85 @@ def ordinal(text: str) -> int | None:
     return int(match["leading"] or match["trailing"])
 
 
-def read_values(table: Table, index: int, values: str | None) -> Floats:
-    if (plain := plain_numbers(table, index)) is not None:
-        return plain
-    numbers: dict[str, float] = {}
-    for text in set(table.texts(index)):
+def read_values(table: Table, columns: Sequence[int], values: str | None, na: Sequence[str] | None) -> Floats:
+    """A column of numbers for each of `columns`. `na` is what `--na` holds already."""
+    plain = {index: plain_numbers(table, index) for index in columns}
+    words = {index: _spelled_numbers(table, index, values) for index, numbers in plain.items() if numbers is None}
+    advice = f"; a label's cell holds its {(values or 'positions').removesuffix('s')}, or nothing"
+    advice += _advice_on_words(table, words, values, na)
+    return np.column_stack(
+        [read_numbers(table, at, advice, words[at]) if numbers is None else numbers for at, numbers in plain.items()]
+    )
+
+
+def _spelled_numbers(table: Table, index: int, values: str | None) -> dict[str, float]:
+    numbers = value_words(table, index) if values in ("costs", "scores") else {}
+    for text in table.coded(index)[0]:
         if text and values in (None, "positions") and (place := ordinal(text)) is not None:
             numbers[text] = place
         elif text and values and (match := _EXPLAINED.fullmatch(text)):
             numbers[text] = int(match[1])
-    advice = f"; a label's cell holds its {(values or 'positions').removesuffix('s')}, or nothing"
-    if values is None:
-        advice += ". If the cells name labels, give --values choices"
-    return read_numbers(table, index, advice, numbers)
+    return numbers
+
+
+def _advice_on_words(
+    table: Table, words: Mapping[int, Mapping[str, float]], values: str | None, na: Sequence[str] | None
+) -> str:
+    """For the cells that are no numbers, by what else their columns hold."""
+    filled = {at: [text for text in table.coded(at)[0] if text and text not in MISSING] for at in words}
+    unread = [text for at, texts in filled.items() for text in texts if text not in words[at]]
+    if values in (None, "positions") and any(value_words(table, at) or _is_explained(filled[at]) for at in words):
+        return f". Give {_OTHER_VALUES}" + (", as yes or true is" if not any(map(_has_digit, unread)) else "")
+    odd = Counter(text for text in unread if not _has_digit(text))
+    if odd and not any(_has_digit(text) or text in words[at] for at, texts in filled.items() for text in texts):
+        are_shared = values is None and max(odd.values()) > 1
+        return ". If the cells name labels, the first column's being best, give --values choices" * are_shared
+    if not 0 < len(odd) <= _MOST_MARKS:
+        return ""
+    return f". {flag('na', na, list(odd))} leaves such a label unranked; to rank it last, write a number in its place"
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
+def _is_explained(texts: Sequence[str]) -> bool:
+    return any(map(_EXPLAINED.fullmatch, texts))
 
 
 def has_words(table: Table, index: int) -> bool:
     """Whether the column spells its positions out, which leaves no doubt about what they are."""
-    return any(text and text not in MISSING and ordinal(text) for text in set(table.texts(index)))
+    return any(text and text not in MISSING and ordinal(text) for text in table.coded(index)[0])
 
 
-def check_positions(table: Table, numbers: Floats, columns: list[int], most: int | None) -> None:
+def check_positions(
+    table: Table, numbers: Floats, columns: Sequence[int], most: int | None, na: Sequence[str] | None
+) -> None:
     """`numbers` has a column for each of `columns`. With `most`, no position may be larger."""
     faults = {
-        f"is not a position: 1 is best, and an unranked label's cell is empty. Give {_OTHER_VALUES}": numbers < 1,
+        "is not a position: 1 is best, and an unranked label's cell is empty": numbers < 1,
         # Halves are the average ranks of tied labels. Anything finer is a score, whose direction is unknown.
-        f"is not a position. Give {_OTHER_VALUES}": numbers % 0.5 > 0,
-        f"is past the last of {most} labels. If no label column is lost, give {_OTHER_VALUES}": numbers
-        > (most or np.inf),
+        "is not a position": numbers % 0.5 > 0,
+        f"is past the last of {most} labels, so a label's column may be lost": numbers > (most or np.inf),
     }
-    for cause, is_faulty in faults.items():
-        if is_faulty.any():
-            row, label = np.argwhere(is_faulty)[0]
-            raise table.cell_error(row, columns[label], cause)
-
-
-def preferences_of(numbers: Floats, values: str | None) -> Preferences:
-    return Preferences.from_positions(-numbers if values == "scores" else numbers)
+    is_faulty = np.any(list(faults.values()), axis=0)
+    for cause, cells in faults.items():
+        if cells.any():
+            row, label = np.argwhere(cells)[0]
+            way_out, number = f"Give {_OTHER_VALUES}", numbers[row, label]
+            # Counting from 0 and writing 0 for "not ranked" can give the very same file.
+            if number % 1 == 0 and (numbers[is_faulty] == number).all() and (numbers[~is_faulty] > 1).any():
+                mark = f"{number:z.0f}"
+                way_out = (
+                    f"If {mark} marks a label that was not ranked, give {flag('na', na, [mark])}. "
+                    f"If it is a number like the others, give {_OTHER_VALUES}"
+                )
+            raise table.cell_error(row, columns[label], f"{cause}. {way_out}")
 
 
 def truth_of(numbers: Floats, values: str | None) -> Truth:
     """Costs and scores are kept beside the order that they give."""
-    rows = preferences_of(numbers, values)
+    rows = Preferences.from_positions(-numbers if values == "scores" else numbers)
     kept = Values(numbers, are_scores=values == "scores") if values in ("costs", "scores") else None
     return dense_truth(rows.relations, rows.ties, kept)
 
@@ -97,6 +138,6 @@ def say_how_read(table: Table, rows: Preferences, labels: tuple[str, ...], other
     first = int(rows.known.any(axis=(1, 2)).argmax())
     order = format_order(rows.relations[first], labels, ties=rows.ties[first])
     warn(
-        f"{table.path}: the numbers were read as positions, 1 being best, so line {table.line(first)} is {order}. "
+        f"{table.path}: the numbers were read as positions, 1 being best, so {table.place(first)} is {order}. "
         f"Give --values positions if that is right, {others}{_OTHER_VALUES}"
     )

@@ -1,0 +1,32 @@
+"""The parts of a message that says what to type, and the glance at a table that such advice rests on."""
+
+import re
+import shlex
+from collections.abc import Sequence
+
+from lrml_weka.data.spreadsheet import csv_text
+from lrml_weka.data.tables.table import MISSING, Table
+
+_ROWS_TO_GLANCE_AT = 200
+
+
+def flag_value(names: Sequence[str]) -> str:
+    """A list of columns as one types it in a shell."""
+    return shlex.quote(csv_text([names]).removesuffix("\n"))
+
+
+def flag(name: str, given: Sequence[str] | None, further: Sequence[str]) -> str:
+    """A flag counts only once, so the advice repeats what it held already."""
+    texts = list(dict.fromkeys([*(given or ()), *further]))
+    return f"--{name}{'=' if any(text.startswith('-') for text in texts) else ' '}{flag_value(texts)}"
+
+
+def first_texts(table: Table, index: int) -> list[str]:
+    """Empty where a cell is missing."""
+    texts, codes = table.coded(index)
+    return ["" if text in MISSING else text or "" for text in map(texts.__getitem__, codes[:_ROWS_TO_GLANCE_AT])]
+
+
+def words_of(name: str) -> list[str]:
+    """`HomeTeam_2` has the words home, team and 2."""
+    return re.findall(r"\d+|[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())

@@ -1,0 +1,88 @@
+"""Who won each comparison of a log: by a column that names the winner, or by a number for each side."""
+
+import itertools
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from lrml_weka.data.layouts.advice import first_texts, words_of
+from lrml_weka.data.layouts.label_names import code_of
+from lrml_weka.data.layouts.values import read_values
+from lrml_weka.data.options import ReadOptions
+from lrml_weka.data.tables.table import MISSING, Table, folded, shown
+from lrml_weka.orders.types import Floats, Ints
+
+#: A comparison without an outcome is NaN.
+FIRST, TIE, SECOND = 1.0, 0.0, -1.0
+TIE_WORDS = frozenset({"tie", "tied", "draw", "equal", "both", "neither", "="})
+_SIDES = [{"a", "b"}, {"1", "2"}, {"0", "1"}, {"home", "away"}, {"left", "right"}, {"white", "black"}]
+_MORE_WINS = re.compile(r"win|won|goal|score|point|vote|chosen|prefer")
+
+
+def is_tie(winner: str) -> bool:
+    """Logs also write `tie (bothbad)` and `both_bad`."""
+    return folded(winner).replace("_", " ").partition(" ")[0] in TIE_WORDS
+
+
+def by_winner(table: Table, columns: Sequence[int], labels: Sequence[str], pairs: Ints) -> Floats:
+    """The winner is one of the row's labels, or the name of that label's column."""
+    distinct, rows = table.coded(columns[2])
+    texts = ["" if text is None or text in MISSING else text for text in distinct]
+    numbers = {folded(label): at for at, label in enumerate(labels) if folded(label)}
+    headings = [folded(table.columns[at].name) for at in columns[:2]]
+    sides = {headings[1]: SECOND, headings[0]: FIRST}
+    named = np.array([numbers.get(folded(code_of(text)), -1) for text in texts])[rows]
+    as_label = np.select([named == pairs[:, 0], named == pairs[:, 1]], [FIRST, SECOND], np.nan)
+    as_column = np.array([sides.get(folded(text), np.nan) for text in texts])[rows]
+    as_tie = np.array([TIE if is_tie(text) else np.nan for text in texts])[rows]
+    outcomes = np.where(np.isnan(as_label), np.where(np.isnan(as_column), as_tie, as_column), as_label)
+    if (unread := np.flatnonzero(np.isnan(outcomes) & np.array(list(map(bool, texts)))[rows])).size:
+        choices = ", ".join(map(shown, (*(labels[at] for at in pairs[unread[0]]), *headings)))
+        raise table.cell_error(unread[0], columns[2], f"names no winner; it can be {choices} or 'tie'")
+
+    is_won = np.abs(outcomes) == 1
+    are_labels = (outcomes == as_label)[is_won].all() and np.isnan(as_column[is_won]).any()
+    if not are_labels and (np.abs(as_label - as_column) == 2).any():
+        row = int((np.abs(as_label - as_column) == 2).argmax())
+        first, second, winner = (shown(table.columns[at].name) for at in columns)
+        way_out = f"Rename the columns {first} and {second}, and those cells of {winner} that mean a column"
+        raise table.cell_error(row, columns[2], f"is both a label and a column, so either side may have won. {way_out}")
+    return outcomes
+
+
+def by_numbers(table: Table, columns: Sequence[int], options: ReadOptions) -> Floats:
+    """The higher number wins, or under `--values costs` the lower."""
+    sides = [set(words_of(table.columns[at].name)) for at in columns]
+    own = [sides[0] - sides[1], sides[1] - sides[0]]
+    if own[0] & (sides[3] - sides[2]) and own[1] & (sides[2] - sides[3]):
+        first, second = (shown(table.columns[at].name) for at in columns[2:])
+        raise table.header_error(f"--pairs takes the scores in the order of their labels, so {second} before {first}")
+    numbers = read_values(table, columns[2:], options.values or "scores", options.na)
+    first_numbers, second_numbers = (numbers if options.values in (None, "scores") else -numbers).T
+    cases = [first_numbers > second_numbers, first_numbers < second_numbers, first_numbers == second_numbers]
+    return np.select(cases, [FIRST, SECOND, TIE], np.nan)
+
+
+def are_two_sides(first: str, second: str) -> bool:
+    """Whether two headings, such as `model_a` and `model_b`, say nothing of who won."""
+    return set(words_of(first)) ^ set(words_of(second)) in _SIDES
+
+
+def outcome_columns(table: Table, pair: Sequence[int], candidates: Sequence[int]) -> list[int]:
+    """The column that seems to name the winner, or the two that seem to hold each side's score. Only for advice."""
+    names = {at: table.columns[at].name for at in (*pair, *candidates)}
+    others = [at for at in candidates if at not in pair]
+    first, second = (first_texts(table, at) for at in pair)
+    for at in others:
+        rows = [row for row in zip(first_texts(table, at), first, second, strict=True) if row[0]]
+        headings = [names[side] for side in pair]
+        wins = [folded(won) in map(folded, (*labels, *headings)) for won, *labels in rows]
+        is_about_loser = re.search("los|worse|worst|reject", folded(names[at]))
+        if any(wins) and not is_about_loser and all(won or is_tie(row[0]) for won, row in zip(wins, rows, strict=True)):
+            return [at]
+    words = {at: set(words_of(name)) for at, name in names.items()}
+    own = [words[pair[0]] - words[pair[1]], words[pair[1]] - words[pair[0]]]
+    scores = [at for at in others if _MORE_WINS.search(folded(names[at]))]
+    found = [[a, b] for a, b in itertools.permutations(scores, 2) if [words[a] - words[b], words[b] - words[a]] == own]
+    return found[0] if len(found) == 1 else []
