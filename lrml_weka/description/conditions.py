@@ -11,6 +11,8 @@ from lrml_weka.orders.types import Bools, Floats
 
 #: Fewer rows could show nothing, and each further test makes all the others stricter.
 FEWEST_ROWS = 10
+#: Of a category with more values, only the most frequent are tried.
+MOST_VALUES = 100
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,8 @@ def conditions_on(feature: Feature, column: int, cells: Floats, parts: int = 6) 
     if feature.values or len(values) <= 2:
         # With just two values, each is the other's opposite.
         start = int(len(values) == 2 and len(known) == len(cells))
-        sizes = zip(values[start:].tolist(), counts[start:].tolist(), strict=True)
+        frequent = start + np.sort(np.argsort(-counts[start:], kind="stable")[:MOST_VALUES])
+        sizes = zip(values[frequent].tolist(), counts[frequent].tolist(), strict=True)
         found = [(Condition(feature, column, frozenset([value])), size) for value, size in sizes if len(values) > 1]
     else:
         # Two cuts with no value between them are one.

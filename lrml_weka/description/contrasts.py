@@ -1,6 +1,6 @@
 """Does a label do better in some rows than in all the others? One test, for effects and for segments."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -10,9 +10,10 @@ from scipy import sparse
 
 from lrml_weka.description.inference import ratio, two_sided
 from lrml_weka.description.overall import Overall
-from lrml_weka.orders.types import Bools, Floats
+from lrml_weka.description.placings import Placings
+from lrml_weka.orders.types import Bools, Floats, Ints
 
-_PLACINGS_AT_ONCE = 5_000_000
+_PLACINGS_AT_ONCE = 8_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,46 +47,55 @@ class Contraster:
         residual = overall.gain - ratio(placings.by_label(weight * overall.gain), self._total[:, 0])[label]
         residual[np.abs(residual) < 1e-9] = 0  # A label that never moves must not seem to, by rounding.
 
-        # A cell is one unit's placings of one label.
-        cells, cell = np.unique(placings.row_unit[placings.row] * placings.labels + label, return_inverse=True)
-        self._add_cells = sparse.csr_array(
-            (np.ones(len(cells)), (cells % placings.labels, np.arange(len(cells)))), (placings.labels, len(cells))
-        )
-        self._weights = sparse.csr_array((weight, (cell, placings.row)))
-        self._residuals = sparse.csr_array((weight * residual, (cell, placings.row)))
-        self._squared_weights = self._add_cells @ self._weights**2
+        def by_row(amounts: Floats) -> Any:
+            return sparse.csr_array((amounts, (label, placings.row)), (placings.labels, len(placings.data)))
+
+        self._weights, self._residuals = by_row(weight), by_row(weight * residual)
+        self._row_weights = _Squares(placings, weight, np.arange(len(placings.data)))
+        self._unit_weights = _Squares(placings, weight, placings.row_unit)
+        self._unit_residuals = _Squares(placings, weight * residual, placings.row_unit)
         self._row_variance = ratio(placings.by_label(weight * residual**2)[:, None], self._total)
-        self._unit_variance = ratio(
-            *(self._add_cells @ part.sum(axis=1) ** 2 for part in (self._residuals, self._weights))
-        )
+        self._unit_variance = ratio(self._unit_residuals.of_all, self._unit_weights.of_all)
+        self._sets_at_once = max(1, _PLACINGS_AT_ONCE // len(label))
 
     def __call__(self, sets: Iterable[Bools]) -> Contrasts:
-        sets, step = iter(sets), max(1, _PLACINGS_AT_ONCE // self._weights.nnz)
-        batches = [self._test(batch) for batch in iter(lambda: list(islice(sets, step)), [])]
-        return Contrasts(*map(np.hstack, zip(*batches, strict=True)))
+        sets = iter(sets)
+        batches = iter(lambda: list(islice(sets, self._sets_at_once)), [])
+        tested = [self._test(np.stack(batch, axis=1).astype(np.float64)) for batch in batches]
+        return Contrasts(*map(np.hstack, zip(*tested, strict=True)))
 
-    def _test(self, sets: Sequence[Bools]) -> tuple[Floats, Floats, Floats]:
-        members = [np.flatnonzero(rows) for rows in sets]
-        starts = np.cumsum([0, *map(len, members)])
-        shape = self._weights.shape[1], len(members)
-        inside = sparse.csc_array((np.ones(starts[-1]), np.concatenate(members), starts), shape).tocsr()
-        weights, residuals = self._weights @ inside, self._residuals @ inside
-        share = ratio((self._add_cells @ weights).toarray(), self._total).clip(0, 1)
-        score = (self._add_cells @ residuals).toarray()
-
+    def _test(self, inside: Floats) -> tuple[Floats, Floats, Floats]:
+        share = ratio(self._weights @ inside, self._total).clip(0, 1)
+        score = np.where((share > 1e-9) & (share < 1 - 1e-9), self._residuals @ inside, 0)
         # The variance between units needs no model, but is too small where a few rows happen to agree, as when
-        # none of them chose a rare label. So it is never taken for less than if all rows or units varied alike.
-        squares = (self._squared_weights @ inside).toarray() * (1 - 2 * share)
-        by_rows = self._row_variance * (squares + share**2 * self._squared_weights.sum(axis=1)[:, None])
-        by_units = self._unit_variance[:, None] * self._centred_squares(weights, self._weights, share)
-        variance = np.max([self._centred_squares(residuals, self._residuals, share), by_rows, by_units], axis=0)
-        score[(share < 1e-9) | (share > 1 - 1e-9)] = 0
-        return ratio(score, self._total * share * (1 - share)), share, ratio(score, np.sqrt(variance.clip(0)))
-
-    def _centred_squares(self, inside: Any, by_row: Any, share: Floats) -> Floats:
-        """The sum over units of (inside - share × whole)², multiplied out so that it stays sparse."""
-        whole = by_row.sum(axis=1)
-        squares, products = self._add_cells @ inside**2, (self._add_cells * whole).tocsr() @ inside
-        return np.asarray(
-            squares.toarray() - 2 * share * products.toarray() + share**2 * (self._add_cells @ whole**2)[:, None]
+        # none of them chose a rare label. So it is never taken for less than if all rows, or all units, varied alike.
+        variances = (
+            self._unit_residuals.centred(inside, share),
+            self._row_weights.centred(inside, share) * self._row_variance,
+            self._unit_weights.centred(inside, share) * self._unit_variance,
         )
+        error = np.sqrt(np.max(variances, axis=0).clip(min=0))
+        return ratio(score, self._total * share * (1 - share)), share, ratio(score, error)
+
+
+class _Squares:
+    """For each label, sums over the units of the square of what their placings' amounts add up to."""
+
+    def __init__(self, placings: Placings, amounts: Floats, row_unit: Ints) -> None:
+        labels, rows = placings.labels, len(placings.data)
+        # A cell is one unit's placings of one label.
+        cells, cell = np.unique(row_unit[placings.row] * labels + placings.label, return_inverse=True)
+        wholes = np.bincount(cell, amounts)
+        self.of_all = np.bincount(cells % labels, wholes**2, labels)[:, None]
+        self._products = sparse.csr_array((amounts * wholes[cell], (placings.label, placings.row)), (labels, rows))
+        self._rows_stand_alone = len(cells) == len(cell)
+        if not self._rows_stand_alone:
+            self._amounts = sparse.csr_array((amounts, (cell, placings.row)))
+            places = cells % labels, np.arange(len(cells))
+            self._add_cells = sparse.csr_array((np.ones(len(cells)), places), (labels, len(cells)))
+
+    def centred(self, inside: Floats, share: Floats) -> Floats:
+        """With each amount times (inside - share), multiplied out."""
+        products = self._products @ inside
+        squares = products if self._rows_stand_alone else self._add_cells @ (self._amounts @ inside) ** 2
+        return np.asarray(squares - 2 * share * products + share**2 * self.of_all)

@@ -140,6 +140,7 @@ class Description:
         return {
             "format_version": FORMAT_VERSION,
             **{name: getattr(self, name) for name in facts},
+            "worth_model": "bradley-terry",
             "consensus": list(self.consensus),
             "steps": [asdict(step) for step in self.steps],
             "labels": [_plain(summary) for summary in self.labels],
@@ -181,8 +182,11 @@ def conclusion_of(found: Description, shown: Callable[[str], str]) -> str:
 
 
 def movement(effect: Effect) -> str:
-    size = abs(effect.size)
-    return f"{size:{'.1f' if size >= 0.095 else '.1g'}} positions {effect.direction}"
+    return f"{rounded_size(effect)} positions {effect.direction}"
+
+
+def rounded_size(effect: Effect) -> str:
+    return format(abs(effect.size), ".1f" if abs(effect.size) >= 0.095 else ".1g")
 
 
 def _plain(summary: LabelSummary) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from lrml_weka.description.results import Description, Estimate, Segment
+from lrml_weka.description.results import Description, Estimate, Segment, rounded_size
 from lrml_weka.report.description_sheets import first_heading, shortened
 from lrml_weka.report.figures import Picture, _drawing, _picture
 
@@ -42,9 +42,9 @@ def effect_picture(found: Description) -> Picture:
         axes.set_yticks(range(len(shown)), names)
         sizes = [one.size for one in shown]
         bars = axes.barh(range(len(shown)), sizes, 0.55, color=[_BLUE if size > 0 else _ORANGE for size in sizes])
-        axes.bar_label(bars, [f"{size:+.2g}".replace("-", "−") for size in sizes], padding=2)
+        axes.bar_label(bars, ["−+"[one.size > 0] + rounded_size(one) for one in shown], padding=2)
         axes.axvline(0, color=_INK, linewidth=0.8)
-        furthest = 1.45 * max(map(abs, sizes))
+        furthest = 1.6 * max(map(abs, sizes))
         axes.set_xlim(-furthest, furthest)
         return _picture(figure, "The strongest effects, in positions")
 

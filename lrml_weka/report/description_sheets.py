@@ -78,8 +78,8 @@ def step_sheet(found: Description) -> Sheet:
         ]
         for step in found.steps
     ]
-    source = "of the rows that order the two labels" if found.extent == "complete" else "the one that their worths give"
-    note = f"The share is {source}. The chance that any step is called clear by luck is about 5% at most."
+    source = "counted in the rows that order the two" if found.extent == "complete" else "estimated from their worths"
+    note = f"The share is how often the first label wins, {source}. A clear step is more than chance would give."
     return Sheet("steps", "Each step of the order", plain_columns("Step", "Share", "Clear?"), rows, note)
 
 
