@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from lrml_weka.data.dataset import Dataset
-from lrml_weka.data.schema import Feature, Nominal
+from lrml_weka.data.schema import Feature, Nominal, Text
 from lrml_weka.data.tables.arff_syntax import quote
 
 
@@ -23,14 +23,19 @@ def braced(values: Sequence[str]) -> str:
 
 
 def attribute(feature: Feature) -> str:
-    kind = braced(feature.values) if isinstance(feature, Nominal) else "NUMERIC"
+    kind = (
+        braced(feature.values) if isinstance(feature, Nominal) else "STRING" if isinstance(feature, Text) else "NUMERIC"
+    )
     return f"@attribute {quote(feature.name)} {kind}"
 
 
 def feature_rows(data: Dataset) -> Iterator[list[str]]:
     quoted = [feature.values and [quote(value) for value in feature.values] for feature in data.features]
     for row in data.x:
-        yield [
-            "?" if math.isnan(value) else names[int(value)] if names else repr(value)
-            for value, names in zip(row.tolist(), quoted, strict=True)
-        ]
+        yield [_cell(value, names) for value, names in zip(row.tolist(), quoted, strict=True)]
+
+
+def _cell(value: float | str, names: Sequence[str] | None) -> str:
+    if isinstance(value, str):
+        return quote(value) if value else "?"
+    return "?" if math.isnan(value) else names[int(value)] if names else repr(float(value))

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lrml_weka.orders.types import Ints
+
 #: A line number and the cells that start on it.
 Record = tuple[int, list[str]]
 
@@ -35,6 +37,9 @@ class Blocks:
 
     def last(self, index: int) -> str:
         return str(self.parts[-1][-1, index])
+
+    def take(self, rows: Sequence[int] | Ints) -> "Blocks":
+        return Blocks(np.asarray(self.lines)[rows].tolist(), [np.concatenate(self.parts)[rows]])
 
     def rewrite(self, index: int, changes: Mapping[str, str]) -> None:
         for part in self.parts:

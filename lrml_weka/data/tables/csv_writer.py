@@ -8,20 +8,24 @@ import numpy as np
 
 from lrml_weka.data import limits
 from lrml_weka.data.dataset import Dataset
-from lrml_weka.data.schema import Feature, Nominal, Numeric
+from lrml_weka.data.schema import Feature, Nominal, Numeric, Rows, Text
 from lrml_weka.data.spreadsheet import csv_text
 from lrml_weka.data.tables.headings import format_heading, names_rankings, parse_heading
 from lrml_weka.data.tables.numbers import looks_numeric
+from lrml_weka.data.tables.strays import FORMULA_ERRORS
 from lrml_weka.data.tables.table import MISSING, TOTALS, Column, folded, shown, tidy
+from lrml_weka.data.tables.times import iso_date
 from lrml_weka.errors import InputError
-from lrml_weka.orders.types import Floats
 
 
-def _feature_column(feature: Feature, x: Floats) -> Column:
+def _feature_column(feature: Feature, x: Rows) -> Column:
     name = tidy(feature.name)
     is_plain = parse_heading(name.removesuffix("}")) == Column(name) and not names_rankings(Column(name))
+    if isinstance(feature, Text):
+        return Column(name, "unknown" if is_plain else "nominal")
     if not isinstance(feature, Nominal):
         return Column(name, "unknown" if is_plain else "numeric")
+    x = x.astype(np.float64)
     trimmed = [tidy(value) for value in feature.values]
     if not _stay_apart(feature.values):
         raise _names_lost(f"the values of {shown(name)}")
@@ -30,7 +34,10 @@ def _feature_column(feature: Feature, x: Floats) -> Column:
         and len(np.unique(x[~np.isnan(x)])) == len(trimmed) <= limits.MAX_UNDECLARED_VALUES
         and not limits.is_nearly_unique(len(trimmed), int((~np.isnan(x)).sum()))
         and len({folded(value) for value in trimmed} - TOTALS) == len(trimmed)
-        and not any(value in MISSING or looks_numeric(value) for value in trimmed)
+        and not any(
+            value in MISSING | FORMULA_ERRORS or looks_numeric(value) or iso_date(value) is not None
+            for value in trimmed
+        )
     )
     return Column(name) if is_plain and cells_tell_values else Column(name, "nominal", feature.values)
 
@@ -79,6 +86,6 @@ def _feature_rows(data: Dataset) -> Iterator[list[object]]:
 
 def _not_blank(cells: list[object]) -> list[object]:
     """Readers skip a row of empty cells, so a row in which all is missing says so."""
-    if all(cell is None or (isinstance(cell, float) and math.isnan(cell)) for cell in cells):
+    if all(cell in (None, "") or (isinstance(cell, float) and math.isnan(cell)) for cell in cells):
         cells[-1] = "?"
     return cells

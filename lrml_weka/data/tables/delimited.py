@@ -18,7 +18,9 @@ SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space"}
 _FILLED_LINE = re.compile(r'^(?:[^\S\n]|[,;"])*+[^\s,;"]', re.MULTILINE)
 
 
-def parse_csv(path: Path, text: str, expected: Collection[str] = (), no_header: bool = False) -> Table:
+def parse_csv(
+    path: Path, text: str, expected: Collection[str] = (), no_header: bool = False, row_names: str = ""
+) -> Table:
     # One cell can hold a long partial order, or declare thousands of values.
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_FILE_BYTES))
     filled_rows = sum(1 for _ in _FILLED_LINE.finditer(text))
@@ -29,8 +31,7 @@ def parse_csv(path: Path, text: str, expected: Collection[str] = (), no_header: 
             raise InputError.at(path, None, "the file is empty but for separators")
         header = headers.no_header(sample) if no_header else headers.find_header(sample, expected, filled_rows)
         # A decimal comma also makes a row too long, but R quotes its row names.
-        is_certain = separator in "\t " or _start_with_quotes(text, sample[header.at :])
-        return headers.with_row_names(header) if headers.has_row_names(header, is_certain) else header
+        return headers.with_row_names(header, _start_with_quotes(text, sample[header.at :]), separator in "\t ")
 
     found = {separator: header_with(separator) for separator in ",;\t"}
     separator, header = max(found.items(), key=lambda item: _merit(item[1]))
@@ -40,7 +41,7 @@ def parse_csv(path: Path, text: str, expected: Collection[str] = (), no_header: 
         if not is_named and spaced.width > 1 and spaced.share_fitting() > 0.5 and (spaced.is_recognised or spaced.note):
             separator, header = " ", spaced
     too_wide = "; a decimal comma needs ';' between the cells" if separator == "," else ""
-    table = grid_table(path, header, _records(path, text, separator), filled_rows, too_wide)
+    table = grid_table(path, header, _records(path, text, separator), filled_rows, too_wide, row_names=row_names)
     table.separator = separator if separator != "," or '"' in text else None
     table.notes = {"separator": SEPARATORS[separator], **table.notes, "decimal mark": "point"}
     return table

@@ -24,10 +24,8 @@ _UNNAMED = re.compile(r"Unnamed: [0-9]++(?:_level_[0-9]++)?")
 _CELLS_AT_ONCE = 200_000
 
 
-def open_frame(
-    frame: Any, no_header: bool = False, path: Path = FRAME, where: Callable[[int], str] | None = None
-) -> Table:
-    """A named index gives the first columns. `where` names a row, which it gets counted from 1."""
+def open_frame(frame: Any, no_header: bool = False, row_names: str = "", path: Path = FRAME) -> Table:
+    """A named index gives the first columns. Another index is dropped, unless `row_names` names it."""
     import pandas as pd  # Commands that read text files do without it.
 
     from lrml_weka.data.frames import as_pandas
@@ -37,6 +35,9 @@ def open_frame(
         raise InputError(f"data must be a path, a catalogue name or a data frame, not {type(frame).__name__}")
     if 0 in frame.shape:
         raise InputError.at(path, None, f"has no {'columns' if len(frame) else 'rows'}")
+    is_unnamed = frame.index.names == [None] and not isinstance(frame.index, pd.RangeIndex)
+    if row_names and is_unnamed and _heading(frame.columns[0]):
+        frame = frame.rename_axis(row_names)
     levels = [at for at, name in enumerate(frame.index.names) if name is not None and name not in list(frame.columns)]
     series = [frame.index.get_level_values(at).to_series() for at in levels] + [column for _, column in frame.items()]
     height = frame.columns.nlevels
@@ -45,9 +46,10 @@ def open_frame(
     head = [(0, [_heading(name[level]) for name in names]) for level in range(height)]
     with located(path):
         header = _header(head, list(itertools.islice(_records(series, step=3), 3)), series, no_header)
+    header = replace(header, durations={at for at, column in enumerate(series) if _holds_durations(column)})
     records = itertools.chain(header.sample[: 0 if no_header else height], _records(series))
     rows = len(frame) + (0 if no_header else height)
-    table = grid_table(path, header, records, rows, where=where or _row_namer(frame.index))
+    table = grid_table(path, header, records, rows, where=_row_namer(frame.index), row_names=row_names)
     indexes = [_heading(name) for name in frame.index.names if name is not None]
     found = [at for at, column in enumerate(table.columns) if column.name in indexes]
     table.index_columns = tuple(range(len(levels)) if no_header else found)
@@ -92,9 +94,13 @@ def _typed(column: Column, cells: Any) -> Column:
     if isinstance(cells.dtype, pd.CategoricalDtype):
         values = dict.fromkeys(filter(None, map(clean, _texts(cells.cat.categories.to_series()))))
         return replace(column, kind="nominal", values=tuple(values)) if values else column
-    if cells.dtype.kind == "m" or pd.api.types.infer_dtype(cells) in ("timedelta", "time"):
-        return replace(column, kind="numeric")
     return column
+
+
+def _holds_durations(cells: Any) -> bool:
+    import pandas as pd
+
+    return cells.dtype.kind == "m" or pd.api.types.infer_dtype(cells) == "timedelta"
 
 
 def _records(series: Sequence[Any], step: int = 0) -> Iterator[Record]:

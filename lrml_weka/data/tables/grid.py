@@ -3,18 +3,24 @@
 import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from lrml_weka.data.notes import warn
 from lrml_weka.data.tables.cells import clean, width_of
 from lrml_weka.data.tables.header import Header
-from lrml_weka.data.tables.headings import parse_heading
+from lrml_weka.data.tables.headings import names_rankings, parse_heading
 from lrml_weka.data.tables.numbers import looks_numeric
+from lrml_weka.data.tables.strays import without_errors, without_repeated_header
 from lrml_weka.data.tables.table import Column, Record, Table, ragged
 from lrml_weka.data.tables.text import located
 from lrml_weka.errors import InputError
 
 _STRAY_QUOTE = 'a quote (") is not closed'
+_SHORT_HEADER = (
+    "the header is one cell shorter than the rows. Add the heading that is lost, or, "
+    "if the rows start with their names, start the header with an empty cell"
+)
 _PREFLIB_HEAD = re.compile(r"#\s*+(?:NUMBER ALTERNATIVES|ALTERNATIVE NAME)\b")
 _PREFLIB_ORDER = re.compile(r"\s*+[0-9]++:")
 
@@ -26,23 +32,38 @@ def grid_table(
     filled_rows: int,
     too_wide: str = "",
     where: Callable[[int], str] = "line {}".format,
+    row_names: str = "",
 ) -> Table:
     """`records` are all rows that are not blank. `too_wide` is advice on a row with too many cells."""
     _refuse_preflib(path, [cells for _, cells in header.sample if cells])
     line = header.sample[header.at][0]
-    places = header.columns or _headed_columns(path, header)
+    places = [
+        _as_numeric(column) if column and at in header.durations else column
+        for at, column in enumerate(header.columns or _headed_columns(path, header))
+    ]
     notes = {"header": header.note} if header.note else {}
     if header.at:
         notes["skipped title lines"] = ", ".join(str(title) for title, _ in header.sample[: header.at])
-    if places[0] is None:
+    if places[0] is None and row_names:
+        places[0] = Column(row_names)
+    elif places[0] is None:
         notes["ignored columns"] = "the first, which has no name"  # Row names, from pandas or R.
     columns = [column for column in places if column]
     above = header.at + header.height
-    below = _without_repeated_header(path, itertools.islice(records, above, None), header, where)
-    below = _checked(path, below, places, too_wide)
+    below = without_repeated_header(path, itertools.islice(records, above, None), header, where)
+    below = without_errors(path, _checked(path, below, places, too_wide), columns, where)
     rows = max(filled_rows, len(header.sample)) - above
     lines = [line] * len(columns)
-    return Table(path, columns, lines, below, rows, clean, notes=notes, is_headerless=not header.height, where=where)
+    table = Table(path, columns, lines, below, rows, clean, notes=notes, is_headerless=not header.height, where=where)
+    if header.row_names in ("counted", "none"):
+        warn(f"{path}, line {line}: took the first cell of each row for its name, since {_SHORT_HEADER}")
+        table.doubt = _SHORT_HEADER if header.row_names == "none" else ""
+    return table
+
+
+def _as_numeric(column: Column) -> Column:
+    is_free = column.kind == "unknown" and not column.is_bookkeeping and not names_rankings(column)
+    return replace(column, kind="numeric") if is_free else column
 
 
 def _headed_columns(path: Path, header: Header) -> Sequence[Column | None]:
@@ -67,34 +88,6 @@ def _refuse_preflib(path: Path, rows: Sequence[Sequence[str]]) -> None:
     if is_current or (count > 1 and starts[1 : count + 1] == [str(number + 1) for number in range(count)]):
         cause = "is a PrefLib file: it counts the voters for each order, and has no features to learn from"
         raise InputError.at(path, None, cause)
-
-
-def _without_repeated_header(
-    path: Path, records: Iterator[Record], header: Header, where: Callable[[int], str]
-) -> Iterator[Record]:
-    """Files that were joined end to end have a header each."""
-
-    def names(cells: Sequence[str]) -> list[str]:
-        return [cell.strip('\ufeff" \t') for cell in cells[: width_of(cells)]]
-
-    head = [names(cells) for _, cells in header.sample[header.at : header.at + header.height]]
-    # A lone heading can be a value of its column too.
-    headings = set(head[0]) if head and len(head[0]) > 1 else set()
-    skipped, due = [], list[list[str]]()
-    for line, cells in records:
-        if due and names(cells) == due.pop(0):
-            continue
-        if cells and cells[0].strip('\ufeff" \t') in headings and sorted(names(cells)) == sorted(head[0]):
-            if names(cells) != head[0]:
-                cause = "repeats the header in another order; give all rows the same order of columns"
-                raise InputError(f"{path}, {where(line)}: {cause}")
-            skipped.append(line)
-            due = head[1:]
-        else:
-            yield line, cells
-    if skipped:
-        others = f" and {len(skipped) - 1:,} more like it" if len(skipped) > 1 else ""
-        warn(f"{path}: skipped {where(skipped[0])}{others}, where the header is repeated")
 
 
 def _checked(path: Path, records: Iterator[Record], places: Sequence[Column | None], too_wide: str) -> Iterator[Record]:

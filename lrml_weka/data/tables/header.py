@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from lrml_weka.data.tables import surveys
 from lrml_weka.data.tables.cells import clean, is_blank, width_of
@@ -30,6 +31,10 @@ class Header:
     columns: Sequence[Column | None] | None = None
     #: How that was understood, for the user to check.
     note: str = ""
+    #: If it is one cell short, what shows that the rows start with their names.
+    row_names: Literal["quoted", "counted", "none"] | None = None
+    #: The places of the columns whose type says that they hold durations.
+    durations: Collection[int] = ()
 
     @property
     def width(self) -> int:
@@ -65,26 +70,26 @@ def no_header(sample: list[Record]) -> Header:
     return Header(sample, at, 0, True, [Column(f"A{place + 1}") for place in range(width)], "none")
 
 
-def has_row_names(header: Header, is_certain: bool) -> bool:
-    """Whether the header is one cell short because each row starts with its name, as R writes tables.
+def with_row_names(header: Header, are_quoted: bool = False, are_likely: bool = False) -> Header:
+    """The header with an empty first cell, if it is one short because each row starts with its name, as R writes.
 
-    A lost heading or a decimal comma looks alike, so unless `is_certain` the names must count from 1.
+    A lost heading or a decimal comma looks alike, so unless they `are_quoted` or `are_likely`, names count from 1.
     """
-    rows, width = [cells for _, cells in header.sample[header.at + 1 :]], header.width
-    if header.columns is not None or not rows or not width or is_blank(header.sample[header.at][1][0]):
-        return False
+    sample, width = list(header.sample), header.width
+    (line, cells), *below = sample[header.at :]
+    rows = [row for _, row in below]
+    if header.columns is not None or not rows or not width or is_blank(cells[0]):
+        return header
     if any(len(row) <= width for row in rows) or 2 * sum(width_of(row) == width + 1 for row in rows) <= len(rows):
-        return False
+        return header
     names = [row[0].strip() for row in rows]
     is_counting = len(names) > 2 and names == [str(number + 1) for number in range(len(names))]
-    return is_counting or (is_certain and len(set(names)) == len(names))
-
-
-def with_row_names(header: Header) -> Header:
-    sample = list(header.sample)
-    line, cells = sample[header.at]
+    are_measures = any(looks_numeric(name) and not name.isdigit() for name in names)
+    if not is_counting and (len(set(names)) < len(names) or not (are_quoted or (are_likely and not are_measures))):
+        return header
     sample[header.at] = line, ["", *cells]
-    return replace(header, sample=sample, note="one cell short, so each row starts with its name")
+    evidence: Literal["quoted", "counted", "none"] = "quoted" if are_quoted else "counted" if is_counting else "none"
+    return replace(header, sample=sample, note="one cell short, so each row starts with its name", row_names=evidence)
 
 
 def _wide_rows(rows: Sequence[Sequence[str]]) -> list[int]:

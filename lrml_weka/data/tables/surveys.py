@@ -1,12 +1,13 @@
 """The headers of survey tools: several rows high, and with columns that are no answers."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from lrml_weka.data.tables.cells import clean, width_of
 from lrml_weka.data.tables.headings import parse_heading
-from lrml_weka.data.tables.table import Column, folded
+from lrml_weka.data.tables.table import MISSING, Column, Table, folded
 from lrml_weka.errors import InputError
 
 
@@ -23,7 +24,7 @@ _QUALTRICS_OWN = _keys(
     "RecipientLastName,RecipientFirstName,RecipientEmail,ExternalReference,ExternalDataReference,LocationLatitude,"
     "LocationLongitude,DistributionChannel,UserLanguage,Q_RecaptchaScore,Q_RelevantIDDuplicate,"
     "Q_RelevantIDDuplicateScore,Q_RelevantIDFraudScore,Q_RelevantIDLastStartDate,Q_BallotBoxStuffing,Last Seen Flow "
-    "Element ID,Last Seen Question IDs"
+    "Element ID,Last Seen Question IDs,ResponseSet,LocationAccuracy"
 )
 _SURVEYMONKEY_OWN = _keys(
     "Respondent ID,Collector ID,Start Date,End Date,IP Address,Email Address,First Name,Last Name,Custom Data 1"
@@ -33,6 +34,11 @@ _FORMS_MARKS = _keys("ID,Start time,Completion time")
 _FORMS_OWN = _FORMS_MARKS | _keys("Email,Name,Last modified time")
 #: Between a question and one of its items.
 ITEM_MARK = " - "
+#: The value of a tick box that was left empty.
+UNTICKED = "(not ticked)"
+_IMPORT_CODE = re.compile(r"""\s*+\{["']ImportId["']""")
+#: The order in which a question's items were shown.
+_DISPLAY_ORDER = re.compile(r".+_DO(?:_.+)?|DO-(?:Q|BL|BR)-.+")
 
 
 @dataclass(frozen=True)
@@ -62,12 +68,38 @@ def _column(heading: str, own: frozenset[str], caption: str = "") -> Column:
 
 def _qualtrics(names: Sequence[str], questions: Sequence[str], below: Sequence[Sequence[str]]) -> SurveyHeader | None:
     """Names, questions and, but for workbooks and older exports, import codes."""
-    has_codes = any(row and row[0].strip().startswith('{"ImportId"') for row in below)
+    has_codes = any(row and _IMPORT_CODE.match(row[0]) for row in below)
     pairs = list(zip(names, questions, strict=True))
     repeated = [name for name, question in pairs if _key(name) == _key(question) and _key(name) in _QUALTRICS_OWN]
-    if not all(names) or not (has_codes or (len(repeated) > 1 and names != questions)):
+    # The oldest exports head their own columns V1, V2, …
+    is_numbered = (names[0], _key(questions[0])) == ("V1", "responseid")
+    if not all(names) or not (has_codes or is_numbered or (len(repeated) > 1 and names != questions)):
         return None
-    return SurveyHeader("Qualtrics", 2 + has_codes, [_column(name, _QUALTRICS_OWN, text) for name, text in pairs])
+    if is_numbered or "responseset" in map(_key, names):
+        questions = _with_item_marks(names, questions)
+    # What was typed beside an item such as "Other" has that item's name and `_TEXT`.
+    extras = {f"{name}_TEXT" for name in names} | {name for name in names if _DISPLAY_ORDER.fullmatch(name)}
+    extras |= {name for name in names if is_numbered and re.fullmatch("V[0-9]+", name)}
+    own = _QUALTRICS_OWN.union(map(_key, extras.intersection(names)))
+    columns = [_column(name, own, question) for name, question in zip(names, questions, strict=True)]
+    return SurveyHeader("Qualtrics", 2 + has_codes, columns)
+
+
+def _with_item_marks(names: Sequence[str], questions: Sequence[str]) -> list[str]:
+    """Older exports join a question and its item by a bare hyphen."""
+    grids: dict[str, list[int]] = {}
+    for at, name in enumerate(names):
+        if match := re.fullmatch(r"(.+)_[0-9]+", name):
+            grids.setdefault(match[1], []).append(at)
+    marked = list(questions)
+    for grid in grids.values():
+        first = questions[grid[0]]
+        hyphens = [at for at, sign in enumerate(first[:1000]) if sign == "-"]
+        ends = [end for end in hyphens if end and all(questions[at].startswith(first[: end + 1]) for at in grid)]
+        if len(grid) > 1 and ends and ITEM_MARK not in first[: ends[-1] + 2]:
+            for at in grid:
+                marked[at] = f"{first[: ends[-1]].rstrip()}{ITEM_MARK}{questions[at][ends[-1] + 1 :].lstrip()}"
+    return marked
 
 
 def _surveymonkey(questions: Sequence[str], items: Sequence[str]) -> SurveyHeader | None:
@@ -82,11 +114,33 @@ def _surveymonkey(questions: Sequence[str], items: Sequence[str]) -> SurveyHeade
     for heading, item in zip(questions, items, strict=True):
         question = heading or question
         if not item or _key(item) in _SURVEYMONKEY_FILLERS:
-            columns.append(_column(question, frozenset() if item else _SURVEYMONKEY_OWN))
+            columns.append(_column(question, frozenset() if item else _SURVEYMONKEY_OWN, question))
         else:
-            caption = f"{question}{ITEM_MARK}{item}"
-            columns.append(_column(item if uses[item] == 1 else caption, frozenset(), caption))
+            columns.append(_item_column(question, item, uses))
     return SurveyHeader("SurveyMonkey", 2, columns)
+
+
+def grouped_columns(groups: Sequence[str], items: Sequence[str]) -> list[Column | None]:
+    """The columns of a header whose upper row names groups of them. A column may have either name alone."""
+    uses = Counter([*items, *groups])
+    return [
+        _item_column(group, item, uses) if group and item else parse_heading(group or item) if group or item else None
+        for group, item in zip(groups, items, strict=True)
+    ]
+
+
+def _item_column(question: str, item: str, uses: Counter[str]) -> Column:
+    caption = f"{question}{ITEM_MARK}{item}"
+    return _column(item if uses[item] == 1 else caption, frozenset(), caption)
+
+
+def tick_box_values(table: Table, index: int) -> tuple[str, str] | None:
+    """A tick box is an item of a question whose cells hold one answer or nothing. Nothing is an answer too."""
+    if ITEM_MARK in table.columns[index].caption and len(texts := table.coded(index)[0]) == 2 and None in texts:
+        tick = texts[0] or texts[1]
+        if tick and tick != UNTICKED and tick not in MISSING:
+            return UNTICKED, tick
+    return None
 
 
 def _forms(names: Sequence[str]) -> SurveyHeader | None:

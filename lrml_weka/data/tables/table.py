@@ -67,6 +67,8 @@ class Table:
     companions: list[Path] = field(default_factory=list)
     #: The columns that were a data frame's named index.
     index_columns: tuple[int, ...] = ()
+    #: Why the headings may stand above the wrong columns, with the way out.
+    doubt: str = ""
     #: What a message calls a line.
     where: Callable[[int], str] = "line {}".format
 
@@ -136,8 +138,14 @@ class Table:
                         raise self.cell_error(row, index, f"differs from {self.place(chosen[code])}{on_conflict}")
             column = self.cells(index)
             cells[:, index] = [column[row] for row in chosen]
-        table = replace(self, expected_rows=len(firsts))
-        table._blocks = Blocks([self.line(row) for row in firsts], [cells])  # noqa: SLF001
+        return self._holding(Blocks([self.line(row) for row in firsts], [cells]))
+
+    def take(self, rows: Sequence[int] | Ints) -> "Table":
+        return self._holding(self._blocks.take(rows))
+
+    def _holding(self, blocks: Blocks) -> "Table":
+        table = replace(self, expected_rows=len(blocks.lines))
+        table._blocks = blocks  # noqa: SLF001
         return table
 
     def line(self, row: int) -> int:

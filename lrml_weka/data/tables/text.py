@@ -95,8 +95,8 @@ def decode(path: Path, raw: bytes) -> tuple[str, str]:
 
 
 def well_formed(text: str) -> str:
-    """Python and JSON allow half of a surrogate pair, which no file or report can hold."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
+    """Python and JSON allow NUL and half of a surrogate pair, which no text file or report can hold."""
+    return (text if text.isascii() else text.encode(errors="replace").decode()).replace("\0", "")
 
 
 def lines_of(text: str) -> Iterator[str]:
