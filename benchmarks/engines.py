@@ -12,6 +12,7 @@ from statistics import fmean, geometric_mean
 import numpy as np
 
 from lrml_weka import MultiLabelRanker
+from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.reading import load
 from lrml_weka.experiments.executors import LocalExecutor
 from lrml_weka.experiments.runs import Run
@@ -32,6 +33,12 @@ PARTS = {
 }
 #: A single short run would time little but the machine's load at that moment.
 LEAST_SECONDS = 1.5
+
+
+def with_gaps(data: Dataset, share: float) -> Dataset:
+    x = data.x.copy()
+    x.flat[np.random.default_rng(1).choice(x.size, int(np.ceil(share * x.size)), replace=False)] = np.nan
+    return replace(data, x=x)
 
 
 def time_folds(run: Run, folds: int, jobs: int) -> tuple[float, list[Floats]]:
@@ -55,10 +62,7 @@ def measure(part: str, folds: int, jobs: int) -> None:
     base, gaps, cases = PARTS[part]
 
     def run(name: str, learner: str, engine: str) -> Run:
-        data = load(name)
-        x = data.x.copy()
-        x.flat[np.random.default_rng(1).choice(x.size, int(np.ceil(gaps * x.size)), replace=False)] = np.nan
-        return Run(replace(data, x=x), MultiLabelRanker(learner, base=base, engine=engine))
+        return Run(with_gaps(load(name), gaps), MultiLabelRanker(learner, base=base, engine=engine))
 
     for learner in ("br", "cc", "clr"):
         time_folds(run("stock", learner, "mulan"), 1, 1)

@@ -5,6 +5,8 @@ import os
 import tempfile
 from collections import Counter
 
+from engines import with_gaps
+
 from lrml_weka import MultiLabelRanker
 from lrml_weka.data.reading import load
 from lrml_weka.experiments.runs import Run
@@ -30,10 +32,12 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     for argument in ("dataset", "learner", "base"):
         parser.add_argument(argument)
+    parser.add_argument("--gaps", type=float, default=0.0, help="the share of feature cells that are missing")
     chosen = parser.parse_args()
     # Otherwise time in inlined code is charged to the nearest safepoint.
     os.environ["JAVA_TOOL_OPTIONS"] = "-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints"
     ranker = MultiLabelRanker(chosen.learner, base=chosen.base, engine="fast")
-    counts = call("thesis", lambda find: profile(Run(load(chosen.dataset), ranker), find))
+    run = Run(with_gaps(load(chosen.dataset), chosen.gaps), ranker)
+    counts = call("thesis", lambda find: profile(run, find))
     for name, count in counts.most_common(12):
         print(f"{count / counts.total():4.0%}  {name}")

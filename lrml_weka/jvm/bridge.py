@@ -15,7 +15,7 @@ from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.schema import Feature
 from lrml_weka.errors import InputError, RunError
 from lrml_weka.jvm import arrays
-from lrml_weka.jvm.calls import ClassFinder, MissingJarError, Result, call
+from lrml_weka.jvm.calls import ClassFinder, Held, MissingJarError, Result, call
 from lrml_weka.jvm.overflow import overflow_explained
 from lrml_weka.jvm.weights import as_weka_counts
 from lrml_weka.orders.encoding import PairBits
@@ -63,7 +63,7 @@ class ModelParts:
 class JavaModel:
     """A trained model in the JVM. It pickles as its parts, and returns to Java when next used."""
 
-    def __init__(self, weka: str, handle: Any = None, parts: ModelParts | None = None) -> None:
+    def __init__(self, weka: str, handle: Held | None = None, parts: ModelParts | None = None) -> None:
         self.weka = weka
         self._handle = handle
         self._parts = parts
@@ -72,9 +72,13 @@ class JavaModel:
     def __reduce__(self) -> tuple[Any, ...]:
         return JavaModel, (self.weka, None, self.parts())
 
+    @property
+    def _model(self) -> Any:
+        return self._handle and self._handle.java_object
+
     def parts(self) -> ModelParts:
         def export(_: ClassFinder) -> ModelParts:
-            parts = self._handle.export()
+            parts = self._model.export()
             ints, doubles = np.array(parts.ints(), np.int32), np.array(parts.doubles(), np.float64)
             return ModelParts(str(parts.kind()), ints, doubles, bytes(memoryview(parts.objects())))
 
@@ -83,13 +87,13 @@ class JavaModel:
     def restored(self) -> "JavaModel":
         """Read the parts into Java now, through the allow-list."""
 
-        def restore(find: ClassFinder, parts: ModelParts) -> Any:
-            arrays = [
+        def restore(find: ClassFinder, parts: ModelParts) -> Held:
+            stored = [
                 jpype.JArray(jpype.JInt)(parts.ints),
                 jpype.JArray(jpype.JDouble)(parts.doubles),
                 jpype.JArray(jpype.JByte)(np.frombuffer(parts.objects, np.int8)),
             ]
-            return find("lrml.Bridge").restore(parts.kind, *arrays)
+            return Held(find("lrml.Bridge").restore(parts.kind, *stored))
 
         with self._restoring:
             if (parts := self._parts) is not None:
@@ -99,8 +103,7 @@ class JavaModel:
 
     def predict(self, features: Sequence[Feature], x: Floats, columns: int) -> JavaPrediction:
         self.restored()
-        handle = self._handle
-        return call(self.weka, lambda find: _from_java(handle.predict(arrays.table(find, features, x)), columns))
+        return call(self.weka, lambda find: _from_java(self._model.predict(arrays.table(find, features, x)), columns))
 
 
 @cache
@@ -112,11 +115,11 @@ def check(recipe: Recipe) -> None:
 def fit(recipe: Recipe, train: Dataset, threads: int) -> JavaModel:
     route = _Route.of(recipe, train)
 
-    def work(find: ClassFinder) -> Any:
+    def work(find: ClassFinder) -> Held:
         bridge = find("lrml.Bridge")
         if route.streamed:
-            return bridge.fitBinaryModels(route.examples(find, train), _recipe(find, recipe), threads)
-        return bridge.fitLibrary(*arrays.labelled_table(find, train), _recipe(find, recipe))
+            return Held(bridge.fitBinaryModels(route.examples(find, train), _recipe(find, recipe), threads))
+        return Held(bridge.fitLibrary(*arrays.labelled_table(find, train), _recipe(find, recipe)))
 
     with overflow_explained(train):
         return JavaModel(recipe.weka, handle=_call_for(recipe, work))

@@ -1,8 +1,10 @@
 """Call Java so that Ctrl-C works and Java's errors become ours."""
 
 import threading
+import weakref
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import jpype
@@ -14,13 +16,33 @@ Result = TypeVar("Result")
 #: Finds a Java class by name in one Weka version.
 ClassFinder = Callable[[str], Any]
 
+_abandoned: list[list[Any]] = []
+
 
 class MissingJarError(InputError):
     """A learner needs a library that is not shipped."""
 
 
+class Held:
+    """A Java object that outlives its call.
+
+    JPype never frees an object that Python drops on a thread outside Java, so the next call drops it instead.
+    """
+
+    def __init__(self, java_object: Any) -> None:
+        self._box = [java_object]
+        weakref.finalize(self, _abandoned.append, self._box)
+
+    @property
+    def java_object(self) -> Any:
+        return self._box[0]
+
+
 def call(weka: str, work: Callable[[ClassFinder], Result]) -> Result:
-    """Run `work` on a daemon thread, since a thread inside Java cannot take Python's signals."""
+    """Run `work` on a daemon thread, since a thread inside Java cannot take Python's signals.
+
+    A Java object may leave `work` only as `Held`.
+    """
     runtime.refuse_forked()
     heap.note_dask_worker()
     outcome: Future[Result] = Future()
@@ -50,13 +72,21 @@ def _in_java(weka: str, work: Callable[[ClassFinder], Result], java_threads: lis
     try:
         java_threads.append(thread_class.currentThread())
         java_threads[0].setContextClassLoader(loader)
+        _drop_abandoned()
         return work(lambda name: jpype.JClass(name, loader=loader))
     except (jpype.JException, MemoryError) as error:
         failure = _translated(error)
     finally:
+        java_threads.clear()
         thread_class.detach()
     # Raised out here, so that it holds no Java object and can cross to another process.
     raise failure
+
+
+def _drop_abandoned() -> None:
+    with suppress(IndexError):  # Other threads empty the list too.
+        while True:
+            _abandoned.pop().clear()
 
 
 def _translated(error: Any) -> LrmlError:

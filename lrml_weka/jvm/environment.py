@@ -55,5 +55,16 @@ def describe_java(weka: str) -> dict[str, Any]:
     }
 
 
+def held_bytes() -> int:
+    """What is left on the heap after a full collection."""
+
+    def collect(find: ClassFinder) -> int:
+        java = find("java.lang.Runtime").getRuntime()
+        java.gc()
+        return int(java.totalMemory() - java.freeMemory())
+
+    return call("thesis", collect)
+
+
 def heap_bytes() -> int:
     return call("thesis", lambda find: int(find("java.lang.Runtime").getRuntime().maxMemory()))
