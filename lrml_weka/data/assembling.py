@@ -1,5 +1,6 @@
 """Put rankings and the other columns of their tables together as a data set."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -9,15 +10,19 @@ import numpy as np
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.features import other_columns
 from lrml_weka.data.layouts import aslib
-from lrml_weka.data.layouts.hints import flag_value
+from lrml_weka.data.layouts.advice import flag
 from lrml_weka.data.layouts.rankings import Rankings
+from lrml_weka.data.notes import warn
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.parts import OWN_FOLDS, Part, Parts
+from lrml_weka.data.parts import OWN_FOLDS, Parts
 from lrml_weka.data.roles import names_of, read_ids
 from lrml_weka.data.row_facts import FACTS
-from lrml_weka.data.schema import Feature, Nominal, Rows, Schema, Text
+from lrml_weka.data.schema import Feature, Nominal, Numeric, Rows, Schema, Text
+from lrml_weka.data.table_cells import holds_dates
 from lrml_weka.data.tables.table import Table, listed
 from lrml_weka.data.tables.text import unpacked_name
+from lrml_weka.data.training_header import TrainingHeader
+from lrml_weka.errors import InputError
 from lrml_weka.printable import printable
 
 
@@ -35,45 +40,60 @@ class Loaded:
 def assembled(parts: Parts, rankings: Rankings) -> Loaded:
     """Each part has a row for each ranking."""
     table, roles = parts.main.table, parts.main.roles
-    index = [at for at in table.index_columns if at not in {*rankings.columns, *roles.columns}]
-    ids = list(roles.id or rankings.ids or index)
-    for flag, columns in {**vars(roles), "id": ids}.items():
+    ids = list(roles.id or rankings.ids)
+    for role, columns in {**vars(roles), "id": ids}.items():
         if both := sorted(set(columns) & set(rankings.columns)):
-            raise table.header_error(f"{listed(names_of(table, both))} holds rankings, so it cannot be in --{flag} too")
+            raise table.header_error(f"{listed(names_of(table, both))} holds rankings, so it cannot be in --{role} too")
     features, x = _features(parts, rankings)
     facts, fact_names = _facts(parts, rankings)
     schema = Schema(features, rankings.labels, roles=fact_names)
     data = Dataset(schema, x, rankings.truth, ids=read_ids(table, ids), name=_name(table), **facts)
+    if not features:
+        _say_none_is_left(table, sorted(table.aside - {*rankings.columns, *roles.columns}))
+    files = (table.path, *table.companions, *([parts.joined.table.path] if parts.joined else []))
+    header = _header(parts, rankings, features)
+    resolved = replace(parts.given, id=names_of(table, ids) or None, sheet=table.notes.get("sheet"), header=header)
+    return Loaded(data, _understood(parts, rankings, data), files, resolved)
 
-    aside = names_of(table, sorted(table.aside - {*rankings.columns, *ids, *roles.columns}))
-    files = [table.path, *table.companions]
+
+def _say_none_is_left(table: Table, aside: Sequence[int]) -> None:
+    if names := names_of(table, [at for at in aside if table.columns[at].is_bookkeeping]):
+        keeping = f"To learn from one, head it like '{names[0]}:numeric' or '{names[0]}:nominal', or name it in --text"
+        warn(f"{table.path}: has no features, since {listed(names)} are the survey tool's own columns. {keeping}")
+
+
+def _understood(parts: Parts, rankings: Rankings, data: Dataset) -> dict[str, str]:
+    table, features = parts.main.table, data.features
+    aside = names_of(table, sorted(table.aside - {*rankings.columns, *rankings.ids, *parts.main.roles.columns}))
     understood = {"format": rankings.format, **table.notes}
     if joined := parts.joined:
         aside += names_of(joined.table, sorted(joined.table.aside - joined.roles.columns))
-        files.append(joined.table.path)
         understood["features from"] = printable(str(joined.table.path))
+    per_label = list(dict.fromkeys(rankings.sources.values()))
     column_lists = {
         "label columns": names_of(table, rankings.columns),
         "nominal columns": [feature.name for feature in features if isinstance(feature, Nominal)],
         "text columns": [feature.name for feature in features if isinstance(feature, Text)],
-        "ID columns": names_of(table, ids),
-        **{f"{fact.removesuffix('s')} column": [name] for fact, name in fact_names.items()},
-        "columns set aside": aside,
+        "per-label columns": per_label,
+        "ID columns": list(data.ids or ()),
+        **{f"{fact.removesuffix('s')} column": [name] for fact, name in data.schema.roles.items()},
+        "columns set aside": [name for name in aside if name not in per_label],
     }
-    understood |= {role: listed(columns, most=20) for role, columns in column_lists.items() if columns}
-    resolved = replace(parts.options, id=names_of(table, ids) or None, sheet=table.notes.get("sheet"))
-    return Loaded(data, understood, tuple(files), resolved)
+    return understood | {role: listed(columns, most=20) for role, columns in column_lists.items() if columns}
 
 
 def _features(parts: Parts, rankings: Rankings) -> tuple[tuple[Feature, ...], Rows]:
-    features, x = other_columns(parts.main.table, rankings.columns, text=parts.main.roles.text)
+    features, x = other_columns(parts.main.table, rankings.columns, parts.given, parts.main.roles.text)
     if not (joined := parts.joined):
         return features, x
-    more, more_x = other_columns(joined.table, (), text=joined.roles.text)
-    if both := sorted({feature.name for feature in features} & {feature.name for feature in more}):
-        cause = f"{listed(both)} is also a column of {parts.main.table.path}"
-        way_out = f"Rename or remove it in one file; --ignore {flag_value(both)} drops it from both"
-        raise joined.table.header_error(f"{cause}. {way_out}")
+    more, more_x = other_columns(joined.table, (), parts.given, joined.roles.text)
+    main, own = parts.main.table, [feature.name for feature in features]
+    # When new rows are read, a label's column would pass for the feature of its name.
+    labels = names_of(main, [at for at in rankings.columns if main.columns[at].kind != "position"])
+    if both := sorted({*own, *labels} & {feature.name for feature in more}):
+        way_out = "" if set(both) & set(labels) else f"; {flag('ignore', parts.given.ignore, both)} drops it from both"
+        cause = f"{listed(both)} is also a column of {main.path}. Rename or remove it in one of them{way_out}"
+        raise joined.table.header_error(cause)
     return features + more, np.hstack([x, more_x])
 
 
@@ -81,12 +101,25 @@ def _facts(parts: Parts, rankings: Rankings) -> tuple[dict[str, Any], dict[str, 
     """The groups, weights and folds, and the names of their columns."""
     facts: dict[str, Any] = {} if rankings.folds is None else {"folds": rankings.folds}
     names = dict.fromkeys(facts, OWN_FOLDS)
-    tables: list[Part] = [parts.main, *([parts.joined] if parts.joined else [])]
-    for part in tables:
-        for flag, (fact, read) in FACTS.items():
-            for index in getattr(part.roles, flag):
+    for part in parts:
+        for role, (fact, read) in FACTS.items():
+            for index in getattr(part.roles, role):
                 facts[fact], names[fact] = read(part.table, index), part.table.columns[index].name
+    if parts.given.folds and "folds" not in facts:
+        raise InputError.at(parts.main.table.path.parent, None, "has no cv.arff, and so no folds of its own")
     return facts, names
+
+
+def _header(parts: Parts, rankings: Rankings, features: Sequence[Feature]) -> TrainingHeader:
+    numeric = {feature.name for feature in features if isinstance(feature, Numeric)}
+    columns = [(part.table, at, column) for part in parts for at, column in enumerate(part.table.columns)]
+    return TrainingHeader(
+        tuple(column.name for _, _, column in columns),
+        {column.name: column.caption for _, _, column in columns if column.caption},
+        tuple(names_of(parts.main.table, rankings.columns)),
+        tuple(column.name for table, at, column in columns if column.name in numeric and holds_dates(table, at)),
+        tuple(names_of(parts.joined.table, parts.joined.roles.id)) if parts.joined else (),
+    )
 
 
 def _name(table: Table) -> str:

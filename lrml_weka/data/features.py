@@ -7,14 +7,16 @@ from statistics import median
 import numpy as np
 
 from lrml_weka.data import limits
-from lrml_weka.data.layouts.hints import flag_value
+from lrml_weka.data.layouts.advice import flag
 from lrml_weka.data.notes import warn
+from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.roles import names_of
-from lrml_weka.data.schema import Feature, Numeric, Rows, Text, empty_rows, feature_of
-from lrml_weka.data.table_cells import TableCells, missing_marks, value_indices
+from lrml_weka.data.schema import Feature, Numeric, Rows, Text, feature_of
+from lrml_weka.data.table_cells import TableCells, holds_dates, missing_marks, value_indices
 from lrml_weka.data.tables.numbers import looks_numeric, plain_numbers, read_numbers
+from lrml_weka.data.tables.surveys import tick_box_values
 from lrml_weka.data.tables.table import Table, folded, listed, shown
-from lrml_weka.data.tables.times import iso_date, iso_dates
+from lrml_weka.data.tables.times import iso_dates
 from lrml_weka.orders.types import Floats
 
 #: More values than a question has answers, each as long as a sentence, are free text.
@@ -23,7 +25,7 @@ _DAY = 24 * 60 * 60 * 1000
 
 
 def other_columns(
-    table: Table, used: Collection[int], needed: Collection[str] = (), text: Collection[int] = ()
+    table: Table, used: Collection[int], given: ReadOptions, text: Collection[int] = (), needed: Collection[str] = ()
 ) -> tuple[tuple[Feature, ...], Rows]:
     """The columns of `text`, and those neither `used` nor set aside. Text that names its rows is set aside too."""
     table.refuse_totals_row()
@@ -36,33 +38,25 @@ def other_columns(
         if index in text:
             x[:, len(features)] = Text(name).read(TableCells(table, index))
             features.append(Text(name))
-        elif found := _feature(table, index, name in needed):
+        elif found := _feature(table, index, given, name in needed):
             feature, x[:, len(features)] = found
             features.append(feature)
         else:
             table.aside.add(index)
             unique.append(index)
     if unique:
-        _say_set_aside(table, unique)
+        _say_set_aside(table, unique, given)
     return tuple(features), np.ascontiguousarray(x[:, : len(features)])
 
 
-def matching_columns(table: Table, features: Sequence[Feature], indices: Sequence[int], unseen: str) -> Rows:
-    """The columns of known features, with nominal values numbered as those features have them."""
-    if 0 not in indices:
-        table.refuse_totals_row()
-    x = empty_rows(features, table.rows)
-    for place, (feature, index) in enumerate(zip(features, indices, strict=True)):
-        x[:, place] = feature.read(TableCells(table, index, unseen))
-    return x
-
-
-def _feature(table: Table, index: int, is_needed: bool) -> tuple[Feature, Floats] | None:
+def _feature(table: Table, index: int, given: ReadOptions, is_needed: bool) -> tuple[Feature, Floats] | None:
     column = table.columns[index]
     if column.kind in ("order", "position"):
         raise table.header_error(f"{column.name!r} holds rankings and cannot be a feature; --ignore drops it", index)
     if column.kind in ("numeric", "date"):
         return Numeric(column.name), read_numbers(table, index)
+    if column.kind == "unknown" and (box := tick_box_values(table, index)):
+        return feature_of(column.name, box), value_indices(table, index, box)
     if column.kind == "unknown" and (numbers := plain_numbers(table, index)) is not None:
         return Numeric(column.name), numbers
     if column.kind == "unknown" and (numbers := iso_dates(table, index)) is not None:
@@ -76,7 +70,7 @@ def _feature(table: Table, index: int, is_needed: bool) -> tuple[Feature, Floats
         if column.kind != "nominal" and not is_needed and limits.is_nearly_unique(len(counts), counts.total()):
             return None
         if column.kind == "unknown":
-            _check_values(table, index, counts)
+            _check_values(table, index, counts, given)
         values = tuple(sorted(counts))
     codes = value_indices(table, index, values)
     if (codes < 0).any():
@@ -90,12 +84,12 @@ def _are_timestamps(times: Floats) -> bool:
     return bool((times % _DAY).any()) and limits.is_nearly_unique(len(np.unique(times)), len(times))
 
 
-def _say_set_aside(table: Table, columns: Sequence[int]) -> None:
-    times = names_of(table, [index for index in columns if iso_date(table.first_text(index)) is not None])
+def _say_set_aside(table: Table, columns: Sequence[int], given: ReadOptions) -> None:
+    times = names_of(table, [index for index in columns if holds_dates(table, index)])
     ways = ["--id carries such a column into the predictions"]
     if words := [name for name in names_of(table, columns) if name not in times]:
         keeping = f"head it '{words[0]}:nominal'" if table.relation is None else "declare its values"
-        ways += [f"--text {flag_value(words)} learns from the words", f"to make each text a category, {keeping}"]
+        ways += [f"{flag('text', given.text, words)} learns from the words", f"to make each text a category, {keeping}"]
     if times and table.relation is None:
         ways.append(f"to make a time a feature, head it '{times[0]}:numeric'")
     cause = f"set aside {listed(names_of(table, columns))}, whose text differs in nearly every row"
@@ -110,19 +104,18 @@ def _if_categories(name: str) -> str:
     return f". If the column holds categories, head it '{name}:nominal'; --id or --ignore sets it aside"
 
 
-def _check_values(table: Table, index: int, counts: Counter[str]) -> None:
+def _check_values(table: Table, index: int, counts: Counter[str], given: ReadOptions) -> None:
     name = table.columns[index].name
-    as_text = f"--text {flag_value([name])} learns from its words"
+    as_text = f"{flag('text', given.text, [name])} learns from its words"
     if len(counts) > limits.MAX_UNDECLARED_VALUES:
         cause = f"column {name!r} has {len(counts):,} different texts, like an identifier or free text; {as_text}"
         raise table.header_error(cause + _if_categories(name), index)
     spellings: dict[str, str] = {}
     for text, _ in counts.most_common():
         if (usual := spellings.setdefault(folded(text), text)) != text:
-            cause = (
-                f"looks like {shown(usual)}. {as_text} in any letter case, and --ignore {flag_value([name])} drops "
-                f"the column. Or spell both alike, or head the column '{name}:nominal' to keep them apart"
-            )
+            ways_out = f"{as_text} in any letter case, and {flag('ignore', given.ignore, [name])} drops the column"
+            edits = f"spell both alike, or head the column '{name}:nominal' to keep them apart"
+            cause = f"looks like {shown(usual)}. {ways_out}. Or {edits}"
             raise table.cell_error(table.texts(index).index(text), index, cause)
     if len(counts) > _MOST_ANSWERS and median(map(len, counts)) >= _SENTENCE_LENGTH:
         warn(f"{table.path}: {shown(name)} looks like free text, but is read as {len(counts):,} categories; {as_text}")

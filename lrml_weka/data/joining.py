@@ -24,12 +24,12 @@ _NAMED_IDS = 5
 def open_source(
     source: str | Path | Frame, expected: Collection[str], options: ReadOptions = DEFAULTS, row_names: bool = False
 ) -> Table:
-    first = {"row_names": ROW_NAME} if row_names else {}
+    first = ROW_NAME if row_names else ""
     if is_named(source):
-        return open_table(table_file(Path(source)), expected, options.no_header, options.sheet, **first)
+        return open_table(table_file(Path(source)), expected, options.no_header, options.sheet, row_names=first)
     if options.sheet is not None:
         raise InputError("a data frame is no workbook, so it takes no sheet")
-    return open_frame(source, options.no_header, **first)
+    return open_frame(source, options.no_header, row_names=first)
 
 
 def key_of(table: Table, ids: Sequence[str] | None) -> list[int]:

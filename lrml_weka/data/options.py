@@ -3,11 +3,12 @@
 import csv
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias, TypeGuard
 
+from lrml_weka.data.training_header import TrainingHeader
 from lrml_weka.errors import InputError
 
 #: A data frame of pandas, Polars or another library.
@@ -51,6 +52,8 @@ class ReadOptions:
     text: Sequence[str] | None = None
     #: Further texts that stand for an empty cell.
     na: Sequence[str] | None = None
+    #: The one field that is no flag. Reading a file fills it, for the model to keep; older models lack it.
+    header: TrainingHeader | None = None
 
     def __post_init__(self) -> None:
         if self.values is not None and self.values not in VALUES:
@@ -77,7 +80,7 @@ class ReadOptions:
 
     def command_line(self) -> str:
         words = []
-        for name, value in self.to_json().items():
+        for name, value in replace(self, header=None).to_json().items():
             words.append(f"--{name.replace('_', '-')}")
             if value is not True:
                 words.append(",".join(value) if isinstance(value, list) else value)
@@ -86,11 +89,13 @@ class ReadOptions:
     def to_json(self) -> dict[str, Any]:
         """What a model file keeps. A path means nothing on the machine that predicts."""
         given = {name: value for name, value in vars(self).items() if name not in _PATHS and value}
+        given |= {"header": self.header.to_json()} if self.header else {}
         return {name: list(value) if name in _COLUMN_LISTS else value for name, value in given.items()}
 
     @classmethod
     def from_json(cls, kept: Mapping[str, Any] | None) -> "ReadOptions":
-        return cls.of(**{name: value for name, value in (kept or {}).items() if name in vars(DEFAULTS)})
+        given = {name: value for name, value in (kept or {}).items() if name in vars(DEFAULTS) and name not in _PATHS}
+        return cls.of(**given | {"header": TrainingHeader.from_json(given["header"]) if "header" in given else None})
 
 
 def is_named(source: Any) -> TypeGuard[str | Path]:

@@ -1,8 +1,9 @@
 """Open what a data set is read from: a table, and perhaps a second one with its features."""
 
-from collections.abc import Collection
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -30,10 +31,14 @@ class Part:
 class Parts:
     #: It has the rankings.
     main: Part
-    #: Those options that concern the main table.
+    #: The options as the user gave them, and those that concern the main table.
+    given: ReadOptions
     options: ReadOptions
     #: That of `--features`.
     joined: Part | None = None
+
+    def __iter__(self) -> Iterator[Part]:
+        return filter(None, (self.main, self.joined))
 
     def beside(self, rankings: Rankings) -> tuple["Parts", Rankings]:
         """Both tables with a row for each ranking. A ranking without a partner among the features is left out."""
@@ -47,25 +52,25 @@ class Parts:
         return replace(self, main=replace(self.main, table=rankings.table or table), joined=joined), rankings
 
 
-def open_parts(source: str | Path | Frame, options: ReadOptions) -> Parts:
-    expected = options.labels or options.long or options.pairs or ()
-    needs_row_names = options.features is not None and not options.id
-    table = joining.open_source(source, expected, options, row_names=needs_row_names)
+def open_parts(source: str | Path | Frame, given: ReadOptions) -> Parts:
+    expected = given.labels or given.long or given.pairs or ()
+    needs_row_names = joining.ROW_NAME in given.id if given.id else given.features is not None
+    table, options = joining.open_source(source, expected, given, row_names=needs_row_names), given
     if options.no_header and not table.is_headerless:
         raise table.header_error("an ARFF file names its columns, so it takes no --no-header")
     if options.folds == OWN_FOLDS and table.path.name == aslib.FEATURES and not present(table, [OWN_FOLDS]):
         options = replace(options, folds=None)
     if options.features is None:
-        return Parts(_part(table, options, expected), options)
+        return Parts(_part(table, options, expected), given, options)
     ids = joining.key_of(table, options.id)
     second, partner_ids = joining.open_features(options.features, table, ids)
     options, second_options = _shared_out(options, table, second)
     options = replace(options, id=names_of(table, ids))
     joined = _part(second, replace(second_options, id=names_of(second, partner_ids)))
-    return Parts(_part(table, options, expected), options, joined)
+    return Parts(_part(table, options, expected), given, options, joined)
 
 
-def _part(table: Table, options: ReadOptions, rankings: Collection[str] = ()) -> Part:
+def _part(table: Table, options: ReadOptions, rankings: Sequence[str] | None = None) -> Part:
     roles = assign_roles(table, options)
     settle_decimal_mark(table)
     blank_out(table, options.na, rankings)
@@ -74,7 +79,8 @@ def _part(table: Table, options: ReadOptions, rankings: Collection[str] = ()) ->
 
 def _shared_out(options: ReadOptions, main: Table, second: Table) -> tuple[ReadOptions, ReadOptions]:
     """A flag's column may stand in either table. Where neither has it, the main one refuses it."""
-    own, other = {}, {}
+    own: dict[str, Any] = {}
+    other: dict[str, Any] = {}
     for flag in ("ignore", "text"):
         patterns = getattr(options, flag) or ()
         other[flag] = [pattern for pattern in patterns if present(second, [pattern])]

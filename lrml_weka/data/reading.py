@@ -1,6 +1,6 @@
 """Read data sets, and predictions made elsewhere."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,12 +9,13 @@ from lrml_weka.data.assembling import Loaded, assembled
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.features import other_columns
 from lrml_weka.data.layouts import LAYOUTS, hints
+from lrml_weka.data.layouts.advice import flag
 from lrml_weka.data.layouts.multilabel import check_scores, read_pairs
 from lrml_weka.data.layouts.pair_columns import fold_output_pairs
 from lrml_weka.data.layouts.rankings import Rankings, refuse_cycles
 from lrml_weka.data.notes import warn
 from lrml_weka.data.options import DEFAULTS, Frame, ReadOptions, is_named
-from lrml_weka.data.parts import open_parts
+from lrml_weka.data.parts import Parts, open_parts
 from lrml_weka.data.schema import Feature, Rows
 from lrml_weka.data.sources import is_file, path_of
 from lrml_weka.data.tables.table import Table, listed
@@ -36,26 +37,22 @@ def load(source: str | Path | Frame, options: ReadOptions = DEFAULTS, data_dir: 
 
 def read(source: str | Path | Frame, options: ReadOptions = DEFAULTS, data_dir: Path | None = None) -> Loaded:
     if not is_named(source) or is_file(source):
-        table, found = _read(source, options)
-        _warn_of_leaks(table, found.data)
-        return found
+        return _read(source, options)
     if flags := replace(options, id=None, ignore=None, group=None, weight=None, folds=None).flags():
         raise InputError(f"{source} is a data set of the catalogue, so it takes no {' or '.join(flags)}")
-    found = _read(path_of(source, data_dir), options)[1]
+    found = _read(path_of(source, data_dir), options, is_published=True)
     return replace(found, data=replace(found.data, name=str(source).lower()))
 
 
 def read_dataset(path: Path, options: ReadOptions = DEFAULTS) -> Dataset:
-    table, found = _read(path, options)
-    _warn_of_leaks(table, found.data)
-    return found.data
+    return _read(path, options).data
 
 
 def read_table(
     path: Path, options: ReadOptions = DEFAULTS, needed: Sequence[str] = ()
 ) -> tuple[tuple[Feature, ...], Rows]:
     """The columns of a file without rankings. Those that are `needed` are never taken for IDs."""
-    return other_columns(open_parts(path, options).main.table, (), needed)
+    return other_columns(open_parts(path, options).main.table, (), options, needed=needed)
 
 
 def read_predictions(path: Path, options: ReadOptions = DEFAULTS, cyclic_rankings: bool = True) -> Predictions:
@@ -76,39 +73,34 @@ def read_predictions(path: Path, options: ReadOptions = DEFAULTS, cyclic_ranking
     return Predictions(**vars(assembled(parts, rankings)), predicted=PairBits(scores >= 0.5, scores))
 
 
-def _read(source: str | Path | Frame, options: ReadOptions) -> tuple[Table, Loaded]:
+def _read(source: str | Path | Frame, options: ReadOptions, is_published: bool = False) -> Loaded:
     parts = open_parts(source, options)
     table = parts.main.table
     rankings = _find_rankings(table, parts.options)
     check_scores(table, rankings, is_truth=True)
     refuse_cycles(table, rankings)
-    return table, assembled(*parts.beside(rankings))
+    found = assembled(*parts.beside(rankings))
+    if not is_published:
+        _warn_of_leaks(parts, found.data, rankings.sources)
+    return found
 
 
-def _warn_of_leaks(table: Table, data: Dataset) -> None:
-    declared = {column.name for column in table.columns if column.kind == "numeric" and table.relation is None}
-    if ids := [name for name in leaks.likely_ids(data) if name not in declared]:
-        advice = f"--id {hints.flag_value(ids)} keeps it for the predictions only, and --ignore drops it"
-        warn(f"{table.path}: {listed(ids)} looks like an ID, but is used as a feature; {advice}")
-    if copies := leaks.copies_of_ranking(data):
+def _warn_of_leaks(parts: Parts, data: Dataset, sources: Mapping[str, str]) -> None:
+    """`sources` has the column behind each feature that `--per-label` made."""
+    path, given = parts.main.table.path, parts.given
+    tables = [part.table for part in parts if part.table.relation is None]
+    declared = {column.name for table in tables for column in table.columns if column.kind == "numeric"}
+    if ids := [name for name in leaks.likely_ids(data) if name not in declared and name not in sources]:
+        keeping = "" if data.ids else f"{flag('id', None, ids)} keeps it for the predictions only, and "
+        advice = f"{keeping}{flag('ignore', given.ignore, ids)} drops it"
+        warn(f"{path}: {listed(ids)} looks like an ID, but is used as a feature; {advice}")
+    if copies := list(dict.fromkeys(sources.get(name, name) for name in leaks.copies_of_ranking(data))):
         cause = f"the ranking is repeated in {listed(copies)}, so the scores will be too good to be true"
-        warn(f"{table.path}: {cause}. Unless new rows have them too, give --ignore {hints.flag_value(copies)}")
+        warn(f"{path}: {cause}. Unless new rows have them too, give {flag('ignore', given.ignore, copies)}")
 
 
 def _find_rankings(table: Table, options: ReadOptions) -> Rankings:
     for layout in LAYOUTS:
         if found := layout.read(table, options):
             return found
-    columns = listed([column.name for column in table.columns])
-    if fold_output_pairs(table, None):
-        way_out = "These are MEKA's predictions, which `lrml transform` turns into rankings"
-    elif flags := hints.likely_flags(table):
-        way_out = f"It looks like a file for {flags}"
-    elif table.relation is None:
-        way_out = hints.GENERAL
-    else:
-        way_out = (
-            "There is no RANKING attribute, no -C in the relation name (MEKA) and no XML file beside it "
-            "(Mulan). Name the XML file with --xml, or the columns of positions with --labels"
-        )
-    raise table.header_error(f"found no rankings among the columns {columns}. {way_out}")
+    raise hints.no_rankings(table)

@@ -30,13 +30,20 @@ class Roles:
 
 
 def assign_roles(table: Table, options: ReadOptions) -> Roles:
-    """Also sets these columns aside in the table, so that no layout takes them for rankings."""
+    """Also sets these columns aside in the table, so that no layout takes them for rankings.
+
+    Without `id`, a data frame's named index gives the IDs.
+    """
     ids = select(table, options.id or ())
     group, weight, folds = (_one_column(table, flag, getattr(options, flag)) for flag in ("group", "weight", "folds"))
+    ignored = select(table, options.ignore or ())
     bookkeeping = [at for at, column in enumerate(table.columns) if column.is_bookkeeping and column.kind == "unknown"]
-    table.aside |= {*select(table, options.ignore or ()), *ids, *group, *weight, *folds, *bookkeeping}
+    table.aside |= {*ignored, *ids, *group, *weight, *folds, *bookkeeping}
     text = select(table, options.text or ())  # Last, so that a wildcard passes over the others.
-    table.aside |= set(text)
+    if table.index_columns and not ids:
+        named = {*ignored, *group, *weight, *folds, *text, *present(table, options.labels or options.pairs or ())}
+        ids = [at for at in table.index_columns if at not in named]
+    table.aside |= {*text, *ids}
     return Roles(ids, group, weight, folds, text)
 
 

@@ -8,6 +8,8 @@ import numpy as np
 from lrml_weka.data.notes import warn
 from lrml_weka.data.tables.numbers import read_numbers
 from lrml_weka.data.tables.table import MISSING, Column, Table, listed, shown, tidy
+from lrml_weka.data.tables.times import iso_date
+from lrml_weka.data.tables.surveys import UNTICKED
 from lrml_weka.orders.types import Floats
 
 
@@ -43,6 +45,10 @@ class TableCells:
         return ["" if text is None or text in missing else text for text in self.table.texts(self.index)]
 
 
+def holds_dates(table: Table, index: int) -> bool:
+    return table.columns[index].kind == "date" or iso_date(table.first_text(index)) is not None
+
+
 def missing_marks(column: Column) -> frozenset[str]:
     """In an ARFF string only a bare `?` is missing, as in Weka."""
     return frozenset({""}) if column.kind == "text" else MISSING.difference(column.values or ())
@@ -51,6 +57,8 @@ def missing_marks(column: Column) -> frozenset[str]:
 def value_indices(table: Table, index: int, values: Sequence[str]) -> Floats:
     """NaN for a missing cell, and -1 for one that is not among the values."""
     codes: dict[str | None, float] = dict.fromkeys([None, *missing_marks(table.columns[index])], np.nan)
+    if UNTICKED in values:
+        codes[None] = values.index(UNTICKED)
     # CSV cells arrive tidied, while values from ARFF are kept to the letter.
     codes |= {tidy(value): code for code, value in enumerate(values)}
     codes |= {value: code for code, value in enumerate(values)}

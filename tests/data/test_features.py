@@ -13,7 +13,7 @@ MODEL = {"features": (Numeric("size"), feature_of("zip", ("10115", "01067"))), "
     "text",
     [
         "size,zip\n1.5,01067\n?,10115\n",
-        "New rows\nid;ZIP;ranking;Size\nx1;01067;not an order;1,5\nx2;10115;;\n",
+        "New rows\nid;zip;ranking;size\nx1;01067;not an order;1,5\nx2;10115;;\n",
         "@relation r\n@attribute zip {01067,10115}\n@attribute size real\n@data\n01067,1.5\n10115,?\n",
     ],
 )

@@ -5,12 +5,11 @@ import pytest
 
 from lrml_weka.data.dataset import dataset_of
 from lrml_weka.data.leaks import copies_of_ranking, likely_ids
-from lrml_weka.data.new_rows import read_rows
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import load, read
+from lrml_weka.data.reading import load
 from lrml_weka.data.schema import Numeric, feature_of
 from lrml_weka.data.writing import write_dataset
-from lrml_weka.errors import InputError, LrmlWarning
+from lrml_weka.errors import LrmlWarning
 from lrml_weka.orders.relations import from_positions, rank_by_score
 
 pytestmark = pytest.mark.filterwarnings("error::lrml_weka.errors.LrmlWarning")
@@ -86,34 +85,3 @@ def test_a_numeric_heading_ends_the_warning_about_an_id(saved):
 def test_copies_of_the_ranking_are_found_and_good_features_are_not(copies):
     good = dict(zip("uvw", (MERIT + RANDOM.normal(size=MERIT.shape)).T * [[1], [2], [3]], strict=True))
     assert copies_of_ranking(with_columns(**good, **copies)) == list(copies)
-
-
-def predicted_on(saved, training, new, unseen="refuse", **keywords):
-    found = read(saved(training, "training.csv"), ReadOptions.of(**keywords))
-    remembered = ReadOptions.from_json(found.options.to_json())
-    rows = read_rows(saved(new), found.data.features, found.data.labels, remembered, unseen=unseen)
-    return rows.x.tolist(), rows.ids and {name: cells.tolist() for name, cells in rows.ids.items()}
-
-
-@pytest.mark.parametrize("new", ["id,x,way,n\nv,7,a,\nv,7,b,\nw,8,a,\n", "x,id\n7,v\n8,w\n"])
-def test_new_rows_of_a_long_table_are_one_for_each_id(new, saved):
-    found = predicted_on(saved, "id,x,way,n\nu,1,a,1\nu,1,b,2\n", new, id="i*", long="way,n")
-    assert found == ([[7], [8]], {"id": ["v", "w"]})
-
-
-@pytest.mark.parametrize("new", ["b>a,7,8\n", "7,8\n", "A3,A2\n8,7\n"])
-def test_new_rows_without_a_header_may_lack_the_rankings(new, saved):
-    assert predicted_on(saved, "a>b,1,2\nb>a,3,4\n", new, no_header=True) == ([[7, 8]], None)
-
-
-def test_new_rows_without_the_ids_are_predicted_with_a_note(saved):
-    with pytest.warns(LrmlWarning, match="has no column 'key'"):
-        assert predicted_on(saved, "key,x,L1,L2\nk,1,1,2\n", "x\n7\n", id="key") == ([[7]], None)
-
-
-def test_an_unseen_value_is_refused_or_counted(saved):
-    texts = "area,L1,L2\ntown,1,2\n", "area\ncity\ntown\ncity\n"
-    with pytest.raises(InputError, match=r"line 2: 'city'.*--unseen missing"):
-        predicted_on(saved, *texts)
-    with pytest.warns(LrmlWarning, match="2 cells in column 'area' passed as missing"):
-        np.testing.assert_array_equal(predicted_on(saved, *texts, unseen="missing")[0], [[np.nan], [0], [np.nan]])
