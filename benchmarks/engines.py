@@ -46,7 +46,9 @@ def time_folds(run: Run, folds: int, jobs: int) -> tuple[float, list[Floats]]:
     for unit, outcome, _ in LocalExecutor(jobs).map([Unit((run,), fold) for fold in range(folds)]):
         if not isinstance(outcome, list):
             raise outcome
-        answers[unit.fold] = np.hstack([outcome[0].predicted.bits, outcome[0].predicted.confidences])
+        answers[unit.fold] = np.hstack(
+            [outcome[0].predicted.take(slice(None)).bits, outcome[0].predicted.take(slice(None)).confidences]
+        )
     return time.perf_counter() - started, [answers[fold] for fold in range(folds)]
 
 

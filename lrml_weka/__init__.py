@@ -12,7 +12,9 @@ from lrml_weka.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from lrml_weka.api import compare, evaluate, replicate
-    from lrml_weka.data.loading import load_dataset
+    from lrml_weka.data.dataset import Dataset
+    from lrml_weka.data.loading import load_dataset, read_dataset
+    from lrml_weka.describing import describe
     from lrml_weka.experiments.splitter import MulanKFold
     from lrml_weka.measures.functions import (
         completeness_score,
@@ -20,10 +22,10 @@ if TYPE_CHECKING:
         error_score,
         kendall_tau_score,
         ndcg_score,
+        regret_score,
         tau_x_score,
         top1_score,
     )
-    from lrml_weka.measures.scorers import scorer
     from lrml_weka.models.model_file import load_model, save_model
     from lrml_weka.orders.encoding import PairBits
     from lrml_weka.orders.notation import format_order
@@ -37,11 +39,13 @@ if TYPE_CHECKING:
     from lrml_weka.rankers.multilabel import MultiLabelRanker
     from lrml_weka.rankers.pairwise import PairwiseRanker
     from lrml_weka.rankers.plackett_luce import PlackettLuceRanker
+    from lrml_weka.rankers.scorers import scorer
 
 __all__ = [
     "BlendRanker",
     "CertifiedRanker",
     "ConsensusRanker",
+    "Dataset",
     "EnsembleRanker",
     "InputError",
     "LabelRankingForest",
@@ -58,6 +62,7 @@ __all__ = [
     "compare",
     "completeness_score",
     "correctness_score",
+    "describe",
     "error_score",
     "evaluate",
     "format_order",
@@ -65,6 +70,8 @@ __all__ = [
     "load_dataset",
     "load_model",
     "ndcg_score",
+    "read_dataset",
+    "regret_score",
     "replicate",
     "save_model",
     "scorer",
@@ -76,6 +83,10 @@ _HOMES = {
     "evaluate": "api",
     "replicate": "api",
     "load_dataset": "data.loading",
+    "read_dataset": "data.loading",
+    "Dataset": "data.dataset",
+    "regret_score": "measures.functions",
+    "describe": "describing",
     "MulanKFold": "experiments.splitter",
     "PairBits": "orders.encoding",
     "format_order": "orders.notation",
@@ -98,7 +109,7 @@ _HOMES = {
     "MultiLabelRanker": "rankers.multilabel",
     "PairwiseRanker": "rankers.pairwise",
     "PlackettLuceRanker": "rankers.plackett_luce",
-    "scorer": "measures.scorers",
+    "scorer": "rankers.scorers",
 }
 
 

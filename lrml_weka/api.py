@@ -1,6 +1,5 @@
 """The experiments as calls: what the commands evaluate, compare and replicate do."""
 
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
@@ -9,23 +8,18 @@ from typing import Any
 
 from joblib import cpu_count
 
-from lrml_weka.data import catalogue, frames
-from lrml_weka.data.dataset import Dataset
-from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import load
-from lrml_weka.data.sources import is_file
-from lrml_weka.errors import InputError
 from lrml_weka.experiments import comparison, evaluation
 from lrml_weka.experiments.cluster import DaskExecutor
-from lrml_weka.experiments.evaluation import Validation
 from lrml_weka.experiments.executors import LocalExecutor
 from lrml_weka.experiments.results import Comparison, Evaluation
 from lrml_weka.experiments.runner import Runner
 from lrml_weka.experiments.store import Store
+from lrml_weka.experiments.validation import Validation
 from lrml_weka.rankers import building, checks, naming
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.foreign import as_ranker
 from lrml_weka.report.progress import progress_line
+from lrml_weka.sourcing import Sources
 from lrml_weka.thesis import replication
 from lrml_weka.thesis.results import DryRun, Replication
 from lrml_weka.thesis.selection import Selection
@@ -34,13 +28,15 @@ from lrml_weka.thesis.selection import Selection
 def evaluate(
     ranker: Any,
     data: Any,
-    folds: int = 10,
+    folds: Any = None,
     repeats: int = 1,
     seed: int = 1,
     missing: float | None = None,
     top: int | str | None = None,
     groups: Any = None,
     *,
+    test: Any = None,
+    weight: Any = None,
     curve: bool = True,
     importance: bool = False,
     data_dir: str | Path | None = None,
@@ -49,15 +45,18 @@ def evaluate(
     cache: bool = True,
     progress: bool = True,
 ) -> Evaluation:
-    """Cross-validate one ranker on Mulan's folds, beside the best fixed order.
+    """Cross-validate one ranker beside the best fixed order.
 
     Parameters
     ----------
     ranker : ranker, estimator or str
         One of ours, any object with `fit(X, y)` and `predict(X)` on positions, or words such as "br trees=30".
-    data : str, path or (X, y)
-        A catalogue name, a file, or what a ranker's `fit` takes.
-    folds, repeats, seed : int
+    data : Dataset, str, path or (X, y)
+        From `read_dataset`, a catalogue name, a file, or what a ranker's `fit` takes.
+    folds : int, splitter, list of (train, test) or str, default=None
+        A number of Mulan's folds, a scikit-learn splitter, pairs of row indices, or the column that holds each
+        row's fold. By default the data's own folds, or else 10. Mulan's folds keep rows of one ID or group together.
+    repeats, seed : int
         Each repeat shuffles with the next seed.
     missing : float, default=None
         Delete each label of each training row with this probability.
@@ -65,6 +64,10 @@ def evaluate(
         Keep only each row's top labels, in training and test rows: a number, or a share such as "25%".
     groups : array of shape (rows,) or str, default=None
         Rows with equal values stay in one fold. A text names a column, which is then no feature.
+    test : as `data`, default=None
+        Train on all of `data`, and test on these rows.
+    weight : array of shape (rows,) or str, default=None
+        Row weights, for learning and for the measures. A text names a column, which is then no feature.
     curve : bool, default=True
         Also score at every threshold, from the same training.
     importance : bool, default=False
@@ -83,30 +86,33 @@ def evaluate(
     Returns
     -------
     Evaluation
-        With `scores`, `to_json()`, `to_frame()` and `save(folder)`.
+        With `scores`, `to_json()`, `to_frame()`, `predictions()` and `save(folder)`.
 
     Examples
     --------
     >>> round(evaluate("br base=logistic protocol=thesis", "iris").scores["correctness"], 4)
     0.8422
     """
-    ranker, dataset = _ranker(ranker), _dataset(data, groups, data_dir)
+    roles = Sources(groups, weight, folds, _folder(data_dir))
+    ranker, dataset = _ranker(ranker), roles.dataset(data)
+    validation = Validation(_reusable(folds), repeats, seed, top, missing, roles.test_set(test))
     with _runner(jobs, scheduler, cache, progress) as runner:
-        return evaluation.evaluate(
-            ranker, dataset, Validation(folds, repeats, seed, top, missing), runner, curve, importance
-        )
+        result = evaluation.evaluate(ranker, dataset, validation, runner, curve, importance)
+    return replace(result, writer=_write)
 
 
 def compare(
     rankers: Mapping[str, Any] | Sequence[Any],
     data: Any,
-    folds: int = 10,
+    folds: Any = None,
     repeats: int = 1,
     seed: int = 1,
     missing: float | Iterable[float] | None = None,
     top: int | str | None = None,
     groups: Any = None,
     *,
+    test: Any = None,
+    weight: Any = None,
     measure: str = "product",
     data_dir: str | Path | None = None,
     jobs: int | None = None,
@@ -121,12 +127,13 @@ def compare(
     rankers : dict or list
         Rankers as in `evaluate`, by name. In a list they are named by their settings.
     data : list or dict
-        Data as in `evaluate`; "all" and "all-ties" stand for the benchmarks. A dict's keys name the data sets.
+        Data as in `evaluate`; "all", "all-ties" and "all-aslib" stand for the benchmarks.
+        A dict's keys name the data sets.
     missing : float or list of float, default=None
         Each share is run, ranked and tested on its own.
     measure : str, default="product"
         What is ranked and tested.
-    folds, repeats, seed, top, groups, data_dir, jobs, scheduler, cache, progress
+    folds, repeats, seed, top, groups, test, weight, data_dir, jobs, scheduler, cache, progress
         As in `evaluate`.
 
     Returns
@@ -143,15 +150,15 @@ def compare(
         named = {str(name): _ranker(ranker) for name, ranker in rankers.items()}
     else:
         named = naming.named([_ranker(one) for one in (rankers if isinstance(rankers, list | tuple) else [rankers])])
-    if isinstance(data, Mapping):
-        datasets = [replace(_dataset(one, groups, data_dir), name=str(name)) for name, one in data.items()]
-    else:
-        given = [data] if isinstance(data, str | os.PathLike) or _is_x_and_y(data) else data
-        sources = [name for one in given for name in (catalogue.expand([one]) if isinstance(one, str) else [one])]
-        datasets = [_dataset(source, groups, data_dir) for source in sources]
+    roles = Sources(groups, weight, folds, _folder(data_dir))
+    datasets, validation = (
+        roles.datasets(data),
+        Validation(_reusable(folds), repeats, seed, top, test=roles.test_set(test)),
+    )
     shares: list[float | None] = list(missing) if isinstance(missing, Iterable) else [missing]
     with _runner(jobs, scheduler, cache, progress) as runner:
-        return comparison.compare(named, datasets, Validation(folds, repeats, seed, top), shares, measure, runner)
+        result = comparison.compare(named, datasets, validation, shares, measure, runner)
+    return replace(result, results=[replace(one, writer=_write) for one in result.results], writer=_write)
 
 
 def replicate(
@@ -195,7 +202,7 @@ def replicate(
     selection = Selection.parse(_joined(datasets), _joined(tables), protocol)
     runs = replication.plan_runs(selection, _folder(data_dir), weka, engine)
     with _runner(jobs, scheduler, cache, progress) as runner:
-        return replication.replicate(selection, runs, runner, weka)
+        return replace(replication.replicate(selection, runs, runner, weka), writer=_write)
 
 
 def plan_replication(
@@ -204,13 +211,6 @@ def plan_replication(
     selection = Selection.parse(datasets, tables, protocol)
     runs = replication.plan_runs(selection, data_dir, weka, engine)
     return replication.dry_run(selection, runs, Runner(store=Store.in_cache() if cache else None))
-
-
-def load_all(sources: Iterable[str], options: ReadOptions, data_dir: Path | None) -> list[Dataset]:
-    """The options are for the files among them, since the catalogue's sets need none."""
-    names = catalogue.expand(sources)
-    # Groups that were asked for are never dropped in silence.
-    return [load(name, options if is_file(name) else ReadOptions(group=options.group), data_dir) for name in names]
 
 
 @contextmanager
@@ -226,26 +226,19 @@ def _ranker(given: Any) -> Ranker:
     return building.parse(given, {}) if isinstance(given, str) else as_ranker(given)
 
 
-def _is_x_and_y(data: Any) -> bool:
-    is_pair = isinstance(data, tuple) and len(data) == 2
-    return is_pair and not any(isinstance(part, str | os.PathLike | tuple | Dataset) for part in data)
+def _reusable(folds: Any) -> Any:
+    return list(folds) if isinstance(folds, Iterator) else folds
 
 
-def _dataset(data: Any, groups: Any, data_dir: str | Path | None) -> Dataset:
-    column, values = (groups, None) if isinstance(groups, str) else (None, groups)
-    if isinstance(data, Dataset):
-        return frames.with_groups(data, values)
-    if isinstance(data, str | os.PathLike):
-        return frames.with_groups(load(os.fspath(data), ReadOptions(group=column), _folder(data_dir)), values)
-    if not (isinstance(data, tuple | list) and len(data) == 2):
-        raise InputError(f"data is a catalogue name, a path or (X, y), not a {type(data).__name__}")
-    X, y = data
-    if column is not None:
-        if column not in (frames.column_names(X) or ()):
-            raise InputError(f"X has no column {column!r} to take the groups from")
-        X = frames.as_pandas(X)
-        X, values = X.drop(columns=column), X[column]
-    return frames.with_groups(frames.to_dataset(X, y), values)
+def _write(result: Evaluation | Comparison | Replication, folder: Path) -> None:
+    from lrml_weka.report import evaluation_pages, thesis_pages  # matplotlib is slow to import.
+
+    if isinstance(result, Evaluation):
+        evaluation_pages.write_evaluation(result, folder)
+    elif isinstance(result, Comparison):
+        evaluation_pages.write_comparison(result, folder)
+    else:
+        thesis_pages.write_replication(result, folder)
 
 
 def _joined(choice: Any) -> str | None:

@@ -12,6 +12,8 @@ from lrml_weka.errors import InputError
 from lrml_weka.files import refuse_overwriting, replacing
 from lrml_weka.models.model_file import load_model
 from lrml_weka.orders.relations import has_cycle
+from lrml_weka.rankers import decoding, fitting, parameters
+from lrml_weka.rankers.hooks import call
 from lrml_weka.report.predictions import Orders
 
 _FORM_OF_SUFFIX = {".gv": "dot", **{f".{form}": form for form in ("csv", "json", "dot", "svg", "png", "xlsx")}}
@@ -31,15 +33,17 @@ def predict_file(
     """`rows` count from 1. `reading` may override the model's decoder and threshold, and `out` must be no input."""
     path = path_of(source, data_dir)
     refuse_overwriting([out] if out else [], [model, table_file(path)])
-    ranker = load_model(model).read_with(**{name: value for name, value in reading.items() if value is not None})
+    ranker = parameters.read_with(
+        load_model(model), **{name: value for name, value in reading.items() if value is not None}
+    )
     new = read_rows(path, ranker.features_, ranker.labels_, ReadOptions.from_json(ranker.reading_), options, unseen)
     rows = list(dict.fromkeys(rows or range(1, len(new.x) + 1)))
     if max(rows) > len(new.x):
         raise InputError(f"{source} has {len(new.x):,} rows, so there is no row {max(rows)}")
     chosen = [number - 1 for number in rows]
-    predicted = ranker.predict_checked(new.x[chosen])
-    said, ids = ranker.decode(predicted), {name: cells[chosen] for name, cells in (new.ids or {}).items()}
-    ties = said.ties if ranker.states_ties() else None
+    predicted = fitting.predict_checked(ranker, new.x[chosen])
+    said, ids = call(ranker, "decode", predicted), {name: cells[chosen] for name, cells in (new.ids or {}).items()}
+    ties = said.ties if decoding.states_ties(ranker) else None
     orders = Orders(ranker.labels_, rows, said.relations, predicted.pair_confidences(), ties, ids)
     _warn_of_cycles(orders)
     return orders

@@ -6,6 +6,9 @@ import numpy as np
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from lrml_weka.measures.judged import Judged
+from lrml_weka.measures.scores import scores_of, tallies
+from lrml_weka.orders.answers import Answers
 from lrml_weka.orders.encoding import PairBits
 
 LABELS = st.integers(2, 7)
@@ -40,3 +43,7 @@ def assert_strict_partial_order(relation):
     assert not relation.diagonal().any()
     assert without_conflicts(pairs) == pairs
     assert closed(pairs) == pairs
+
+
+def score(truth, predicted, protocol="corrected"):
+    return scores_of(tallies(Judged(truth, Answers(predicted), protocol)))

@@ -89,13 +89,14 @@ def evaluate(
     running = run.prepare()
 
     from lrml_weka import api
-    from lrml_weka.data.reading import load
     from lrml_weka.report import evaluation_sheets, terminal
 
-    ranker, dataset = model.ranker(), load(data, reading.options(), reading.data_dir)
+    ranker, (datasets, splitting) = model.ranker(), split.data([data], reading)
+    if len(datasets) > 1:
+        raise InputError(f"{data} stands for {len(datasets)} data sets: `lrml compare` takes several")
     prepare_folder(out)
     wanted: dict[str, Any] = {"curve": curve or bool(out), "importance": importance}
-    result = api.evaluate(ranker, dataset, missing=missing, **vars(split), **wanted, **running)
+    result = api.evaluate(ranker, datasets[0], missing=missing, **splitting, **wanted, **running)
     _delivered(result, out, as_json)
     if not as_json:
         terminal.print_sheets(evaluation_sheets.terminal_sheets(result, curve))
@@ -121,7 +122,9 @@ def _values(name: str, given: list[str] | None, convert: Callable[[str], Any] = 
 
 
 def compare(
-    data: Annotated[list[str], Argument(help="Files or catalogue names; all and all-ties are the benchmarks.")],
+    data: Annotated[
+        list[str], Argument(help="Files or catalogue names; all, all-ties and all-aslib are the benchmarks.")
+    ],
     *,
     measure: Annotated[flags.MeasureName, Option(help="What is ranked and tested.")] = "product",
     out: flags.ReportDir = None,
@@ -158,10 +161,10 @@ def compare(
     learners = _values("learner", learner) or ([] if ranker else ["br", "cc", "clr"])
     options = building.parse_options(model.options or [])
     rankers = building.line_up(learners, sweeps, ranker or [], model.settings(), options)
-    datasets = api.load_all(data, reading.options(), reading.data_dir)
+    datasets, splitting = split.data(data, reading)
     prepare_folder(out)
     shares = _values("missing", missing, float) or None
-    result = api.compare(rankers, datasets, missing=shares, measure=measure, **vars(split), **running)
+    result = api.compare(rankers, datasets, missing=shares, measure=measure, **splitting, **running)
     _delivered(result, out, as_json)
     if not as_json:
         terminal.print_sheets([*comparison_sheets.score_sheets(result), *comparison_sheets.test_sheets(result)])

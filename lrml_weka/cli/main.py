@@ -11,11 +11,11 @@ from typing import Annotated, NoReturn
 
 from typer import Exit, Option, Typer
 
-from lrml_weka.cli import data, experiments, models, support
+from lrml_weka.cli import data, describe, experiments, models, support
 from lrml_weka.cli import options as flags
 from lrml_weka.cli.groups import with_flag_groups
 from lrml_weka.errors import InputError, LrmlError, LrmlWarning
-from lrml_weka.files import remove_scratch_files
+from lrml_weka.files import cache_dir, remove_scratch_files
 from lrml_weka.version import __version__
 
 app = Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -28,7 +28,7 @@ def _print_version(asked: bool) -> None:
 
 
 @app.callback()
-def _describe(
+def _introduce(
     version: Annotated[
         bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
@@ -52,6 +52,7 @@ def doctor(heap: flags.Heap = None, as_json: flags.AsJson = False) -> None:
 
 for _command in (
     experiments.replicate,
+    describe.describe,
     experiments.evaluate,
     experiments.compare,
     models.fit,
@@ -107,6 +108,8 @@ def main() -> NoReturn:
         # Files and pipes get UTF-8 on every platform; a terminal gets what it can show.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     signal.signal(signal.SIGTERM, lambda number, frame: _exit(128 + number))
+    # The process is the command's own, which writes nothing outside its cache.
+    os.environ.setdefault("MPLCONFIGDIR", str(cache_dir() / "matplotlib"))
     status = _run()
     if status == 130:
         support.note("interrupted; finished folds are kept")

@@ -26,17 +26,23 @@ def fit(
 
     from lrml_weka.data.reading import read
     from lrml_weka.experiments.training import train_and_save
+    from lrml_weka.rankers import identities, naming
     from lrml_weka.report.details import detail_lines
 
     ranker, file = training.ranker(n_jobs=jobs or -1), read(data, reading.options(), reading.data_dir)
     dataset = file.data
     train_and_save(ranker, file, top, model)
     if as_json:
-        summary = {"model": str(model), "ranker": ranker.describe(), "rows": len(dataset), "labels": dataset.labels}
-        environment = support.with_command(ranker.versions())
+        summary = {
+            "model": str(model),
+            "ranker": naming.describe(ranker),
+            "rows": len(dataset),
+            "labels": dataset.labels,
+        }
+        environment = support.with_command(identities.versions(ranker))
         support.print_json({**summary, "details": ranker.details(), "environment": environment})
     else:
-        support.say(f"Trained {ranker.describe()} on {len(dataset):,} rows of {dataset.name}, and wrote {model}")
+        support.say(f"Trained {naming.describe(ranker)} on {len(dataset):,} rows of {dataset.name}, and wrote {model}")
         support.say(*detail_lines(ranker.details()))
 
 

@@ -1,16 +1,21 @@
 """Flags that several commands share. Heavy modules are imported inside commands, so that --help is quick."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
 from lrml_weka.cli import support
-from lrml_weka.orders.tables import DECODERS, MEASURES, PROTOCOLS
+from lrml_weka.cli.data_flags import DataFlags
+from lrml_weka.measures.table import rankable
+from lrml_weka.orders.tables import DECODERS, PROTOCOLS
 from lrml_weka.rankers import registry
 
 if TYPE_CHECKING:
+    from lrml_weka.data.dataset import Dataset
     from lrml_weka.rankers.base import Ranker
 
     DecoderName = str
@@ -20,7 +25,7 @@ if TYPE_CHECKING:
     UnrankedName = str
 else:
     DecoderName, MeasureName, ProtocolName, EngineName, UnrankedName = (
-        Literal[*table] for table in (DECODERS, MEASURES, PROTOCOLS, registry.ENGINES, registry.UNRANKED)
+        Literal[*table] for table in (DECODERS, rankable(), PROTOCOLS, registry.ENGINES, registry.UNRANKED)
     )
 
 MODEL, RUN = "Model", "Run"
@@ -57,6 +62,12 @@ class CommonModelFlags:
         float | None, model_flag("Abstain so that at most this share of stated pairs is wrong, such as 0.05.")
     ] = None
     confidence: Annotated[float | None, model_flag("How sure that promise is. Default: 0.9.")] = None
+    coverage: Annotated[
+        float | None, model_flag("Give each row a shortlist and an order that hold with this probability, such as 0.9.")
+    ] = None
+    within: Annotated[float | None, model_flag("For --coverage: a label this near the best value is good enough.")] = (
+        None
+    )
     unranked: Annotated[
         UnrankedName | None, model_flag("Learn an unknown pair as an abstention, or skip it. Default: abstain.")
     ] = None
@@ -88,21 +99,43 @@ class _SweptModelFlags:
 @dataclass(frozen=True)
 class ModelFlags(CommonModelFlags, _SweptModelFlags):
     def ranker(self, **further: Any) -> "Ranker":
-        from lrml_weka.rankers import building
+        from lrml_weka.rankers import building, naming
 
         flags, options = {**self.settings(), **further}, building.parse_options(self.options or [])
         ranker = building.build(self.learner, flags, options)
         for idle in building.idle_flags(self.learner, flags, options):
-            support.note(f"--{'base-seed' if idle == 'seed' else idle} has no effect on {ranker.describe()}")
+            support.note(f"--{'base-seed' if idle == 'seed' else idle} has no effect on {naming.describe(ranker)}")
         return ranker
 
 
 @dataclass(frozen=True)
 class SplitFlags:
-    folds: Folds = 10
+    folds: Annotated[
+        str | None,
+        Option(
+            help="Their number, or the column that holds them. Default: the data's own, or 10.", rich_help_panel=RUN
+        ),
+    ] = None
+    test: Annotated[str | None, Option(help="Train on all the data, and test on this file.", rich_help_panel=RUN)] = (
+        None
+    )
     repeats: Annotated[int, Option(help="Cross-validations, each with the next seed.", rich_help_panel=RUN)] = 1
     seed: Annotated[int, Option(help="Seeds the folds.", rich_help_panel=RUN)] = 1
     top: Top = None
+
+    def data(self, sources: Sequence[str], reading: DataFlags) -> tuple[list["Dataset"], dict[str, Any]]:
+        """The data sets, and the keywords of the Python calls."""
+        from lrml_weka import sourcing
+
+        is_column = self.folds is not None and not re.fullmatch(r"\s*[-+]?\d+\s*", self.folds)
+        options = replace(reading.options(), folds=self.folds if is_column else None)
+        datasets = sourcing.load_all(sources, options, reading.data_dir)
+        test = sourcing.load_all([self.test], options, reading.data_dir)[0] if self.test else None
+        return datasets, {
+            **vars(self),
+            "test": test,
+            "folds": self.folds if is_column or not self.folds else int(self.folds),
+        }
 
 
 @dataclass(frozen=True)

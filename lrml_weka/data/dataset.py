@@ -58,6 +58,8 @@ class Dataset:
     folds: Ints | None = None
     ids: Ids | None = None
     name: str = "data"
+    #: A benchmark's figures rest on its rows as they are, so nothing is said of rows that repeat.
+    is_published: bool = False
 
     def take(self, rows: Any) -> "Dataset":
         """Choose rows.

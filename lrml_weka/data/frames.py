@@ -1,7 +1,8 @@
 """Arrays and data frames from Python callers, checked and turned into data sets, and back."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from numbers import Integral, Real
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -9,11 +10,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.dataset import Dataset, Ids
 from lrml_weka.data.limits import check_size
-from lrml_weka.data.schema import Feature, Nominal, Numeric, Schema, feature_of
-from lrml_weka.data.truth import Truth
-from lrml_weka.data.views import EQUAL_POSITIONS, NamedRelations
+from lrml_weka.data.schema import Feature, Numeric, Rows, Schema, empty_rows, feature_of
+from lrml_weka.data.truth import Truth, Values
+from lrml_weka.data.views import EQUAL_POSITIONS, VALUES_LEFT_OUT, NamedRelations
 from lrml_weka.errors import InputError
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import drop_conflicts, has_cycle
@@ -48,20 +49,29 @@ def column_names(table: Any) -> tuple[str, ...] | None:
     frame = table if isinstance(table, pd.DataFrame) else nw.from_native(table, pass_through=True)
     if not isinstance(frame, pd.DataFrame | nw.DataFrame | nw.LazyFrame):
         return None
-    names = tuple(frame.columns if isinstance(frame, pd.DataFrame) else frame.collect_schema().names())
-    return names if all(isinstance(name, str) for name in names) else None
+    names = frame.columns if isinstance(frame, pd.DataFrame) else frame.collect_schema().names()
+    return None if all(isinstance(name, Integral) for name in names) else tuple(map(str, names))
 
 
-def to_dataset(X: Any, y: Any) -> Dataset:
+def to_dataset(X: Any, y: Any, read_truth: Callable[[Any], Truth] = lambda y: Truth(to_preferences(y))) -> Dataset:
     frame = _frame(X)
+    truth, labels = read_truth(y), column_names(y)
     features = tuple(_feature(str(name), frame[name]) for name in frame.columns)
-    x, rows = _values(frame, features), to_preferences(y)
-    if len(rows.relations) != len(frame):
-        raise InputError(f"X has {len(frame)} rows, but y has {len(rows.relations)}")
-    labels = column_names(y) or tuple(f"L{at + 1}" for at in range(rows.relations.shape[1]))
-    _refuse_repeats("y", labels)
-    is_named = column_names(X) is not None
-    return Dataset(Schema(features, labels, is_named, column_names(y) is not None, from_frame=is_named), x, Truth(rows))
+    if len(truth) != len(frame):
+        raise InputError(f"X has {len(frame)} rows, but y has {len(truth)}")
+    _refuse_repeats("y", labels or ())
+    is_named, numbered = column_names(X) is not None, (f"L{at + 1}" for at in range(truth.labels))
+    schema = Schema(features, tuple(labels or numbered), is_named, labels is not None, from_frame=is_named)
+    return Dataset(schema, _cells(frame, features), truth, ids=_ids(frame))
+
+
+def _ids(frame: Any) -> Ids | None:
+    """A named index, as `load_dataset` makes one."""
+    index = frame.index
+    if None in index.names:
+        return None
+    levels = {str(name): index.get_level_values(at).to_series() for at, name in enumerate(index.names)}
+    return {name: np.array(_FrameCells(cells, name).texts(), object) for name, cells in levels.items()}
 
 
 def in_label_order(y: Any, labels: Sequence[str], labels_are_named: bool = True) -> Any:
@@ -74,7 +84,7 @@ def in_label_order(y: Any, labels: Sequence[str], labels_are_named: bool = True)
     if isinstance(y, NamedRelations):
         order = [names.index(label) for label in labels]
         return y[:, order][:, :, order]
-    return as_pandas(y)[list(labels)]
+    return as_pandas(y).iloc[:, [names.index(label) for label in labels]]
 
 
 def to_preferences(y: Any, predicted: bool = False) -> Preferences:
@@ -82,16 +92,7 @@ def to_preferences(y: Any, predicted: bool = False) -> Preferences:
 
     Only a prediction may hold a cycle, or positions that are any numbers.
     """
-    if y is None:
-        raise InputError("a ranker requires y to be passed, but the target y is None")
-    y = as_pandas(y)
-    try:
-        values = y.to_numpy(float, na_value=np.nan) if isinstance(y, pd.DataFrame) else np.asarray(y, float)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"y must hold each label's position as a number: {error}") from error
-    if values.ndim not in (2, 3) or values.shape[1] < 2:
-        raise InputError(f"y needs a column for each of at least two labels, but has shape {values.shape}")
-    check_size(*values.shape[:2])
+    values = _target_numbers(y, "position")
     if values.ndim == 2:
         if not predicted and (wrong := np.flatnonzero((values < 1).any(axis=1))).size:
             raise InputError(f"y, row {wrong[0]}: positions start at 1; use NaN for an unranked label")
@@ -106,16 +107,49 @@ def to_preferences(y: Any, predicted: bool = False) -> Preferences:
     return Preferences.of(values == 1)
 
 
-def to_values(X: Any, features: Sequence[Feature], by_name: bool, model: str = "the model") -> Floats:
+def to_values(y: Any, kind: str = "costs") -> Truth:
+    """From costs or scores of shape (rows, m), or from a data set that has them."""
+    if kind not in ("costs", "scores"):
+        raise InputError(f"values must be one of costs, scores, not {kind!r}")
+    if isinstance(y, Dataset):
+        if y.truth.values is None:
+            raise InputError(f"{y.name} has no costs or scores: read it with values='costs' or values='scores'")
+        return y.truth
+    if getattr(y, "attrs", {}).get(VALUES_LEFT_OUT):
+        raise InputError(
+            "y holds only the positions of its costs or scores: give the Dataset from read_dataset instead"
+        )
+    values = Values(_target_numbers(y, kind[:-1]), kind == "scores")
+    if values.numbers.ndim != 2 or np.isinf(values.numbers).any():
+        raise InputError(f"y must hold finite {kind} in shape (rows, labels), with NaN where there is none")
+    return Truth(Preferences.from_positions(values.sign * values.numbers), values)
+
+
+def _target_numbers(y: Any, meaning: str) -> Floats:
+    if y is None:
+        raise InputError("a ranker requires y to be passed, but the target y is None")
+    y = as_pandas(y)
+    try:
+        values = y.to_numpy(float, na_value=np.nan) if isinstance(y, pd.DataFrame) else np.asarray(y, float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"y must hold each label's {meaning} as a number: {error}") from error
+    if values.ndim not in (2, 3) or values.shape[1] < 2:
+        raise InputError(f"y needs a column for each of at least two labels, but has shape {values.shape}")
+    check_size(*values.shape[:2])
+    return np.asarray(values)
+
+
+def to_rows(X: Any, schema: Schema, model: str = "the model") -> Rows:
     """Rows to predict on, in the model's column order and nominal codes."""
-    frame = _frame(X)
-    if by_name and column_names(X):
-        if absent := [feature.name for feature in features if feature.name not in frame.columns]:
+    frame, features = _frame(X), schema.features
+    if schema.named_features and (names := column_names(X)):
+        places = pd.Index(names).get_indexer([feature.name for feature in features])
+        if absent := [feature.name for feature, place in zip(features, places, strict=True) if place < 0]:
             raise InputError(f"X lacks the columns {', '.join(map(repr, absent))}, which the model needs")
-        frame = frame[[feature.name for feature in features]]
+        frame = frame.iloc[:, places]
     elif frame.shape[1] != len(features):
         raise InputError(f"X has {frame.shape[1]} features, but {model} is expecting {len(features)} features as input")
-    return _values(frame, features)
+    return _cells(frame, features)
 
 
 def _frame(X: Any) -> Any:
@@ -130,7 +164,7 @@ def _frame(X: Any) -> Any:
     if 0 in X.shape:
         lacking = "feature" if len(X) else "row"
         raise InputError(f"X has 0 {lacking}(s) (shape={X.shape}) while a minimum of 1 is required.")
-    _refuse_repeats("X", X.columns)
+    _refuse_repeats("X", column_names(X) or X.columns)
     return X
 
 
@@ -141,6 +175,7 @@ def _refuse_repeats(table: str, names: Sequence[Any]) -> None:
 
 
 def _feature(name: str, column: Any) -> Feature:
+    column = _without_dictionary(column)
     if isinstance(column.dtype, pd.CategoricalDtype):
         return feature_of(name, tuple(map(str, column.cat.categories)))
     if pd.api.types.infer_dtype(column, skipna=True) == "string":
@@ -148,31 +183,56 @@ def _feature(name: str, column: Any) -> Feature:
     return Numeric(name)
 
 
-def _values(frame: Any, features: Sequence[Feature]) -> Floats:
-    columns = [_column(frame.iloc[:, at], feature) for at, feature in enumerate(features)]
-    return np.column_stack(columns)
+def _without_dictionary(column: Any) -> Any:
+    """Arrow's kind of category as pandas's."""
+    if not hasattr(getattr(column.dtype, "pyarrow_dtype", None), "index_type"):
+        return column
+    return column.array.__arrow_array__().to_pandas()
 
 
-def _column(column: Any, feature: Feature) -> Floats:
-    known = column.notna().to_numpy()
-    values = np.full(len(column), np.nan)
-    if isinstance(feature, Nominal):
-        values[known] = pd.Index(feature.values).get_indexer(column[known].astype(str))
-        if (unknown := np.flatnonzero(values < 0)).size:
-            raise InputError(
-                f"X, row {unknown[0]}: {column.iloc[unknown[0]]!r} is not among the values that "
-                f"{feature.name!r} had in training; a category dtype can declare them all"
-            )
+def _cells(frame: Any, features: Sequence[Feature]) -> Rows:
+    x = empty_rows(features, len(frame))
+    for at, feature in enumerate(features):
+        x[:, at] = feature.read(_FrameCells(_without_dictionary(frame.iloc[:, at]), feature.name))
+    return x
+
+
+@dataclass(frozen=True)
+class _FrameCells:
+    column: Any
+    name: str
+
+    def numbers(self) -> Floats:
+        if self.column.dtype.kind == "c":
+            raise InputError(f"X, column {self.name!r}: Complex data not supported")
+        known, values = self.column.notna().to_numpy(), np.full(len(self.column), np.nan)
+        try:
+            values[known] = _numbers(self.column[known])
+        except (TypeError, ValueError) as error:
+            raise InputError(f"X, column {self.name!r} must hold numbers: {error}") from error
+        if (infinite := np.flatnonzero(np.isinf(values))).size:
+            raise InputError(f"X, row {infinite[0]}: {self.name!r} is infinite")
         return values
-    if column.dtype.kind == "c":
-        raise InputError(f"X, column {feature.name!r}: Complex data not supported")
-    try:
-        values[known] = _numbers(column[known])
-    except (TypeError, ValueError) as error:
-        raise InputError(f"X, column {feature.name!r} must hold numbers: {error}") from error
-    if (infinite := np.flatnonzero(np.isinf(values))).size:
-        raise InputError(f"X, row {infinite[0]}: {feature.name!r} is infinite")
-    return values
+
+    def codes(self, values: Sequence[str]) -> Floats:
+        places, (kinds, cells) = {value: at for at, value in enumerate(values)}, pd.factorize(self.column)
+        codes = [next((places[text] for text in _spellings(cell) if text in places), -1) for cell in cells]
+        found = np.array([*codes, np.nan])[kinds]
+        if (unknown := np.flatnonzero(found < 0)).size:
+            raise InputError(
+                f"X, row {unknown[0]}: {self.column.iloc[unknown[0]]!r} is not among the values that "
+                f"{self.name!r} had in training; a category dtype can declare them all"
+            )
+        return np.asarray(found)
+
+    def texts(self) -> Sequence[str]:
+        return [str(cell) if known else "" for cell, known in zip(self.column, self.column.notna(), strict=True)]
+
+
+def _spellings(cell: Any) -> list[str]:
+    """One missing cell makes pandas turn a column's 1 into 1.0."""
+    is_whole = isinstance(cell, Real) and not isinstance(cell, bool) and float(cell).is_integer()
+    return [str(cell), *([str(int(cell)), str(float(cell))] if is_whole else [])]
 
 
 def _numbers(column: Any) -> Any:
@@ -191,12 +251,30 @@ def with_groups(data: Dataset, groups: Any) -> Dataset:
     return data if groups is None else replace(data, groups=group_codes(groups, len(data)))
 
 
-def group_codes(groups: Any, rows: int) -> Ints:
+def group_codes(groups: Any, rows: int, name: str = "groups") -> Ints:
     """`groups` has one value for each row, and equal values mark a group."""
     values = np.asarray(groups, dtype=object)
     if values.shape != (rows,):
         raise InputError(f"groups needs one value for each of the {rows:,} rows, but has shape {values.shape}")
     codes = pd.factorize(values)[0]
     if (codes < 0).any():
-        raise InputError(f"groups, row {np.flatnonzero(codes < 0)[0]}: the group is missing")
+        raise InputError(f"{name}, row {np.flatnonzero(codes < 0)[0]}: the {name[:-1]} is missing")
     return np.asarray(codes, np.int64)
+
+
+def with_weights(data: Dataset, weights: Any) -> Dataset:
+    return data if weights is None else replace(data, weights=checked_weights(weights, len(data)))
+
+
+def checked_weights(weights: Any, rows: int) -> Floats:
+    try:
+        values = np.array(weights, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"sample_weight must hold numbers: {error}") from error
+    if values.shape != (rows,):
+        raise InputError(f"sample_weight needs one value for each of the {rows:,} rows, but has shape {values.shape}")
+    if (wrong := np.flatnonzero(~np.isfinite(values) | (values < 0))).size:
+        raise InputError(f"sample_weight, row {wrong[0]}: a weight is a number of at least 0, not {values[wrong[0]]}")
+    if not values.any():
+        raise InputError("every weight in sample_weight is zero")
+    return values

@@ -107,3 +107,5 @@ class Schema:
     from_frame: bool = field(default=False, compare=False)
     #: The names of the columns that became the `groups`, `weights` or `folds`, by those words.
     roles: Mapping[str, str] = field(default_factory=dict, compare=False)
+    #: In a survey, the question that each feature answers, by the feature's name.
+    questions: Mapping[str, str] = field(default_factory=dict, compare=False)

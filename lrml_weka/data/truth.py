@@ -14,7 +14,12 @@ from lrml_weka.orders.listed import ListedPairs
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.types import Bools, Floats, Ints
 
-_CELLS_AT_ONCE = 20_000_000
+_CELLS_AT_ONCE = 5_000_000
+
+
+def row_batches(rows: int, labels: int) -> Iterator[Ints]:
+    step = 8 * max(1, _CELLS_AT_ONCE // (8 * labels**2))
+    return (np.arange(start, min(start + step, rows)) for start in range(0, rows, step))
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,10 +93,8 @@ class Truth:
 
     def batches(self) -> Iterator[tuple[Ints, Preferences]]:
         """Stretches of rows with their dense preferences. All but the last have a multiple of 8 rows."""
-        step = 8 * max(1, _CELLS_AT_ONCE // (8 * self.labels**2))
-        for start in range(0, len(self), step):
-            rows = np.arange(start, min(start + step, len(self)))
-            yield rows, self.take(rows).dense
+        for rows in row_batches(len(self), self.labels):
+            yield rows, (self if len(rows) == len(self) else self.take(rows)).dense
 
     @cached_property
     def ordered(self) -> Ints:

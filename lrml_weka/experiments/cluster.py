@@ -79,7 +79,7 @@ class DaskExecutor:
         try:
             from distributed import Client
         except ImportError as error:
-            raise InputError("--scheduler needs Dask: install lrml_weka with its [dask] extra") from error
+            raise InputError("scheduler (--scheduler) needs Dask: install lrml_weka with its [dask] extra") from error
         try:
             client: Any = Client(self.address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError) as error:
@@ -113,7 +113,7 @@ def _execute_on_worker(packed: bytes) -> tuple[Outcome, float]:
     try:
         unit: Unit = pickle.loads(packed)
         # The key that came with a run was made from the sender's libraries; a copy makes it from ours.
-        if any(run.identity and replace(run).key != run.key for run in unit.runs):
+        if any(run.identity and replace(run, data=replace(run.data)).key != run.key for run in unit.runs):
             return RunError("a worker has other code, libraries or arithmetic: install the same build everywhere"), 0
     except ImportError as error:
         return RunError(f"a worker cannot import {error.name}: install it there, or put it on PYTHONPATH"), 0

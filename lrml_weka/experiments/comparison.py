@@ -10,11 +10,13 @@ import numpy as np
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.errors import InputError
 from lrml_weka.experiments import significance
-from lrml_weka.experiments.evaluation import Validation, give_advice, summary
+from lrml_weka.experiments.evaluation import give_advice, summary
 from lrml_weka.experiments.results import Comparison, Evaluation, environment
 from lrml_weka.experiments.runner import Runner
-from lrml_weka.orders.tables import MEASURES
-from lrml_weka.rankers import checks
+from lrml_weka.experiments.runs import Run
+from lrml_weka.experiments.validation import Validation
+from lrml_weka.measures.table import MEASURES, PAIRS, SHORTLISTS, possible, rankable
+from lrml_weka.rankers import checks, parameters
 from lrml_weka.rankers.base import Ranker
 
 
@@ -27,7 +29,7 @@ def compare(
     runner: Runner,
 ) -> Comparison:
     """Each share of missing labels is ranked and tested on its own, since the shares are not independent."""
-    checks.one_of("measure", measure, MEASURES)
+    checks.one_of("measure", measure, rankable())
     if not (rankers and datasets and missing):
         raise InputError("a comparison needs at least one ranker, one data set and one share of missing labels")
     datasets, missing = _distinct(datasets), list(dict.fromkeys(missing))
@@ -35,34 +37,53 @@ def compare(
         (name, replace(validation, missing=share).runs(data, rankers[name]))
         for share, data, name in product(missing, datasets, rankers)
     ]
+    for _, runs in plans:
+        _refuse_unmeasurable(measure, runs[0])
     give_advice([runs[0] for _, runs in plans])
-    measured = {m.run: m for m in runner.measure([run for _, runs in plans for run in runs], curves=True)}
-    results = [summary([measured[run] for run in runs], name) for name, runs in plans]
+    measured = {
+        m.run: m for m in runner.measure([run for _, runs in plans for run in runs], curves=True, keep_rows=True)
+    }
+    results = [summary([measured[run] for run in runs], name, runner) for name, runs in plans]
     return Comparison(
         labels={data.name: data.labels for data in datasets},
         rankers=list(rankers),
         measure=measure,
         results=results,
         standings={
-            share: _standing(list(rankers), [r for r in results if r.missing == share], measure, validation.folds)
-            for share in missing
+            share: _standing(list(rankers), [r for r in results if r.missing == share], measure) for share in missing
         },
         environment=environment(measured.values()),
     )
 
 
-def _standing(names: list[str], results: Sequence[Evaluation], measure: str, folds: int) -> significance.Standing:
+def _standing(names: list[str], results: Sequence[Evaluation], measure: str) -> significance.Standing:
     value = MEASURES[measure].or_worst
     means = np.array([value(result.scores[measure]) for result in results]).reshape(-1, len(names))
-    by_fold = np.array([[value(fold.scores[measure]) for fold in result.folds] for result in results]).T
-    return significance.standing(names, means, by_fold, folds, MEASURES[measure].sign)
+    # One fold's gap can be next to nothing. Regret tells the same rankers apart, without dividing by it.
+    tested = "regret" if measure == "gap_closed" else measure
+    by_fold = np.array([[value(fold.scores[tested]) for fold in result.folds] for result in results[: len(names)]]).T
+    folds = 1 + max(fold.fold for fold in results[0].folds)
+    if tested != measure and (gap := _gap(results[0])):
+        by_fold = 1 - by_fold / gap
+    return significance.standing(names, means, by_fold, folds, MEASURES[measure].direction)
+
+
+def _gap(result: Evaluation) -> float:
+    return abs((result.scores["best_single_value"] or 0) - (result.scores["oracle_value"] or 0))
+
+
+def _refuse_unmeasurable(measure: str, run: Run) -> None:
+    if measure not in possible((PAIRS, SHORTLISTS)) and not (run.tested.truth.values and run.data.truth.values):
+        raise InputError(f"{measure} needs costs or scores (--values), and {run.data.name} has only rankings")
+    if SHORTLISTS in MEASURES[measure].needs and "coverage" not in parameters.settings(run.ranker):
+        raise InputError(f"{measure} needs a guarantee for single rows (--coverage), which {run.name} does not give")
 
 
 def _distinct(datasets: Sequence[Dataset]) -> list[Dataset]:
     """Data given twice counts once, and files of one name are numbered."""
     seen: Counter[str] = Counter()
     distinct = []
-    for data in {(data.name, data.checksum): data for data in datasets}.values():
+    for data in {(data.name, data.fingerprint): data for data in datasets}.values():
         seen[data.name] += 1
         distinct.append(data if seen[data.name] == 1 else replace(data, name=f"{data.name} ({seen[data.name]})"))
     return distinct

@@ -11,6 +11,7 @@ from lrml_weka.data.reading import load
 from lrml_weka.errors import LrmlError
 from lrml_weka.files import cache_dir, write_text
 from lrml_weka.jvm.environment import arithmetic, describe_java, describe_python, heap_bytes
+from lrml_weka.rankers import fitting
 from lrml_weka.rankers.multilabel import MultiLabelRanker
 
 
@@ -55,7 +56,7 @@ def _cache() -> str:
 
 
 def _trains(weka: str, learner: str) -> str:
-    MultiLabelRanker(learner, weka=weka, engine="mulan").fit_dataset(load("iris"))
+    fitting.fit_dataset(MultiLabelRanker(learner, weka=weka, engine="mulan"), load("iris"))
     found = describe_java(weka)
     versions = ", ".join(f"{name} {found[name]}" for name in ("weka", "mulan", "meka") if name in found)
     return f"{versions}; trains on iris"

@@ -2,39 +2,24 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from lrml_weka.data.dataset import Dataset
-from lrml_weka.errors import InputError, LrmlWarning
+from lrml_weka.data.dataset import Dataset, with_features
+from lrml_weka.data.schema import Numeric
+from lrml_weka.errors import LrmlWarning
 from lrml_weka.experiments.diagnostics import Diagnostics
 from lrml_weka.experiments.measurement import Measurement
 from lrml_weka.experiments.results import Evaluation, Fold, Importance, environment
 from lrml_weka.experiments.runner import Runner
-from lrml_weka.experiments.runs import Run, top_count
-from lrml_weka.measures.scores import average
-from lrml_weka.rankers import checks
+from lrml_weka.experiments.runs import Run
+from lrml_weka.experiments.validation import Validation
+from lrml_weka.measures.scores import average, mean
+from lrml_weka.rankers import decoding, fitting, naming
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.consensus import ConsensusRanker
-
-
-@dataclass(frozen=True)
-class Validation:
-    folds: int = 10
-    #: Repeat r shuffles with `seed + r`.
-    repeats: int = 1
-    seed: int = 1
-    top: str | int | None = None
-    missing: float | None = None
-
-    def runs(self, data: Dataset, ranker: Ranker) -> list[Run]:
-        checks.whole_number("the number of repeats", self.repeats, high=1000)
-        checks.whole_number("the seed", self.seed, low=-(2**63), high=2**63 - 1)
-        if self.missing is not None and not (isinstance(self.missing, int | float) and 0 <= self.missing < 1):
-            raise InputError(f"--missing takes a probability from 0 to below 1, such as 0.3, not {self.missing!r}")
-        degraded = {"top": top_count(self.top, len(data.labels)), "missing": self.missing}
-        return [Run(data, ranker, degraded, self.folds, self.seed + repeat) for repeat in range(self.repeats)]
+from lrml_weka.rankers.preparation import weighed
 
 
 def evaluate(
@@ -43,11 +28,11 @@ def evaluate(
     """With the best fixed order beside it. A curve costs no further training."""
     runs = [replace(run, with_shuffled_features=importance) for run in validation.runs(data, ranker)]
     give_advice(runs[:1])
-    repeats = runner.measure(runs, curves=curve)
-    baseline = ConsensusRanker(decoder="ties" if ranker.states_ties() else "pairwise", protocol=ranker.protocol)
+    repeats = runner.measure(runs, curves=curve, keep_rows=True)
+    baseline = ConsensusRanker(decoder="ties" if decoding.states_ties(ranker) else "pairwise", protocol=ranker.protocol)
     # Quicker here than through a store or a cluster.
-    fixed = Runner().measure(validation.runs(data, baseline)) if _every_fold_can_learn(runs) else []
-    result = summary(repeats, ranker.describe())
+    fixed = Runner().measure([_without_features(run, baseline) for run in runs]) if _every_fold_can_learn(runs) else []
+    result = summary(repeats, naming.describe(ranker), runner)
     return replace(
         result,
         consensus=average(fold for repeat in fixed for fold in repeat.folds) if fixed else None,
@@ -60,14 +45,16 @@ def evaluate(
 def give_advice(runs: Sequence[Run]) -> None:
     for run in runs:
         run.check()
-    for text in dict.fromkeys(text for run in runs for text in run.ranker.advice(run.degrade(run.data, 0))):
+    for text in dict.fromkeys(
+        text for run in runs for text in fitting.warnings_for(run.ranker, run.degrade(run.data, 0))
+    ):
         warnings.warn(text, LrmlWarning, stacklevel=4)
 
 
-def summary(repeats: Sequence[Measurement], name: str) -> Evaluation:
+def summary(repeats: Sequence[Measurement], name: str, runner: Runner) -> Evaluation:
     run = repeats[0].run
     folds = [
-        Fold(repeat, fold, scores, measurement.details[fold])
+        Fold(repeat, fold, scores, measurement.details[fold], measurement.tested[fold])
         for repeat, measurement in enumerate(repeats)
         for fold, scores in enumerate(measurement.folds)
     ]
@@ -75,22 +62,42 @@ def summary(repeats: Sequence[Measurement], name: str) -> Evaluation:
         threshold: average(repeat.curve_by_fold[fold][at] for repeat in repeats for fold in range(run.folds))
         for at, threshold in enumerate(repeats[0].thresholds)
     }
+    regrets, values = (
+        [one for repeat in repeats for _, one in sorted(repeat.regrets_by_fold.items())],
+        run.tested.truth.values,
+    )
     return Evaluation(
         dataset=run.data.name,
         ranker=name,
         protocol=run.ranker.protocol,
         top=run.degraded["top"],
         missing=run.degraded["missing"],
-        main_measure="tau_x" if run.ranker.states_ties() else "kendall_tau",
+        main_measure="tau_x" if decoding.states_ties(run.ranker) else "kendall_tau",
         scores=average(fold.scores for fold in folds),
         folds=folds,
         calibration=Diagnostics.total(repeat.diagnostics for repeat in repeats).calibration(),
         curve=curve or None,
+        regret_of_best=[mean([one for one in by_fold if one is not None]) for by_fold in zip(*regrets, strict=True)]
+        or None,
+        values=("scores" if values.are_scores else "costs") if values else None,
+        stored=not run.why_not_stored if runner.store else None,
     )
 
 
+def _without_features(run: Run, baseline: Ranker) -> Run:
+    """One fixed order looks at no feature, so it pays for none."""
+
+    def bare(data: Dataset) -> Dataset:
+        values = data.truth.values and replace(data.truth.values, charged=None)
+        blank = with_features(data, [Numeric("none")], np.zeros((len(data), 1)))
+        return replace(blank, truth=replace(data.truth, values=values))
+
+    given = replace(run.splits, test=bare(run.tested)) if run.splits and run.splits.test else run.splits
+    return replace(run, data=bare(run.data), ranker=baseline, splits=given, with_shuffled_features=False)
+
+
 def _every_fold_can_learn(runs: Sequence[Run]) -> bool:
-    return all(run.train(fold).relations.any() for run in runs for fold in range(run.folds))
+    return all(weighed(run.train(fold)).truth.ordered.any() for run in runs for fold in range(run.folds))
 
 
 def _importance(repeats: Sequence[Measurement], measure: str) -> list[Importance]:
@@ -102,7 +109,7 @@ def _importance(repeats: Sequence[Measurement], measure: str) -> list[Importance
         ]
     )
     found = [
-        Importance(feature.name, float(column.mean()), float(column.std(ddof=1)))
+        Importance(feature.name, float(column.mean()), float(column.std(ddof=1)) if len(column) > 1 else None)
         for feature, column in zip(repeats[0].run.data.features, losses.T, strict=True)
     ]
     return sorted(found, key=lambda entry: -entry.loss)

@@ -1,18 +1,23 @@
 """What is read from a run's folds as they arrive."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
-
-import numpy as np
 
 from lrml_weka.errors import LrmlError, RunError
 from lrml_weka.experiments.diagnostics import Diagnostics
 from lrml_weka.experiments.runs import Run
-from lrml_weka.measures import formulas as measures
-from lrml_weka.measures.scores import Scores, average, score
+from lrml_weka.experiments.tested import TestedRows
+from lrml_weka.measures import choosing, formulas
+from lrml_weka.measures.judged import Judged, Tally
+from lrml_weka.measures.scores import Scores, Tallies, average, joined, scores_of, tallies
+from lrml_weka.orders.answers import Answers
 from lrml_weka.orders.decoders import decode
 from lrml_weka.orders.preferences import Preferences
-from lrml_weka.rankers.base import FoldResult
+from lrml_weka.orders.types import Ints
+from lrml_weka.rankers import decoding, fold_work, parameters
+from lrml_weka.rankers.base import Ranker
+from lrml_weka.rankers.fold_work import FoldResult
 
 
 @dataclass(eq=False)
@@ -21,6 +26,10 @@ class Measurement:
 
     run: Run
     thresholds: tuple[float | None, ...] = ()
+    keeps_rows: bool = False
+    tested: dict[int, list[TestedRows]] = field(default_factory=dict)
+    #: Where the data hold values: each fold's regret when the first 1, 2, ... labels are tried.
+    regrets_by_fold: dict[int, list[float | None]] = field(default_factory=dict)
     by_fold: dict[int, Scores] = field(default_factory=dict)
     #: Each fold's scores at each of the `thresholds`.
     curve_by_fold: dict[int, list[Scores]] = field(default_factory=dict)
@@ -53,24 +62,63 @@ class Measurement:
         return Diagnostics.total(self.diagnostics_by_fold[fold] for fold in range(self.run.folds))
 
     def add(self, fold: int, result: FoldResult) -> None:
-        ranker, truth = self.run.ranker.reader_of(result.details), self.run.test(fold).preferences
-        rows = len(truth.relations)
-        predicted, *shuffled = (
-            result.predicted.take(slice(start, start + rows)) for start in range(0, len(result.predicted.bits), rows)
-        )
-        said = ranker.decode(predicted)
-        self.by_fold[fold] = score(truth, said, ranker.protocol)
-        self.curve_by_fold[fold] = [
-            self.by_fold[fold]
-            if threshold == ranker.threshold
-            else score(truth, ranker.read_with(threshold=threshold).decode(predicted), ranker.protocol)
-            for threshold in self.thresholds
-        ]
-        self.shuffled_by_fold[fold] = [score(truth, ranker.decode(bits), ranker.protocol) for bits in shuffled]
-        self.diagnostics_by_fold[fold] = Diagnostics.of(truth, said, predicted)
+        ranker, known = fold_work.reader_of(self.run.ranker, result.details), self.run.known(fold)
+        stretches = [self._read(ranker, result, rows, judge, fold) for rows, judge in known.batches()]
+
+        def scored(batches: Sequence[Tallies]) -> Scores:
+            return scores_of(joined(batches), known.weights)
+
+        self.by_fold[fold] = scored([one.tallies for one in stretches])
+        self.curve_by_fold[fold] = list(map(scored, zip(*(one.curve for one in stretches), strict=True)))
+        self.shuffled_by_fold[fold] = list(map(scored, zip(*(one.shuffled for one in stretches), strict=True)))
+        regrets = zip(*(one.regrets for one in stretches), strict=True)
+        self.regrets_by_fold[fold] = [Tally.joined(parts).mean(known.weights) for parts in regrets]
+        self.diagnostics_by_fold[fold] = Diagnostics.total(one.diagnostics for one in stretches)
+        self.tested[fold] = [one.tested for one in stretches if one.tested]
+        if undone := [one.undone for one in stretches if one.undone]:
+            self.undone[fold] = Tally.joined(undone).mean(known.weights) or 0.0
         self.details[fold] = result.details
-        if ranker.decoder == "transitive":
-            lost = Preferences.of(np.asarray(decode(predicted) & ~said.relations))
-            self.undone[fold] = measures.completeness(measures.Judged(truth, lost)) or 0.0
         if result.environment not in self.environments:
             self.environments.append(result.environment)
+
+    def _read(
+        self, ranker: Ranker, result: FoldResult, rows: Ints, judge: Callable[[Answers], Judged], fold: int
+    ) -> "_Stretch":
+        run, predicted, tested = self.run, result.predicted.take(rows), self.run.rows(fold)[1]
+        judged = judge(decoding.answers(ranker, predicted))
+        own = tallies(judged)
+
+        def at(threshold: float | None) -> Tallies:
+            if threshold == ranker.threshold:
+                return own
+            return tallies(judge(decoding.answers(parameters.read_with(ranker, threshold=threshold), predicted)))
+
+        copies = range(1, 1 + len(run.data.features) * run.with_shuffled_features)
+        shuffled = (result.predicted.take(rows + copy * len(tested)) for copy in copies)
+        undone = None
+        if ranker.decoder == "transitive":
+            undone = formulas.completeness(
+                judge(Answers(Preferences.of(decode(predicted) & ~judged.predicted.relations)))
+            )
+        return _Stretch(
+            own,
+            list(map(at, self.thresholds)),
+            [tallies(judge(decoding.answers(ranker, bits))) for bits in shuffled],
+            choosing.regrets_of_best(judged) if judged.values else [],
+            Diagnostics.of(judged.truth, judged.predicted, predicted),
+            undone,
+            TestedRows.of(run.tested, tested[rows], judged, own) if self.keeps_rows else None,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class _Stretch:
+    """What is read from as many of a fold's rows as fit in memory at once."""
+
+    tallies: Tallies
+    curve: list[Tallies]
+    shuffled: list[Tallies]
+    regrets: list[Tally]
+    diagnostics: Diagnostics
+    undone: Tally | None
+    tested: TestedRows | None

@@ -11,10 +11,12 @@ import pandas as pd
 from lrml_weka.experiments.diagnostics import ConfidenceBin, PairRecord
 from lrml_weka.experiments.measurement import Measurement
 from lrml_weka.experiments.significance import Standing
+from lrml_weka.experiments.tested import TestedRows, frame_of
 from lrml_weka.measures.scores import Scores, defined
-from lrml_weka.orders.tables import MEASURES
 
 Json: TypeAlias = dict[str, Any]
+#: A function of a result and a folder.
+Writer: TypeAlias = Any
 COMPARISON_FORMAT = 1
 
 
@@ -25,6 +27,7 @@ class Fold:
     scores: Scores
     #: What the fold's ranker reported of itself.
     details: Json = field(default_factory=dict)
+    tested: Sequence[TestedRows] = field(default=(), compare=False, repr=False)
 
     def to_json(self) -> Json:
         details = {"details": self.details} if self.details else {}
@@ -37,7 +40,7 @@ class Importance:
 
     feature: str
     loss: float
-    deviation: float
+    deviation: float | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,6 +57,8 @@ class Evaluation:
         The scores of the best fixed order on the same folds.
     curve : dict or None
         The scores at each threshold.
+    regret_of_best : list or None
+        Where the data hold costs or scores: the regret when the first 1, 2, ... labels are tried.
     """
 
     dataset: str
@@ -71,9 +76,26 @@ class Evaluation:
     pairs: Sequence[PairRecord] | None = None
     importance: Sequence[Importance] | None = None
     environment: Json | None = None
+    #: "costs" or "scores", where the data hold them.
+    values: str | None = None
+    regret_of_best: Sequence[float | None] | None = None
+    #: False if the folds could not be stored, and None if that was not asked for.
+    stored: bool | None = field(default=None, compare=False)
+    #: Writes the report. It is handed in, since reports are built on results.
+    writer: Writer = field(default=None, compare=False)
 
     def deviation(self, measure: str) -> float | None:
-        """The standard deviation over folds."""
+        """The standard deviation over folds.
+
+        Parameters
+        ----------
+        measure : str
+
+        Returns
+        -------
+        float or None
+            None with fewer than two folds.
+        """
         values = defined((fold.scores for fold in self.folds), measure)
         return float(np.std(values, ddof=1)) if len(values) > 1 else None
 
@@ -84,34 +106,66 @@ class Evaluation:
         return round((self.scores[self.main_measure] or 0) - (self.consensus[self.main_measure] or 0), 10) > 0
 
     def to_json(self) -> Json:
-        """The dict that `--json` prints."""
+        """What `--json` prints.
+
+        Returns
+        -------
+        dict
+        """
         optional = {
             "curve": self.curve and [{"threshold": at, **scores.as_dict()} for at, scores in self.curve.items()],
             "consensus": self.consensus and self.consensus.as_dict(),
             "beats_consensus": self.beats_consensus,
             "label_pairs": [{**vars(pair), "labels": list(pair.labels)} for pair in self.pairs or ()] or None,
             "importance": [asdict(entry) for entry in self.importance or ()] or None,
+            "values": self.values,
+            "regret_of_best": self.regret_of_best,
+            "stored": False if self.stored is False else None,
             "environment": self.environment,
         }
         return {
             **{name: getattr(self, name) for name in ("dataset", "ranker", "protocol", "top", "missing")},
             **self.scores.as_dict(),
-            "deviation": {measure: self.deviation(measure) for measure in MEASURES},
+            "deviation": {measure: self.deviation(measure) for measure in self.scores},
             "folds": [fold.to_json() for fold in self.folds],
             "calibration": list(map(asdict, self.calibration)),
             **{name: value for name, value in optional.items() if value is not None},
         }
 
     def to_frame(self) -> Any:
-        """A DataFrame with one row for each fold."""
+        """The scores by fold.
+
+        Returns
+        -------
+        DataFrame
+        """
         named = {"dataset": self.dataset, "ranker": self.ranker}
         return pd.DataFrame([{**named, "repeat": f.repeat, "fold": f.fold, **f.scores.as_dict()} for f in self.folds])
 
-    def save(self, folder: str | Path) -> None:
-        """Write `report.html`, with JSON and CSV."""
-        from lrml_weka.report.evaluation_pages import write_evaluation
+    def predictions(self) -> Any:
+        """Each tested row, for analysis elsewhere.
 
-        write_evaluation(self, Path(folder))
+        Returns
+        -------
+        DataFrame
+            Its ID columns, `row` (from 0), `repeat`, `fold`, `truth`, `prediction`, and a column for each measure,
+            with NaN where the row does not count. A fold's score is the mean of its rows, by their `weight` if
+            there is one, and for `error` by their `stated_pairs` too.
+        """
+        return frame_of([(fold.repeat, fold.fold, fold.tested) for fold in self.folds])
+
+    def save(self, folder: str | Path) -> None:
+        """Write `report.html`, with JSON and CSV.
+
+        Parameters
+        ----------
+        folder : str or path
+
+        Returns
+        -------
+        None
+        """
+        self.writer(self, Path(folder))
 
     def __repr__(self) -> str:
         shown = (f"{name}={value:.4f}" for name, value in self.scores.values.items() if value is not None)
@@ -138,16 +192,35 @@ class Comparison:
     results: Sequence[Evaluation]
     standings: dict[float | None, Standing]
     environment: Json
+    writer: Writer = field(default=None, compare=False)
 
     @property
     def datasets(self) -> list[str]:
         return list(self.labels)
 
     def result(self, dataset: str, ranker: str, missing: float | None = None) -> Evaluation:
+        """Look up one result.
+
+        Parameters
+        ----------
+        dataset, ranker : str
+            Their names in this comparison.
+        missing : float, default=None
+            The share of labels that were deleted.
+
+        Returns
+        -------
+        Evaluation
+        """
         return next(r for r in self.results if (r.dataset, r.ranker, r.missing or 0) == (dataset, ranker, missing or 0))
 
     def to_json(self) -> Json:
-        """The dict that `--json` prints. Its ranks and tests are those of the first share of missing labels."""
+        """What `--json` prints. Its ranks and tests are those of the first share of missing labels.
+
+        Returns
+        -------
+        dict
+        """
         standings = [{"missing": missing, **asdict(standing)} for missing, standing in self.standings.items()]
         return {
             "format_version": COMPARISON_FORMAT,
@@ -162,17 +235,29 @@ class Comparison:
         }
 
     def to_frame(self) -> Any:
-        """A DataFrame with one row of mean scores for each result."""
+        """The mean scores, with one row for each result.
+
+        Returns
+        -------
+        DataFrame
+        """
         rows = [
             {"dataset": r.dataset, "ranker": r.ranker, **r.scores.values, "missing": r.missing} for r in self.results
         ]
         return pd.DataFrame(rows)
 
     def save(self, folder: str | Path) -> None:
-        """Write `report.html`, with JSON, CSV, LaTeX, and the diagrams as PDF and SVG."""
-        from lrml_weka.report.evaluation_pages import write_comparison
+        """Write `report.html`, with JSON, CSV, LaTeX, and the diagrams as PDF and SVG.
 
-        write_comparison(self, Path(folder))
+        Parameters
+        ----------
+        folder : str or path
+
+        Returns
+        -------
+        None
+        """
+        self.writer(self, Path(folder))
 
     def __repr__(self) -> str:
         return f"<Comparison of {', '.join(self.rankers)} on {', '.join(self.datasets)}>"

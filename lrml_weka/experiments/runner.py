@@ -12,7 +12,9 @@ from lrml_weka.experiments.pace import Pace, Progress, in_working_order
 from lrml_weka.experiments.runs import Run
 from lrml_weka.experiments.store import Store
 from lrml_weka.experiments.units import Unit, sharing_group
-from lrml_weka.rankers.base import FoldResult, Ranker
+from lrml_weka.rankers import decoding, effort
+from lrml_weka.rankers.base import Ranker
+from lrml_weka.rankers.fold_work import FoldResult
 
 LONG_WAIT_SECONDS = 120
 
@@ -23,11 +25,19 @@ class Runner:
     store: Store | None = None
     progress: Progress = lambda status: None
 
-    def measure(self, runs: Sequence[Run], stop_at_failure: bool = True, curves: bool = False) -> list[Measurement]:
+    def measure(
+        self, runs: Sequence[Run], stop_at_failure: bool = True, curves: bool = False, keep_rows: bool = False
+    ) -> list[Measurement]:
         """Runs that differ only in how they are read are trained once."""
         for run in runs:
             run.check()
-        measurements = [Measurement(run, tuple(run.ranker.curve_thresholds() if curves else ())) for run in runs]
+        measurements = [
+            Measurement(run, tuple(decoding.curve_thresholds(run.ranker) if curves else ()), keep_rows) for run in runs
+        ]
+        for text in dict.fromkeys(
+            f"{run.name} is not stored: {run.why_not_stored}" for run in runs if self.store and run.why_not_stored
+        ):
+            warnings.warn(text, LrmlWarning, stacklevel=5)
         by_key = defaultdict(list)
         for measurement in measurements:
             by_key[measurement.run.key].append(measurement)
@@ -42,7 +52,7 @@ class Runner:
         return measurements
 
     def stored(self, run: Run, fold: int) -> FoldResult | None:
-        return self.store.get(run, fold) if self.store and run.identity else None
+        return self.store.get(run, fold) if self.store and not run.why_not_stored else None
 
     def results(self, runs: Sequence[Run]) -> Iterator[tuple[Run, int, FoldResult | LrmlError]]:
         """Every fold of distinct runs: first the stored ones, then the rest."""
@@ -71,7 +81,7 @@ class Runner:
                     failure.__cause__ = outcome.__cause__
                     yield run, unit.fold, failure
                     continue
-                if self.store and run.identity:
+                if self.store and not run.why_not_stored:
                     self.store.put(run, unit.fold, outcome[at])
                 yield run, unit.fold, outcome[at]
             pace.finish(unit, seconds)
@@ -82,7 +92,7 @@ class Runner:
 def warn_of_a_needless_wait(waits: Iterable[tuple[Ranker, float]]) -> None:
     by_way: dict[str | None, float] = defaultdict(float)
     for ranker, seconds in waits:
-        by_way[ranker.quicker_way()] += seconds
+        by_way[effort.quicker_way(ranker)] += seconds
     for way, seconds in by_way.items():
         if way and seconds > LONG_WAIT_SECONDS:
             warnings.warn(f"this will take roughly {_in_words(seconds)}; {way}", LrmlWarning, stacklevel=2)

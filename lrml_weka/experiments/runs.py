@@ -11,14 +11,19 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn import get_config
 
 from lrml_weka.archive import plain_json
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.limits import check_size
+from lrml_weka.data.schema import Rows
 from lrml_weka.errors import InputError
 from lrml_weka.experiments.folds import check_folds, fold_rows
+from lrml_weka.experiments.splits import Splits
+from lrml_weka.measures.judging import Known
 from lrml_weka.orders.degradations import DEGRADATIONS
-from lrml_weka.orders.types import Floats, Ints
+from lrml_weka.orders.types import Ints
+from lrml_weka.rankers import effort, fitting, fold_work, identities, naming
 from lrml_weka.rankers.base import Ranker
 
 PACKAGE = Path(__file__).parents[1]
@@ -41,7 +46,7 @@ def top_count(top: str | int | None, labels: int) -> int | None:
         return min(int(text), labels)
     share = re.fullmatch(r"(\d+(?:\.\d+)?) ?%", text)
     if not share or not 0 < Fraction(share[1]) <= 100:
-        raise InputError(f"--top takes a number of labels such as 2, or a share such as 25%, not {top!r}")
+        raise InputError(f"top (--top) takes a number of labels such as 2, or a share such as 25%, not {top!r}")
     return max(1, floor(Fraction(share[1]) * labels / 100 + Fraction(1, 2)))
 
 
@@ -63,58 +68,94 @@ class Run:
     seed: int = 1
     #: Whether the test rows are followed by a copy for each feature, with that feature shuffled.
     with_shuffled_features: bool = False
+    #: The user's own folds, as many as `folds`.
+    splits: Splits | None = None
+    #: scikit-learn keeps these for each thread, so they travel with the run.
+    scikit_settings: Mapping[str, Any] = field(default_factory=get_config)
 
     def check(self) -> None:
-        check_folds(self.data.name, len(self.data), self.folds, self.seed, self.data.groups)
-        self.ranker.check(self.data)
+        if self.splits is None:
+            check_folds(self.data.name, len(self.data), self.folds, self.seed, self.data.units)
+        fitting.check(self.ranker, self.data)
         if self.with_shuffled_features:
             try:
                 check_size(len(self.rows(0)[1]) * (len(self.data.features) + 1), len(self.data.labels))
             except InputError as error:
-                raise InputError(f"--importance predicts a fold's rows once for each feature: {error}") from None
+                raise InputError(
+                    f"importance (--importance) predicts a fold's rows once for each feature: {error}"
+                ) from None
 
     @property
     def split_key(self) -> tuple[Hashable, ...]:
         """Equal for runs with the same training and test rows."""
-        return self.data.checksum, tuple(self._degradations()), self.folds, self.seed, self.with_shuffled_features
+        rows = self.folds, self.seed, self.splits and self.splits.key, self.with_shuffled_features
+        return self.data.fingerprint, tuple(self._degradations()), *rows
 
     @cached_property
     def identity(self) -> dict[str, Any] | None:
         """None for a ranker whose folds must not be stored."""
-        return self.ranker.identity(len(self.data.labels))
+        return identities.identity(self.ranker, len(self.data.labels))
 
     @cached_property
     def key(self) -> str:
         """Equal for runs that predict the same bits."""
-        ranker = id(self.ranker) if self.identity is None else self.identity
-        return hashlib.sha256(plain_json([self.split_key, ranker, code_checksum()]).encode()).hexdigest()
+        ranker = self.identity or identities.fingerprint(self.ranker)
+        described = [self.split_key, ranker, repr(self.scikit_settings), code_checksum()]
+        return hashlib.sha256(plain_json(described).encode()).hexdigest()
+
+    @cached_property
+    def why_not_stored(self) -> str | None:
+        if self.identity is None:
+            return (
+                "its code or its settings cannot be told apart from others for certain. "
+                "A class of your own needs a `version`, and settings that are plain values"
+            )
+        most = max(len(self.rows(fold)[1]) for fold in range(self.folds))
+        copies = 1 + len(self.data.features) * self.with_shuffled_features
+        return None if fold_work.can_be_held(most * copies, len(self.data.labels)) else "its predictions are too large"
 
     @property
     def name(self) -> str:
-        ranker = self.ranker.describe(("engine", "protocol", "n_jobs", "decoder", "threshold"))
+        ranker = naming.describe(self.ranker, ("engine", "protocol", "n_jobs", "decoder", "threshold"))
         degradations = (DEGRADATIONS[name].wording.format(amount) for name, amount in self._degradations())
         return ", ".join([self.data.name, ranker, *degradations])
 
     @property
     def models(self) -> int:
-        return self.ranker.model_count(len(self.data.labels)) * self.folds
+        return effort.model_count(self.ranker, len(self.data.labels)) * self.folds
 
     @cached_property
     def cost(self) -> float:
         """Roughly the seconds of one fold."""
-        return self.ranker.cost(self.degrade(self.data, 0))
+        return effort.cost(self.ranker, self.degrade(self.data, 0))
 
     def rows(self, fold: int) -> tuple[Ints, Ints]:
-        return fold_rows(len(self.data), self.folds, self.seed, fold, self.data.groups)
+        if self.splits:
+            return self.splits.rows[fold]
+        return fold_rows(len(self.data), self.folds, self.seed, fold, self.data.units)
+
+    @property
+    def tested(self) -> Dataset:
+        """The data that the test rows are taken from."""
+        return self.data if self.splits is None or self.splits.test is None else self.splits.test
+
+    def known(self, fold: int) -> Known:
+        """What a fold's answers are judged against. The best single label is taken from all that training rows hold."""
+        test, train, best_single = self.test(fold), self.rows(fold)[0], None
+        if (values := self.data.truth.values) and test.truth.values:
+            best_single = values.take(train).best_single(
+                None if self.data.weights is None else self.data.weights[train]
+            )
+        return Known(test.truth, test.weights, test.units, self.ranker.protocol, best_single)
 
     def train(self, fold: int) -> Dataset:
         return self.degrade(self.data.take(self.rows(fold)[0]), fold)
 
     def test(self, fold: int) -> Dataset:
-        return self.degrade(self.data.take(self.rows(fold)[1]), fold, is_test=True)
+        return self.degrade(self.tested.take(self.rows(fold)[1]), fold, is_test=True)
 
-    def rows_to_predict(self, fold: int) -> Floats:
-        x = self.data.x[self.rows(fold)[1]]
+    def rows_to_predict(self, fold: int) -> Rows:
+        x = self.tested.x[self.rows(fold)[1]]
         if not self.with_shuffled_features:
             return x
         copies, random = np.tile(x, (x.shape[1] + 1, 1, 1)), np.random.default_rng(self._seed_of(fold))

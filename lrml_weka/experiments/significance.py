@@ -42,6 +42,8 @@ def standing(names: list[str], means: Floats, by_fold: Floats, folds: int, sign:
     """`means` is (data sets, rankers). With one data set the tests use `by_fold`, which is (folds, rankers)."""
     if len(means) > 1:
         test, pairwise = "Wilcoxon signed-rank test over data sets", pairwise_tests(names, means, None)
+    elif folds < 2:
+        test, pairwise = "none, since there is one test set", []
     else:
         test, pairwise = "corrected resampled t-test over folds", pairwise_tests(names, by_fold, folds)
     average_ranks = dict(zip(names, ranks(sign * means).mean(axis=0).tolist(), strict=True))

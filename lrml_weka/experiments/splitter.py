@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 from sklearn.model_selection import BaseCrossValidator
+from sklearn.utils.metadata_routing import MetadataRequest
 
+from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.frames import group_codes
 from lrml_weka.experiments.folds import check_folds, fold_rows
 from lrml_weka.orders.types import Ints
@@ -27,10 +30,48 @@ class MulanKFold(BaseCrossValidator):  # type: ignore[misc]
         self.seed = seed
         self.grouped = grouped
 
+    def get_metadata_routing(self) -> Any:
+        """Say that `split` wants the groups, if it is `grouped`.
+
+        Returns
+        -------
+        MetadataRequest
+        """
+        request = MetadataRequest(owner=type(self).__name__)
+        if self.grouped:
+            request.split.add_request(param="groups", alias=True)
+        return request
+
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        """Count the folds.
+
+        Parameters
+        ----------
+        X, y, groups : ignored
+
+        Returns
+        -------
+        int
+        """
         return self.n_splits
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[Ints, Ints]]:
+        """Split rows into folds.
+
+        Parameters
+        ----------
+        X : array, data frame or Dataset
+        y : ignored
+        groups : array of shape (rows,), default=None
+            A `Dataset` brings its own.
+
+        Returns
+        -------
+        iterator
+            Each fold's training rows and test rows.
+        """
+        if groups is None and isinstance(X, Dataset):
+            groups = np.arange(len(X)) if X.units is None else X.units
         rows = X.shape[0] if hasattr(X, "shape") else len(X)
         codes = group_codes(groups, rows) if self.grouped else None
         check_folds("X", rows, self.n_splits, self.seed, codes)

@@ -3,28 +3,29 @@
 import warnings
 from pathlib import Path
 
-from lrml_weka.data.reading import Reading
+from lrml_weka.data.assembling import Loaded
 from lrml_weka.errors import HeapError, LrmlWarning
 from lrml_weka.experiments.runner import warn_of_a_needless_wait
 from lrml_weka.experiments.runs import top_count
 from lrml_weka.files import prepare_folder, refuse_overwriting
 from lrml_weka.models.model_file import check_can_be_saved, save_model
+from lrml_weka.rankers import effort, fitting, naming
 from lrml_weka.rankers.base import Ranker
 
 
-def train_and_save(ranker: Ranker, read: Reading, top: str | None, path: Path) -> Ranker:
+def train_and_save(ranker: Ranker, read: Loaded, top: str | None, path: Path) -> Ranker:
     """All that can be refused is refused before the training."""
     refuse_overwriting([path], read.files)
     data = read.data.top(top_count(top, len(read.data.labels)))
-    ranker.check(data)
+    fitting.check(ranker, data)
     check_can_be_saved(ranker)
     prepare_folder(path.parent)
-    for text in ranker.advice(data):
+    for text in fitting.warnings_for(ranker, data):
         warnings.warn(text, LrmlWarning, stacklevel=2)
-    warn_of_a_needless_wait([(ranker, ranker.cost(data))])
+    warn_of_a_needless_wait([(ranker, effort.cost(ranker, data))])
     ranker.reading_ = read.options.to_json()
     try:
-        save_model(ranker.fit_dataset(data), path)
+        save_model(fitting.fit_dataset(ranker, data), path)
     except HeapError as error:
-        raise HeapError(f"{data.name}, {ranker.describe()}: {error}") from error
+        raise HeapError(f"{data.name}, {naming.describe(ranker)}: {error}") from error
     return ranker

@@ -1,13 +1,15 @@
 """All measures of one set of predictions, and their means over folds."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from lrml_weka.measures import formulas as measures
-from lrml_weka.orders.preferences import Preferences
-from lrml_weka.orders.tables import MEASURES
+from lrml_weka.measures.judged import Judged, Tally
+from lrml_weka.measures.table import MEASURES, possible
+from lrml_weka.orders.types import Floats
+
+Tallies = dict[str, Tally]
 
 
 @dataclass(frozen=True)
@@ -21,22 +23,48 @@ class Scores:
     def __getitem__(self, measure: str) -> float | None:
         return self.values[measure]
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.values)
+
     def as_dict(self) -> dict[str, float | None]:
         return {**self.values, "abstained_rows": self.abstained_rows}
 
 
-def score(truth: Preferences, predicted: Preferences, protocol: str = "corrected") -> Scores:
-    rows = measures.Judged(truth, predicted, protocol)
-    return Scores({name: measure.function(rows) for name, measure in MEASURES.items()}, int((rows.stated == 0).sum()))
+def tallies(rows: Judged) -> Tallies:
+    """Of every measure that these rows allow."""
+    return {name: MEASURES[name](rows) for name in possible(rows.at_hand) if not MEASURES[name].is_derived}
+
+
+def joined(batches: Sequence[Tallies]) -> Tallies:
+    return {name: Tally.joined([batch[name] for batch in batches]) for name in batches[0]}
+
+
+def scores_of(counted: Tallies, weights: Floats | None = None) -> Scores:
+    abstained = np.logical_and(counted["completeness"].out_of, counted["completeness"].points == 0)
+    return Scores(_with_derived({name: tally.mean(weights) for name, tally in counted.items()}), int(abstained.sum()))
 
 
 def average(folds: Iterable[Scores]) -> Scores:
-    """Leaves out the folds in which a measure is undefined. The product is that of the means, as in the thesis."""
+    """Leaves out the folds in which a measure is undefined. A derived one is that of the means, as in the thesis."""
     folds = list(folds)
-    means = {name: measures.mean(np.array(defined(folds, name))) for name in MEASURES}
-    means["product"] = measures.product_of(means["correctness"], means["completeness"])
-    return Scores(means, sum(fold.abstained_rows for fold in folds))
+    names = dict.fromkeys(name for fold in folds for name in fold if not MEASURES[name].is_derived)
+    means = {name: mean(defined(folds, name)) for name in names}
+    return Scores(_with_derived(means), sum(fold.abstained_rows for fold in folds))
 
 
 def defined(folds: Iterable[Scores], measure: str) -> list[float]:
-    return [value for fold in folds if (value := fold[measure]) is not None]
+    return [value for fold in folds if (value := fold.values.get(measure)) is not None]
+
+
+def mean(values: Sequence[float]) -> float | None:
+    return Tally(np.array(values), np.ones(len(values))).mean()
+
+
+def _with_derived(means: Mapping[str, float | None]) -> dict[str, float | None]:
+    found = {}
+    for name, measure in MEASURES.items():
+        if name in means:
+            found[name] = means[name]
+        elif all(need in found for need in measure.needs):
+            found[name] = measure(*(found[need] for need in measure.needs))
+    return found

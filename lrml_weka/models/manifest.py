@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from lrml_weka.archive import DAMAGE, Archive
+from lrml_weka.data.schema import feature_from_json
 from lrml_weka.errors import HeapError, InputError, RunError
 
 FORMAT = "lrml_weka model"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 @contextmanager
@@ -41,7 +42,7 @@ def describe_model(path: Path) -> dict[str, Any]:
             "format_version": manifest["format_version"],
             "ranker": str(manifest.get("ranker", model["class"])),
             "settings": dict(model["settings"]),
-            "features": [{"name": str(one["name"]), "values": one["values"]} for one in manifest["features"]],
+            "features": [feature_from_json(one).to_json() for one in manifest["features"]],
             "labels": list(map(str, manifest["labels"])),
             **{name: dict(manifest.get(name) or {}) for name in ("reading", "details", "versions")},
         }

@@ -13,14 +13,17 @@ from typing import Any
 from sklearn.base import clone
 
 from lrml_weka.errors import InputError
-from lrml_weka.rankers import registry
-from lrml_weka.rankers.base import READING, Ranker
-from lrml_weka.rankers.certified import CertifiedRanker
+from lrml_weka.rankers import naming, parameters, registry
+from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.foreign import as_ranker
 
 #: Settings with a flag of their own. One flag serves many learners, and those without a use for it ignore it.
-SHARED_SETTINGS = ("base", "ridge", "trees", "weka", "engine", "unranked", "seed", "n_jobs", *READING)
-_PROMISE_SETTINGS = ("max_error", "confidence", "held_out")
+SHARED_SETTINGS = ("base", "ridge", "trees", "weka", "engine", "unranked", "seed", "n_jobs", *parameters.DECODING)
+#: By the setting that asks for a guarantee: its class, and all its settings.
+_GUARANTEES = {
+    "max_error": ("CertifiedRanker", ("max_error", "confidence", "held_out")),
+    "coverage": ("ConformalRanker", ("coverage", "within", "held_out")),
+}
 _WORDS = {"None": None, "True": True, "False": False}
 Settings = Mapping[str, Any]
 
@@ -31,10 +34,15 @@ def build(learner: str, flags: Settings, options: Settings | None = None) -> Ran
     Options are meant for this very learner, so only they reach the constructor of a foreign one.
     """
     flags, options = {name: value for name, value in flags.items() if value is not None}, dict(options or {})
-    if "max_error" in flags or "max_error" in options:
-        return _certified(learner, flags, options)
-    if "confidence" in flags:
-        raise InputError("--confidence goes with --max-error")
+    # A user's ranker may have an option of the second name.
+    given = flags.keys() | (options.keys() - {"coverage"} if is_import_path(learner) else options.keys())
+    if asked := [name for name in _GUARANTEES if name in given]:
+        if len(asked) > 1:
+            raise InputError("max_error (--max-error) and coverage (--coverage) are two guarantees: ask for one")
+        return _guaranteed(asked[0], learner, flags, options)
+    for idle, needed in (("confidence", "max-error"), ("within", "coverage")):
+        if idle in flags:
+            raise InputError(f"--{idle} goes with --{needed}")
     if is_import_path(learner):
         return _imported_ranker(learner, flags, options)
     if learner not in registry.LEARNERS and not learner.startswith(registry.MEKA_PREFIX):
@@ -43,10 +51,10 @@ def build(learner: str, flags: Settings, options: Settings | None = None) -> Ran
             "a MEKA command line such as meka.classifiers.multilabel.CC, or package.module:Class"
         )
     ranker = registry.ranker_class(registry.LEARNERS.get(learner, registry.LEARNERS["br"]))()
-    own = ranker.settings().keys() - {"learner", "ranker"}
-    if "learner" in ranker.settings():
+    own = parameters.settings(ranker).keys() - {"learner", "ranker"}
+    if "learner" in parameters.settings(ranker):
         ranker.set_params(learner=learner)
-    if "ranker" in ranker.settings():
+    if "ranker" in parameters.settings(ranker):
         left_flags, left_options = ({n: v for n, v in given.items() if n not in own} for given in (flags, options))
         member = str(left_options.pop("ranker", None) or left_flags.pop("ranker", "rpc"))
         ranker.set_params(ranker=build(member, {"base": "logistic", **left_flags}, left_options))
@@ -82,12 +90,12 @@ def line_up(
 def idle_flags(learner: str, flags: Settings, options: Settings) -> list[str]:
     """The given flags that this learner has no use for."""
     plain = {name: value for name, value in options.items() if "__" not in name}
-    name = build(learner, flags, plain).describe()
+    name = naming.describe(build(learner, flags, plain))
     others = {"ridge": -1.0, "trees": -1, "base": "another", "seed": -1}
     return [
         flag
         for flag, other in others.items()
-        if flags.get(flag) is not None and build(learner, {**flags, flag: other}, plain).describe() == name
+        if flags.get(flag) is not None and naming.describe(build(learner, {**flags, flag: other}, plain)) == name
     ]
 
 
@@ -111,9 +119,13 @@ def is_import_path(text: object) -> bool:
     return bool(colon) and all(part.isidentifier() for part in (*module.split("."), *name.split(".")))
 
 
-def _certified(learner: str, flags: dict[str, Any], options: dict[str, Any]) -> Ranker:
-    own = {name: given.pop(name) for given in (flags, options) for name in _PROMISE_SETTINGS if name in given}
-    return CertifiedRanker(build(learner, flags, options), **own, seed=flags.get("seed", 1))
+def _guaranteed(asked: str, learner: str, flags: dict[str, Any], options: dict[str, Any]) -> Ranker:
+    kind, names = _GUARANTEES[asked]
+    own = {name: given.pop(name) for given in (flags, options) for name in names if name in given}
+    wrapper: Ranker = registry.ranker_class(registry.CLASSES[kind])(
+        build(learner, flags, options), **own, seed=flags.get("seed", 1)
+    )
+    return wrapper
 
 
 def _configured(ranker: Ranker, learner: str, own: set[str], settings: dict[str, Any]) -> Ranker:
@@ -132,14 +144,15 @@ def _configured(ranker: Ranker, learner: str, own: set[str], settings: dict[str,
 def _imported_ranker(path: str, flags: dict[str, Any], options: dict[str, Any]) -> Ranker:
     found = _resolved(path)
     takes = _parameters(found)
-    reading = {name: options.pop(name) for name in READING if name in options and name not in takes}
+    reading = {name: options.pop(name) for name in parameters.DECODING if name in options and name not in takes}
     if isinstance(found, type) and issubclass(found, Ranker):
         options = {**{name: value for name, value in flags.items() if name in takes}, **options}
         flags = {name: value for name, value in flags.items() if name not in takes}
         if is_import_path(options.get("base")):
             options["base"] = _imported(options["base"], {})
-    reading = {**{name: flags[name] for name in READING if name in flags}, **reading}
-    return as_ranker(_imported(path, options)).read_with(**reading)
+    reading = {**{name: flags[name] for name in parameters.DECODING if name in flags}, **reading}
+    ranker: Ranker = parameters.read_with(as_ranker(_imported(path, options)), **reading)
+    return ranker
 
 
 def _is_instance(found: Any) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from json import dumps, loads
 from numbers import Integral, Real
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -16,10 +16,12 @@ from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import transposed
 from lrml_weka.orders.types import Bools, Floats, Ints
-from lrml_weka.rankers import checks, identities, naming
-from lrml_weka.rankers.base import READING, FoldResult, Parts, Ranker
+from lrml_weka.rankers import checks, decoding, fitting, fold_work, identities, naming, parameters, storing
+from lrml_weka.rankers.base import FoldResult, Parts, Ranker
 from lrml_weka.rankers.foreign import as_ranker
+from lrml_weka.rankers.hooks import call
 from lrml_weka.rankers.promise import THRESHOLDS, Counts, Trial
+from lrml_weka.rankers.wrapper import Wrapper
 
 _FEWEST_UNITS = 3
 #: Planning needs only a rough idea, and decodes its rows at every threshold.
@@ -48,7 +50,7 @@ class _AsInTheRanker:
         return getattr(as_ranker(wrapper.ranker), self.name) if wrapper is not None else self
 
 
-class CertifiedRanker(Ranker):
+class CertifiedRanker(Wrapper):
     """Chooses the threshold on held-out rows so that the error of the stated pairs can be promised.
 
     With probability `confidence` over the training sample, at most `max_error` of the pairs that
@@ -99,14 +101,14 @@ class CertifiedRanker(Ranker):
         self.held_out = held_out
         self.seed = seed
 
-    def _wrapped(self) -> Ranker:
-        return as_ranker(self.ranker).read_with(**{name: getattr(self, name) for name in READING})
+    def _trainings(self) -> float:
+        return 1.3
 
-    def check(self, data: Dataset) -> None:
-        super().check(data)
-        self._wrapped().check(data)
-        if self.threshold is not None:
-            raise InputError("max_error chooses the threshold itself: give one or the other")
+    def _wrapped(self) -> Ranker:
+        found: Ranker = parameters.read_with(
+            as_ranker(self.ranker), **{name: getattr(self, name) for name in parameters.DECODING}
+        )
+        return found
 
     def check_settings(self, labels: int) -> None:
         for name in ("max_error", "confidence"):
@@ -115,34 +117,7 @@ class CertifiedRanker(Ranker):
         if not (self.held_out is None or _is_share(self.held_out)):
             checks.whole_number("held_out, unless it is a share,", self.held_out)
         checks.whole_number("seed", self.seed, low=0)
-        self._wrapped().check_settings(labels)
-
-    def advice(self, data: Dataset) -> list[str]:
-        return self._wrapped().advice(data)
-
-    def model_count(self, labels: int) -> int:
-        return self._wrapped().model_count(labels)
-
-    def cost(self, data: Dataset) -> float:
-        return 1.3 * self._wrapped().cost(data)
-
-    def quicker_way(self) -> str | None:
-        return self._wrapped().quicker_way()
-
-    def identity(self, labels: int) -> dict[str, Any] | None:
-        return identities.around(self, self._wrapped(), labels)
-
-    def versions(self) -> dict[str, Any]:
-        return {**super().versions(), **self._wrapped().versions()}
-
-    def used_settings(self) -> dict[str, Any]:
-        wrapped = self._wrapped()
-        return {**super().used_settings(), "ranker": identities.fingerprint(wrapped, wrapped.used_settings())}
-
-    def describe(self, hidden: Sequence[str] = naming.HIDDEN) -> str:
-        head = self._wrapped().describe(hidden)
-        said = ("seed",) if f" seed={self.seed}" in head else ()
-        return naming.describe(self, self.settings(), (*hidden, *READING, "ranker", *said), head)
+        super().check_settings(labels)
 
     def learn(self, data: Dataset) -> None:
         ranker, promise = self._certify(self._wrapped(), data)
@@ -150,48 +125,21 @@ class CertifiedRanker(Ranker):
             raise InputError(promise.sentence)
         self.ranker_, self.promise_ = ranker, promise
 
-    def answer_fold(self, train: Dataset, x: Floats, threads: int) -> FoldResult:
-        """A fold in which nothing can be promised states nothing, and says why."""
-        ranker, promise = self._certify(self._wrapped().with_threads(threads), train)
-        return FoldResult(ranker.predict_checked(x), self.versions(), {**ranker.details(), "promise": asdict(promise)})
-
-    def reader_of(self, details: dict[str, Any]) -> Self:
-        return self.read_with(promise_=Promise(**details["promise"]))
-
     def predict_bits(self, x: Floats) -> PairBits:
         if not self._is_read_as_certified():
             warnings.warn(self._void_sentence(), LrmlWarning, stacklevel=4)
-        return self.ranker_.predict_checked(x)
+        return fitting.predict_checked(self.ranker_, x)
 
     def decode(self, predicted: PairBits) -> Preferences:
         if self.threshold is not None:
-            return self._wrapped().decode(predicted)
-        said = self._wrapped().read_with(threshold=self.promise_.threshold).decode(predicted)
+            found: Preferences = call(self._wrapped(), "decode", predicted)
+            return found
+        said = call(parameters.read_with(self._wrapped(), threshold=self.promise_.threshold), "decode", predicted)
         return said if self.promise_.holds else Preferences.of(np.zeros_like(said.relations))
-
-    def curve_thresholds(self) -> Sequence[float | None]:
-        return [at for at in self._wrapped().curve_thresholds() if at is not None] or [None]
 
     def details(self) -> dict[str, Any]:
         void = {} if self._is_read_as_certified() else {"holds": False, "sentence": self._void_sentence()}
-        return {**self.ranker_.details(), "promise": {**asdict(self.promise_), **void}}
-
-    def saved_settings(self) -> dict[str, Any]:
-        return {**super().saved_settings(), "ranker": self._wrapped()}
-
-    def export_parts(self) -> Parts:
-        return {"ranker": self.ranker_, "promise": dumps(asdict(self.promise_))}
-
-    def restore_parts(self, parts: Parts) -> None:
-        self.ranker_, self.promise_ = parts["ranker"], Promise(**loads(parts["promise"]))
-        if self.promise_.holds is not True or self.promise_.threshold not in THRESHOLDS:
-            raise ValueError("the promise is not one that was made")
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        if hasattr(self.ranker, "__sklearn_tags__"):
-            tags.non_deterministic = self.ranker.__sklearn_tags__().non_deterministic
-        return tags
+        return {**call(self.ranker_, "details"), "promise": {**asdict(self.promise_), **void}}
 
     def _is_read_as_certified(self) -> bool:
         made = self.promise_
@@ -216,10 +164,10 @@ class CertifiedRanker(Ranker):
         held, others = np.split(units, [self._held_out_count(len(units), kind)])
         cells_each = len(data) / len(sizes) * len(data.labels) ** 2
         planning = others[: max(1, min(len(others) // 3, _PLANNING_UNITS, int(_PLANNING_CELLS / cells_each)))]
-        thresholds = THRESHOLDS if len(wrapped.curve_thresholds()) > 1 else THRESHOLDS[:1]
+        thresholds = THRESHOLDS if len(decoding.curve_thresholds(wrapped)) > 1 else THRESHOLDS[:1]
 
         def tried_on(tested: Ints, withheld: Bools) -> tuple[Ranker, Counts]:
-            ranker = wrapped.unfitted().fit_dataset(data.take(np.flatnonzero(~withheld)))
+            ranker = fitting.fit_dataset(parameters.unfitted(wrapped), data.take(np.flatnonzero(~withheld)))
             return ranker, _counts(ranker, data, unit_of, tested, thresholds)
 
         is_held = np.isin(unit_of, held)
@@ -266,10 +214,10 @@ class CertifiedRanker(Ranker):
 
 def _counts(ranker: Ranker, data: Dataset, unit_of: Ints, units: Ints, thresholds: Sequence[float | None]) -> Counts:
     rows = np.flatnonzero(np.isin(unit_of, units))
-    predicted, truth = ranker.predict_checked(data.x[rows]), data.relations[rows]
+    predicted, truth = fitting.predict_checked(ranker, data.x[rows]), data.relations[rows]
     right, wrong = np.zeros((2, len(thresholds), len(units)), np.int64)
     for at, threshold in enumerate(thresholds):
-        said = ranker.read_with(threshold=threshold).decode(predicted).relations
+        said = call(parameters.read_with(ranker, threshold=threshold), "decode", predicted).relations
         for counts, pairs in ((right, truth), (wrong, transposed(truth))):
             counts[at] = np.bincount(unit_of[rows], (said & pairs).sum(axis=(1, 2)))[units]
     return Counts(right + wrong, wrong)
@@ -281,3 +229,55 @@ def _is_share(value: object) -> bool:
 
 def _percent(share: float) -> str:
     return f"{100 * share:.6g}%"
+
+
+@fitting.check.register
+def _check(guard: CertifiedRanker, data: Dataset) -> None:
+    fitting.check.of(Wrapper)(guard, data)
+    if guard.threshold is not None:
+        raise InputError("max_error chooses the threshold itself: give one or the other")
+
+
+@naming.describe.register
+def _describe(guard: CertifiedRanker, hidden: Sequence[str] = naming.HIDDEN) -> str:
+    head = naming.describe(guard._wrapped(), hidden)
+    said = ("seed",) if f" seed={guard.seed}" in head else ()
+    return naming.worded(guard, parameters.settings(guard), (*hidden, *parameters.DECODING, "ranker", *said), head)
+
+
+@fold_work.answer_fold.register
+def _answer_fold(guard: CertifiedRanker, train: Dataset, x: Floats, threads: int) -> FoldResult:
+    """A fold in which nothing can be promised states nothing, and says why."""
+    ranker, promise = guard._certify(parameters.with_threads(guard._wrapped(), threads), train)
+    return FoldResult(
+        fold_work.predicted_by(ranker, x),
+        identities.versions(guard),
+        {**call(ranker, "details"), "promise": asdict(promise)},
+    )
+
+
+@fold_work.reader_of.register
+def _reader_of(guard: CertifiedRanker, details: dict[str, Any]) -> Any:
+    return parameters.read_with(guard, promise_=Promise(**details["promise"]))
+
+
+@decoding.curve_thresholds.register
+def _curve_thresholds(guard: CertifiedRanker) -> Sequence[float | None]:
+    return [at for at in decoding.curve_thresholds(guard._wrapped()) if at is not None] or [None]
+
+
+@storing.saved_settings.register
+def _saved_settings(guard: CertifiedRanker) -> dict[str, Any]:
+    return {**storing.saved_settings.default(guard), "ranker": guard._wrapped()}
+
+
+@storing.export_parts.register
+def _export_parts(guard: CertifiedRanker) -> Parts:
+    return {"ranker": guard.ranker_, "promise": dumps(asdict(guard.promise_))}
+
+
+@storing.restore_parts.register
+def _restore_parts(guard: CertifiedRanker, parts: Parts) -> None:
+    guard.ranker_, guard.promise_ = parts["ranker"], Promise(**loads(parts["promise"]))
+    if guard.promise_.holds is not True or guard.promise_.threshold not in THRESHOLDS:
+        raise ValueError("the promise is not one that was made")

@@ -7,7 +7,7 @@ from lrml_weka.orders.buckets import best_levels
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.relations import from_positions, rank_by_score
 from lrml_weka.orders.types import Floats
-from lrml_weka.rankers import checks
+from lrml_weka.rankers import checks, storing
 from lrml_weka.rankers.base import Parts, Ranker
 
 #: The exact search visits every subset of the labels.
@@ -47,14 +47,6 @@ class ConsensusRanker(Ranker):
         one_row = PairBits.from_matrices(from_positions(self.positions_[None]), self.shares_[None])
         return one_row.take(np.zeros(len(x), np.int64))
 
-    def export_parts(self) -> Parts:
-        return {"positions": self.positions_, "shares": self.shares_}
-
-    def restore_parts(self, parts: Parts) -> None:
-        labels = len(self.labels_)
-        self.positions_ = checks.array(parts["positions"], labels)
-        self.shares_ = checks.array(parts["shares"], labels, labels)
-
 
 def best_order(margins: Floats) -> Floats:
     """The positions with the highest sum of `margins[a, b]` over all a before b."""
@@ -75,3 +67,15 @@ def best_order(margins: Floats) -> Floats:
         positions[leader[left]] = position
         left ^= bits[leader[left]]
     return positions
+
+
+@storing.export_parts.register
+def _export_parts(ranker: ConsensusRanker) -> Parts:
+    return {"positions": ranker.positions_, "shares": ranker.shares_}
+
+
+@storing.restore_parts.register
+def _restore_parts(ranker: ConsensusRanker, parts: Parts) -> None:
+    labels = len(ranker.labels_)
+    ranker.positions_ = checks.array(parts["positions"], labels)
+    ranker.shares_ = checks.array(parts["shares"], labels, labels)

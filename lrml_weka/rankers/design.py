@@ -62,3 +62,8 @@ def borda_scores(relations: Relations) -> Floats:
 def rank_by_borda(totals: Floats) -> Floats:
     """Rounded first, so that totals that are equal as fractions tie, and go to the lower index."""
     return rank_by_score(totals.round(7))
+
+
+def bootstrap(random: np.random.Generator, shape: tuple[int, ...], weights: Floats | None) -> Ints:
+    """Samples of rows, each as long as the data, in which a row is drawn as often as it weighs."""
+    return np.asarray(random.choice(shape[-1], shape, p=None if weights is None else weights / weights.sum()))

@@ -1,21 +1,24 @@
 """Abstention by a bootstrap ensemble (Cheng and Hüllermeier): keep what enough members agree on."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.dataset import Dataset, ordering_rows
 from lrml_weka.orders import decoders
 from lrml_weka.orders.encoding import PairBits, to_matrices
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import closure
 from lrml_weka.orders.types import Floats, Relations
-from lrml_weka.rankers import checks, identities, naming
+from lrml_weka.rankers import checks, design, fitting, naming, parameters, preparation, storing
 from lrml_weka.rankers.base import Parts, Ranker
 from lrml_weka.rankers.counts import ENSEMBLE_MEMBERS
 from lrml_weka.rankers.foreign import as_ranker
+from lrml_weka.rankers.hooks import call
 from lrml_weka.rankers.pairwise import PairwiseRanker
+from lrml_weka.rankers.wrapper import Wrapper
 
 
 def agreed_order(shares: Floats, threshold: float | None) -> Relations:
@@ -29,7 +32,7 @@ def agreed_order(shares: Floats, threshold: float | None) -> Relations:
     return closure(acyclic)
 
 
-class EnsembleRanker(Ranker):
+class EnsembleRanker(Wrapper):
     """Copies of a ranker, each trained on a bootstrap sample. Predicts strict partial orders.
 
     Parameters
@@ -62,6 +65,8 @@ class EnsembleRanker(Ranker):
     array([[1., 2., 3.]])
     """
 
+    uses = (*Wrapper.uses, preparation.WEIGHTS)
+
     def __init__(
         self,
         ranker: Any = None,
@@ -77,58 +82,31 @@ class EnsembleRanker(Ranker):
         self.members = members
         self.seed = seed
 
-    def _member(self) -> Ranker:
-        member = PairwiseRanker() if self.ranker is None else as_ranker(self.ranker)
-        return member.read_with(protocol="thesis") if self.protocol == "thesis" else member
+    def _trainings(self) -> float:
+        return self.members
 
-    def check(self, data: Dataset) -> None:
-        super().check(data)
-        self._member().check(data)
+    def _wrapped(self) -> Ranker:
+        member = PairwiseRanker() if self.ranker is None else as_ranker(self.ranker)
+        return parameters.read_with(member, protocol="thesis") if self.protocol == "thesis" else member
 
     def check_settings(self, labels: int) -> None:
         checks.whole_number("members", self.members)
         checks.whole_number("seed", self.seed, low=0)
-        self._member().check_settings(labels)
-
-    def advice(self, data: Dataset) -> list[str]:
-        return self._member().advice(data)
-
-    def model_count(self, labels: int) -> int:
-        return self.members * self._member().model_count(labels)
-
-    def cost(self, data: Dataset) -> float:
-        return self.members * self._member().cost(data)
-
-    def quicker_way(self) -> str | None:
-        return self._member().quicker_way()
-
-    def identity(self, labels: int) -> dict[str, Any] | None:
-        return identities.around(self, self._member(), labels)
-
-    def versions(self) -> dict[str, Any]:
-        return {**super().versions(), **self._member().versions()}
-
-    def used_settings(self) -> dict[str, Any]:
-        member = self._member()
-        return {**super().used_settings(), "ranker": identities.fingerprint(member, member.used_settings())}
-
-    def describe(self, hidden: Sequence[str] = naming.HIDDEN) -> str:
-        member = self._member().describe((*hidden, "protocol") if self.protocol == "thesis" else hidden)
-        if any(f" {name}=" in member for name in self.settings()):
-            member = f"({member})"
-        return naming.describe(
-            self, self.settings(), (*hidden, "ranker"), f"{naming.learner_name(type(self))} of {member}"
-        )
+        super().check_settings(labels)
 
     def learn(self, data: Dataset) -> None:
-        informative = np.flatnonzero(data.relations.any(axis=(1, 2)))
-        samples = np.random.default_rng(self.seed).choice(informative, (self.members, len(informative)))
-        self.members_: list[Ranker] = [self._member().unfitted().fit_dataset(data.take(rows)) for rows in samples]
+        data, random = ordering_rows(data), np.random.default_rng(self.seed)
+        samples = design.bootstrap(random, (self.members, len(data)), data.weights)
+        # A weight has done its work once the samples are drawn.
+        data = replace(data, weights=None)
+        self.members_: list[Ranker] = [
+            fitting.fit_dataset(parameters.unfitted(self._wrapped()), data.take(rows)) for rows in samples
+        ]
 
     def predict_bits(self, x: Floats) -> PairBits:
         votes = np.zeros((len(x), len(self.labels_), len(self.labels_)))
         for member in self.members_:
-            votes += member.decode(member.predict_checked(x)).relations
+            votes += call(member, "decode", fitting.predict_checked(member, x)).relations
         shares = votes / len(self.members_)
         return PairBits.from_matrices(agreed_order(shares, None), shares)
 
@@ -136,14 +114,31 @@ class EnsembleRanker(Ranker):
         order = agreed_order(to_matrices(predicted.confidences), self.threshold)
         return decoders.from_order(order, predicted, self.decoder, self.threshold)
 
-    def export_parts(self) -> Parts:
-        return {str(at): member for at, member in enumerate(self.members_)}
 
-    def restore_parts(self, parts: Parts) -> None:
-        self.members_ = [parts[str(at)] for at in range(max(1, len(parts)))]
+@fitting.check.register
+def _check(ensemble: EnsembleRanker, data: Dataset) -> None:
+    fitting.check.default(ensemble, data)
+    fitting.check(ensemble._wrapped(), replace(data, weights=None))
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        if hasattr(self.ranker, "__sklearn_tags__"):
-            tags.non_deterministic = self.ranker.__sklearn_tags__().non_deterministic
-        return tags
+
+@naming.describe.register
+def _describe(ensemble: EnsembleRanker, hidden: Sequence[str] = naming.HIDDEN) -> str:
+    member = naming.describe(ensemble._wrapped(), (*hidden, "protocol") if ensemble.protocol == "thesis" else hidden)
+    if any(f" {name}=" in member for name in parameters.settings(ensemble)):
+        member = f"({member})"
+    return naming.worded(
+        ensemble,
+        parameters.settings(ensemble),
+        (*hidden, "ranker"),
+        f"{naming.learner_name(type(ensemble))} of {member}",
+    )
+
+
+@storing.export_parts.register
+def _export_parts(ensemble: EnsembleRanker) -> Parts:
+    return {str(at): member for at, member in enumerate(ensemble.members_)}
+
+
+@storing.restore_parts.register
+def _restore_parts(ensemble: EnsembleRanker, parts: Parts) -> None:
+    ensemble.members_ = [parts[str(at)] for at in range(max(1, len(parts)))]

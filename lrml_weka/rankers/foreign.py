@@ -1,6 +1,6 @@
 """Anyone's estimator as a ranker: an object with `fit(X, y)` and `predict(X)`, on positions."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,8 +15,9 @@ from lrml_weka.orders.encoding import PairBits, to_matrices
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import transposed
 from lrml_weka.orders.types import Floats
-from lrml_weka.rankers import identities, naming
-from lrml_weka.rankers.base import READING, Ranker
+from lrml_weka.rankers import fitting, identities, naming, parameters, preparation, routing
+from lrml_weka.rankers.base import Ranker
+from lrml_weka.rankers.hooks import defining_class, is_ours
 
 _USER_METHODS = ("fit", "predict", "predict_relations", "predict_preferences", "predict_pair_confidences")
 
@@ -65,13 +66,7 @@ def gives_relations(estimator: Any) -> bool:
 
 
 def _overrides(ranker: Ranker, method: str) -> bool:
-    return not identities.is_ours(next(kind for kind in type(ranker).__mro__ if method in vars(kind)))
-
-
-def _ends_in_ranker(estimator: Any) -> bool:
-    if isinstance(estimator, Pipeline):
-        return _ends_in_ranker(estimator[-1])
-    return _ends_in_ranker(estimator.estimator) if hasattr(estimator, "refit") else gives_relations(estimator)
+    return not is_ours(defining_class(ranker, method))
 
 
 class ForeignRanker(Ranker):
@@ -94,13 +89,15 @@ class ForeignRanker(Ranker):
     def learn(self, data: Dataset) -> None:
         self.as_frame_ = data.from_frame or any(isinstance(feature, Nominal) for feature in data.features)
         self.estimator_ = clone(self.estimator, safe=False)
-        self.estimator_.fit(self._rows(data.features, data.x), self._target(data))
+        routing.fit_with_metadata(self.estimator_, self._rows(data.features, data.x), self._target(data), data)
 
     def predict_bits(self, x: Floats) -> PairBits:
         estimator, rows = final_step(self.estimator_, self._rows(self.features_, x))
         said = predicted_preferences(estimator, rows, self.labels_)
         if (shape := said.relations.shape[:2]) != (len(x), len(self.labels_)):
-            raise RunError(f"{self.describe()} predicted shape {shape} for {len(x)} rows of {len(self.labels_)} labels")
+            raise RunError(
+                f"{naming.describe(self)} predicted shape {shape} for {len(x)} rows of {len(self.labels_)} labels"
+            )
         if not gives_relations(estimator):
             return PairBits.from_preferences(said)
         return PairBits.from_matrices(said.relations, estimator.predict_pair_confidences(rows) * ~said.ties)
@@ -111,27 +108,38 @@ class ForeignRanker(Ranker):
         tied = (confidences + transposed(confidences) == 0) & ~np.eye(confidences.shape[1], dtype=bool)
         return Preferences(read.relations, read.ties | (tied & ~read.known))
 
-    def identity(self, labels: int) -> dict[str, Any] | None:
-        if getattr(self.estimator, "version", None) is None:
-            return None
-        return identities.of(self.estimator, identities.settings_of(self.estimator))
-
     def details(self) -> dict[str, Any]:
         chosen = getattr(self.estimator_, "best_params_", None)
         return {"best_params": {name: naming.text(value) for name, value in chosen.items()}} if chosen else {}
-
-    def describe(self, hidden: Sequence[str] = naming.HIDDEN) -> str:
-        reading = {name: getattr(self, name) for name in READING}
-        return naming.describe(self, reading, hidden, head=naming.estimator_name(self.estimator))
 
     def _rows(self, features: Sequence[Feature], x: Floats) -> Any:
         return views.feature_frame(features, x) if self.as_frame_ else x.copy()
 
     def _target(self, data: Dataset) -> Any:
         """Positions, unless they would turn unknown pairs into ties for a ranker that can take relations."""
-        positions = data.preferences.positions()
-        if data.ties is None and _ends_in_ranker(self.estimator):
+        positions, last = data.preferences.positions(), routing.innermost(self.estimator)
+        # A ranker that reads `y` as costs or scores gets those.
+        if isinstance(last, Ranker) and (read := fitting.target(last, [[1, 2]]).values):
+            values = data.truth.values
+            return read.sign * (positions if values is None else values.sign * values.numbers)
+        if data.ties is None and gives_relations(last):
             read_back = Preferences.from_positions(positions)
             if read_back.ties.any() or (read_back.relations != data.relations).any():
                 return data.relations
         return positions
+
+
+@identities.identity.register
+def _identity(ranker: ForeignRanker, labels: int) -> dict[str, Any] | None:
+    return identities.estimator_identity(ranker.estimator)
+
+
+@preparation.declared_uses.register
+def _uses(ranker: ForeignRanker) -> Collection[str]:
+    return [preparation.WEIGHTS] * routing.takes_weights(ranker.estimator)
+
+
+@naming.describe.register
+def _describe(ranker: ForeignRanker, hidden: Sequence[str] = naming.HIDDEN) -> str:
+    reading = {name: getattr(ranker, name) for name in parameters.DECODING}
+    return naming.worded(ranker, reading, hidden, head=naming.estimator_name(ranker.estimator))

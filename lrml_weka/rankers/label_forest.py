@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.dataset import Dataset, ordering_rows
 from lrml_weka.data.schema import Feature, Nominal
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.relations import from_positions, rank_by_score
 from lrml_weka.orders.types import Floats, Ints
-from lrml_weka.rankers import checks, design
+from lrml_weka.rankers import checks, design, effort, preparation, storing
 from lrml_weka.rankers.base import Parts, Ranker
 from lrml_weka.rankers.counts import MAX_TREES
 
@@ -45,6 +45,8 @@ class LabelRankingForest(Ranker):
     array([[2., 1.]])
     """
 
+    uses = (preparation.WEIGHTS,)
+
     def __init__(
         self,
         *,
@@ -68,12 +70,8 @@ class LabelRankingForest(Ranker):
         checks.whole_number("seed", self.seed, low=0)
         checks.one_of("target", self.target, ("top", "ranking"))
 
-    def cost(self, data: Dataset) -> float:
-        rankings = 1 if self.target == "top" else len(np.unique(data.relations[:2000].sum(axis=2), axis=0))
-        return self.trees * (2e-3 + len(data) * (2e-6 + 4e-7 * math.sqrt(rankings)))
-
     def learn(self, data: Dataset) -> None:
-        data = data.take(np.flatnonzero(data.relations.any(axis=(1, 2))))
+        data = ordering_rows(data)
         x, scores = _single_precision(data.x), design.borda_scores(data.relations)
         if design.is_wide(data.features, len(data)):
             inputs = design.sparse_one_hot(data.features, x, design.feature_means(x)).astype(np.float32)
@@ -82,10 +80,12 @@ class LabelRankingForest(Ranker):
         rankings = np.unique(scores, axis=0, return_inverse=True)[1].ravel()
         classes = scores.argmax(axis=1) if self.target == "top" else rankings
         random = np.random.default_rng(self.seed)
-        self.trees_ = [self._grow(inputs, classes, scores, random) for _ in range(self.trees)]
+        self.trees_ = [self._grow(inputs, classes, scores, data.weights, random) for _ in range(self.trees)]
 
-    def _grow(self, inputs: Any, classes: Ints, scores: Floats, random: np.random.Generator) -> Floats:
-        sample = random.integers(len(classes), size=len(classes))
+    def _grow(
+        self, inputs: Any, classes: Ints, scores: Floats, row_weights: Floats | None, random: np.random.Generator
+    ) -> Floats:
+        sample = design.bootstrap(random, classes.shape, row_weights)
         weights = np.bincount(sample, minlength=len(classes))
         grown = DecisionTreeClassifier(
             criterion="entropy",
@@ -115,18 +115,6 @@ class LabelRankingForest(Ranker):
             votes += from_positions(tree[_leaves(tree, x, *sources), _RANKING:])
         return PairBits.from_matrices(from_positions(rank_by_score(votes.sum(axis=2))), votes / len(self.trees_))
 
-    def export_parts(self) -> Parts:
-        return {str(at): tree for at, tree in enumerate(self.trees_)}
-
-    def restore_parts(self, parts: Parts) -> None:
-        columns, inputs = _RANKING + len(self.labels_), design.input_counts(self.features_).sum()
-        self.trees_ = [checks.array(parts[str(at)], None, columns) for at in range(max(1, len(parts)))]
-        for tree in self.trees_:
-            inner = np.flatnonzero(tree[:, _LEFT] >= 0)
-            children, asked = tree[inner][:, [_LEFT, _RIGHT]].T, tree[inner, _INPUT]
-            if not ((inner < children) & (children < len(tree)) & (asked >= 0) & (asked < inputs)).all():
-                raise ValueError("a tree loops, or leads nowhere")
-
 
 def _single_precision(x: Floats) -> Floats:
     """scikit-learn's trees see float32, so rows must be rounded alike when we route them ourselves."""
@@ -150,3 +138,25 @@ def _leaves(tree: Floats, x: Floats, feature_of: Ints, level_of: Ints) -> Ints:
         goes_left = np.where(np.isnan(raw), at[:, _MISSING_GOES_LEFT], values <= at[:, _THRESHOLD])
         nodes[rows] = np.where(goes_left, at[:, _LEFT], at[:, _RIGHT])
     return nodes
+
+
+@effort.cost.register
+def _cost(forest: LabelRankingForest, data: Dataset) -> float:
+    rankings = 1 if forest.target == "top" else len(np.unique(data.take(slice(2000)).relations.sum(axis=2), axis=0))
+    return forest.trees * (2e-3 + len(data) * (2e-6 + 4e-7 * math.sqrt(rankings)))
+
+
+@storing.export_parts.register
+def _export_parts(forest: LabelRankingForest) -> Parts:
+    return {str(at): tree for at, tree in enumerate(forest.trees_)}
+
+
+@storing.restore_parts.register
+def _restore_parts(forest: LabelRankingForest, parts: Parts) -> None:
+    columns, inputs = _RANKING + len(forest.labels_), design.input_counts(forest.features_).sum()
+    forest.trees_ = [checks.array(parts[str(at)], None, columns) for at in range(max(1, len(parts)))]
+    for tree in forest.trees_:
+        inner = np.flatnonzero(tree[:, _LEFT] >= 0)
+        children, asked = tree[inner][:, [_LEFT, _RIGHT]].T, tree[inner, _INPUT]
+        if not ((inner < children) & (children < len(tree)) & (asked >= 0) & (asked < inputs)).all():
+            raise ValueError("a tree loops, or leads nowhere")

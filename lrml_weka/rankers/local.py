@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.dataset import Dataset, ordering_rows
 from lrml_weka.errors import InputError
 from lrml_weka.orders import decoders
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import closure
 from lrml_weka.orders.types import Bools, Floats, Relations
-from lrml_weka.rankers import checks, design
+from lrml_weka.rankers import checks, decoding, design, storing
 from lrml_weka.rankers.base import Parts, Ranker
 from lrml_weka.rankers.neighbours import DenseIndex, SparseIndex
 
@@ -48,16 +48,8 @@ class LocalRanker(Ranker):
     def check_settings(self, labels: int) -> None:
         checks.whole_number("neighbours", self.neighbours)
 
-    def check_reading(self) -> None:
-        super().check_reading()
-        if self.threshold is not None and not 0.5 <= self.threshold < 1:
-            raise InputError(f"threshold must be at least 0.5 and below 1 for this model, not {self.threshold}")
-
-    def curve_thresholds(self) -> Sequence[float | None]:
-        return [threshold for threshold in super().curve_thresholds() if threshold != 1]
-
     def learn(self, data: Dataset) -> None:
-        data = data.take(np.flatnonzero(data.relations.any(axis=(1, 2))))
+        data = ordering_rows(data)
         self.relations_ = data.relations
         self.index_: DenseIndex | SparseIndex = (
             SparseIndex(data.features, data.x)
@@ -76,15 +68,31 @@ class LocalRanker(Ranker):
         order = likely_order(predicted.pair_confidences(), self.threshold or 0.5)
         return decoders.from_order(order, predicted, self.decoder, self.threshold)
 
-    def export_parts(self) -> Parts:
-        return {**self.index_.parts, "relations": self.relations_}
 
-    def restore_parts(self, parts: Parts) -> None:
-        labels, inputs = len(self.labels_), design.input_counts(self.features_).sum()
-        self.relations_ = checks.array(parts["relations"], None, labels, labels).astype(bool)
-        rows = len(self.relations_)
-        if "rows" in parts:
-            self.index_ = SparseIndex(self.features_, checks.array(parts["rows"], rows, len(self.features_)))
-        else:
-            centre, span = checks.array(parts["centre"], inputs), checks.array(parts["span"], inputs)
-            self.index_ = DenseIndex(self.features_, centre, span, checks.array(parts["points"], rows, inputs))
+@decoding.check_reading.register
+def _check_reading(ranker: LocalRanker) -> None:
+    decoding.check_reading.default(ranker)
+    if ranker.threshold is not None and not 0.5 <= ranker.threshold < 1:
+        raise InputError(f"threshold must be at least 0.5 and below 1 for this model, not {ranker.threshold}")
+
+
+@decoding.curve_thresholds.register
+def _curve_thresholds(ranker: LocalRanker) -> Sequence[float | None]:
+    return [threshold for threshold in decoding.curve_thresholds.default(ranker) if threshold != 1]
+
+
+@storing.export_parts.register
+def _export_parts(ranker: LocalRanker) -> Parts:
+    return {**ranker.index_.parts, "relations": ranker.relations_}
+
+
+@storing.restore_parts.register
+def _restore_parts(ranker: LocalRanker, parts: Parts) -> None:
+    labels, inputs = len(ranker.labels_), design.input_counts(ranker.features_).sum()
+    ranker.relations_ = checks.array(parts["relations"], None, labels, labels).astype(bool)
+    rows = len(ranker.relations_)
+    if "rows" in parts:
+        ranker.index_ = SparseIndex(ranker.features_, checks.array(parts["rows"], rows, len(ranker.features_)))
+    else:
+        centre, span = checks.array(parts["centre"], inputs), checks.array(parts["span"], inputs)
+        ranker.index_ = DenseIndex(ranker.features_, centre, span, checks.array(parts["points"], rows, inputs))

@@ -1,11 +1,11 @@
 """The thesis's method: every ordered pair of labels is one label of a multi-label problem."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.errors import InputError
-from lrml_weka.rankers import checks
+from lrml_weka.rankers import checks, preparation
 from lrml_weka.rankers.pairs.plan import Plan
 from lrml_weka.rankers.pairs.pruned_sets import rows_to_prune
 from lrml_weka.rankers.pairs.ranker import PairModelRanker
@@ -126,7 +126,7 @@ class MultiLabelRanker(PairModelRanker):
 
     def advice(self, data: Dataset) -> list[str]:
         labels = len(data.labels)
-        unknown = 1 - data.preferences.known.sum() / (len(data) * labels * (labels - 1))
+        unknown = 1 - 2 * (data.truth.ordered + data.truth.tied).sum() / (len(data) * labels * (labels - 1))
         if self.unranked == "skip" or unknown < UNKNOWN_THAT_MATTERS:
             return []
         other = "" if self.learner in THESIS_LEARNERS else "br, cc or clr with "
@@ -134,3 +134,10 @@ class MultiLabelRanker(PairModelRanker):
             f"{unknown:.0%} of the label pairs in {data.name} are unknown, and {self.learner} learns to abstain on "
             f'them. To learn from the known pairs alone, use {other}--unranked skip (unranked="skip" in Python)'
         ]
+
+
+@preparation.declared_uses.register
+def _uses(ranker: MultiLabelRanker) -> Collection[str]:
+    """The thesis's own set-up learns an unranked label as it learns any unknown pair."""
+    inherited = preparation.declared_uses.dispatch(PairModelRanker)(ranker)
+    return [*inherited, *[preparation.UNRANKED_LABELS] * (ranker.unranked == "abstain")]

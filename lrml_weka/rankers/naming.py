@@ -3,33 +3,38 @@
 import inspect
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeVar
 
 import numpy as np
 
-from lrml_weka.rankers import identities, registry
+from lrml_weka.rankers import identities, parameters, registry
+from lrml_weka.rankers.hooks import AnyRanker, Hook, is_ours
 
-if TYPE_CHECKING:
-    from lrml_weka.rankers.base import Ranker
-
+Named = TypeVar("Named", bound=AnyRanker)
 #: Settings that a whole command usually shares. Names show them only where rankers differ in them.
 HIDDEN = ("engine", "protocol", "n_jobs")
-_READING_DEFAULTS = {"decoder": "pairwise", "threshold": None, "protocol": "corrected"}
+_DECODING_DEFAULTS = {"decoder": "pairwise", "threshold": None, "protocol": "corrected"}
 
 
 def learner_name(kind: type) -> str:
     """The name in the registry, or else the class's own."""
     names = (name for name, source in registry.LEARNERS.items() if source.endswith(f":{kind.__name__}"))
-    return next(names, kind.__name__) if identities.is_ours(kind) else kind.__name__
+    return next(names, kind.__name__) if is_ours(kind) else kind.__name__
 
 
-def describe(owner: object, settings: Mapping[str, Any], hidden: Sequence[str], head: str | None = None) -> str:
+@Hook
+def describe(ranker: AnyRanker, hidden: Sequence[str] = HIDDEN) -> str:
+    """A short name, such as `br forest trees=30`, with the settings that differ from their defaults."""
+    return worded(ranker, parameters.used_settings(ranker), hidden)
+
+
+def worded(owner: object, settings: Mapping[str, Any], hidden: Sequence[str], head: str | None = None) -> str:
     return " ".join([head or learner_name(type(owner)), *changed_words(owner, settings, hidden)])
 
 
 def changed_words(owner: object, settings: Mapping[str, Any], hidden: Sequence[str] = ()) -> list[str]:
-    parameters = inspect.signature(type(owner)).parameters
-    defaults = {**_READING_DEFAULTS, **{name: parameter.default for name, parameter in parameters.items()}}
+    taken = inspect.signature(type(owner)).parameters
+    defaults = {**_DECODING_DEFAULTS, **{name: parameter.default for name, parameter in taken.items()}}
     return [
         f"{name}={text(value)}"
         for name, value in sorted(settings.items())
@@ -39,7 +44,9 @@ def changed_words(owner: object, settings: Mapping[str, Any], hidden: Sequence[s
 
 def estimator_name(estimator: Any) -> str:
     """One word, such as `ExtraTreesClassifier(max_depth=3)`. A pipeline or a search is named by what it holds."""
-    settings = identities.settings_of(estimator)
+    settings = (
+        estimator.get_params(deep=False) if hasattr(estimator, "get_params") else getattr(estimator, "__dict__", {})
+    )
     if "steps" in settings:
         return "+".join(text(step) for _, step in settings["steps"])
     plain = {name: value for name, value in settings.items() if np.isscalar(value) or hasattr(value, "fit")}
@@ -47,7 +54,7 @@ def estimator_name(estimator: Any) -> str:
     return type(estimator).__name__ + (f"({', '.join(words)})" if words else "")
 
 
-def named(rankers: Sequence["Ranker"]) -> dict[str, "Ranker"]:
+def named(rankers: Sequence[Named]) -> dict[str, Named]:
     """Each distinct ranker once, under a name of its own."""
     varying = {
         name
@@ -55,17 +62,17 @@ def named(rankers: Sequence["Ranker"]) -> dict[str, "Ranker"]:
         if len({value for ranker in rankers for value in _values_of(ranker, name)}) > 1
     }
     hidden = [name for name in HIDDEN if name not in varying]
-    distinct = {identities.fingerprint(ranker, ranker.used_settings()): ranker for ranker in rankers}
+    distinct = {identities.fingerprint(ranker): ranker for ranker in rankers}
     seen: Counter[str] = Counter()
     found = {}
     for ranker in distinct.values():
-        seen[name := ranker.describe(hidden)] += 1
+        seen[name := describe(ranker, hidden)] += 1
         found[name if seen[name] == 1 else f"{name} ({seen[name]})"] = ranker
     return found
 
 
-def _values_of(ranker: "Ranker", setting: str) -> list[str]:
-    settings = {**ranker.get_params(deep=True), **ranker.settings()}
+def _values_of(ranker: AnyRanker, setting: str) -> list[str]:
+    settings = {**ranker.get_params(deep=True), **parameters.settings(ranker)}
     return [str(value) for name, value in settings.items() if name.rpartition("__")[2] == setting]
 
 

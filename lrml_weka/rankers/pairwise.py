@@ -4,7 +4,7 @@ from typing import Any
 
 from lrml_weka.orders.encoding import PairBits, encode
 from lrml_weka.orders.relations import from_positions, rank_by_score
-from lrml_weka.rankers import checks
+from lrml_weka.rankers import checks, identities
 from lrml_weka.rankers.pairs.plan import Plan
 from lrml_weka.rankers.pairs.ranker import PairModelRanker
 
@@ -68,10 +68,6 @@ class PairwiseRanker(PairModelRanker):
         checks.one_of("voting", self.voting, ("soft", "binary"))
         super().check_settings(labels)
 
-    def identity(self, labels: int) -> dict[str, Any] | None:
-        identity = super().identity(labels)
-        return identity and {**identity, "voting": self.voting}
-
     def _combined(self, predicted: PairBits) -> PairBits:
         if self.voting == "soft":
             votes = (predicted.pair_confidences() - 0.5).sum(axis=2)
@@ -79,3 +75,9 @@ class PairwiseRanker(PairModelRanker):
             wins = predicted.relations()
             votes = (wins.sum(axis=2) - wins.sum(axis=1)).astype(float)
         return PairBits(encode(from_positions(rank_by_score(votes))), predicted.confidences)
+
+
+@identities.identity.register
+def _identity(ranker: PairwiseRanker, labels: int) -> dict[str, Any] | None:
+    identity = identities.identity.of(PairModelRanker)(ranker, labels)
+    return identity and {**identity, "voting": ranker.voting}

@@ -1,10 +1,7 @@
 """Rankers by their command-line names. Classes are named in text, so that `--help` imports none of them."""
 
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from lrml_weka.rankers.base import Ranker
+from typing import Any
 
 THESIS_LEARNERS = ("br", "cc", "clr")
 MULAN_LEARNERS = (*THESIS_LEARNERS, "ecc", "lp", "rakel", "ps", "mlknn")
@@ -23,10 +20,10 @@ LEARNERS = {
     "blend": "blend.ranker:BlendRanker",
     "consensus": "consensus:ConsensusRanker",
 }
+_GUARANTEES = ("certified:CertifiedRanker", "guarantees.conformal:ConformalRanker")
 #: The same by class name: all that a model file can name.
-CLASSES = {source.partition(":")[2]: source for source in (*LEARNERS.values(), "certified:CertifiedRanker")}
+CLASSES = {source.partition(":")[2]: source for source in (*LEARNERS.values(), *_GUARANTEES)}
 
 
-def ranker_class(source: str) -> "type[Ranker]":
-    found: type[Ranker] = resolve_name(f"{__package__}.{source}")
-    return found
+def ranker_class(source: str) -> Any:
+    return resolve_name(f"{__package__}.{source}")

@@ -4,7 +4,7 @@ import numpy as np
 
 from lrml_weka.experiments import significance
 from lrml_weka.experiments.results import Comparison
-from lrml_weka.orders.tables import MEASURES
+from lrml_weka.measures.table import MEASURES
 from lrml_weka.report.evaluation_sheets import promise_remarks, with_deviation
 from lrml_weka.report.sheets import Best, Sheet, figure, plain_columns
 
@@ -59,7 +59,7 @@ def paper_sheets(result: Comparison) -> list[Sheet]:
 def _paper_sheet(result: Comparison, measure: str, share: float | None) -> Sheet:
     kind = MEASURES[measure]
     values = [[result.result(data, r, share).scores[measure] for r in result.rankers] for data in result.datasets]
-    ranks = significance.ranks(kind.sign * np.array([[kind.or_worst(value) for value in row] for row in values]))
+    ranks = significance.ranks(kind.direction * np.array([[kind.or_worst(value) for value in row] for row in values]))
     texts = [
         [f"{figure(value)} ({rank:g})" for value, rank in zip(*row, strict=True)]
         for row in zip(values, ranks, strict=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from lrml_weka.experiments.results import Comparison, Evaluation
-from lrml_weka.orders.tables import MEASURES
+from lrml_weka.measures.table import MEASURES, PAIRS, possible
 from lrml_weka.report import comparison_sheets, evaluation_sheets, figures, latex, pages
 from lrml_weka.report.figures import Plot, Point
 
@@ -15,7 +15,10 @@ _FEWEST_PAIRS = 10
 def write_evaluation(result: Evaluation, folder: Path) -> None:
     plain = result.to_json()
     pages.write_json(folder / "evaluation.json", plain)
-    pages.write_csv(folder / "folds.csv", ("repeat", "fold", *MEASURES), plain["folds"])
+    pages.write_csv(folder / "folds.csv", ("repeat", "fold", *result.scores), plain["folds"])
+    rows = result.predictions()
+    cells = rows.astype(object).where(rows.notna(), None)
+    pages.write_csv(folder / "predictions.csv", tuple(rows.columns), cells.to_dict("records"))
     plots = _plots([result])
     pages.write_page(
         folder,
@@ -35,7 +38,9 @@ def write_evaluation(result: Evaluation, folder: Path) -> None:
 def write_comparison(result: Comparison, folder: Path) -> None:
     plain = result.to_json()
     pages.write_json(folder / "comparison.json", plain)
-    pages.write_csv(folder / "scores.csv", ("dataset", "ranker", *MEASURES, "missing"), plain["results"])
+    released, taken = possible([PAIRS]), dict.fromkeys(name for one in result.results for name in one.scores)
+    columns = dict.fromkeys(("dataset", "ranker", *released, "missing", *taken))
+    pages.write_csv(folder / "scores.csv", tuple(columns), [dict.fromkeys(columns) | one for one in plain["results"]])
     tests = comparison_sheets.test_sheets(result)
     latex.write_tables([*comparison_sheets.paper_sheets(result), *tests], folder / "latex")
     plots = _plots(result.results) | _missing_plot(result)

@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from lrml_weka.experiments.results import Evaluation
-from lrml_weka.orders.tables import MEASURES
+from lrml_weka.measures.table import MEASURES
 from lrml_weka.report.sheets import Sheet, figure, plain_columns
 
 _HARDEST_PAIRS = 15
@@ -27,7 +27,8 @@ def score_sheet(result: Evaluation) -> Sheet:
     title += f", {result.missing:.0%} of training labels deleted" if result.missing else ""
     fixed = result.consensus
     rows = [
-        [m.title, with_deviation(result, name), figure(fixed[name] if fixed else None)] for name, m in MEASURES.items()
+        [MEASURES[name].title, with_deviation(result, name), figure(fixed.values.get(name) if fixed else None)]
+        for name in result.scores
     ]
     rows.append(["rows with no decided pair", f"{result.scores.abstained_rows:,}", ""])
     return Sheet("scores", title, plain_columns("measure", "mean ± deviation", "consensus"), rows)

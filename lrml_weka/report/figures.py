@@ -3,7 +3,6 @@
 import base64
 import io
 import math
-import os
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,15 +10,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lrml_weka.files import cache_dir, replacing
-
-# Set before the import, or matplotlib keeps its font list in the home folder.
-os.environ.setdefault("MPLCONFIGDIR", str(cache_dir() / "matplotlib"))
-
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+
+from lrml_weka.files import replacing
 
 _COLOURS = ("#0b5fa5", "#c2500a", "#12795a", "#8b3d8f", "#555555", "#a07800", "#b3203c")
 _MARKERS = "os^DvPX*<>h"
@@ -79,14 +75,14 @@ def _style(index: int) -> dict[str, Any]:
 
 
 @contextmanager
-def _drawing(width: float, height: float) -> Iterator[Figure]:
+def drawing(width: float, height: float) -> Iterator[Figure]:
     with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
         # The browser sets the text, with its own fonts.
         warnings.filterwarnings("ignore", "Glyph")
         yield Figure(figsize=(width, height))
 
 
-def _picture(figure: Figure, description: str) -> Picture:
+def picture_of(figure: Figure, description: str) -> Picture:
     svg = io.BytesIO()
     figure.savefig(svg, format="svg", bbox_inches="tight", metadata={"Date": None, "Creator": None})
     return Picture(f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}", description)
@@ -117,14 +113,16 @@ def _draw_legend(figure: Figure, names: Sequence[str], **place: Any) -> None:
 
 
 def chart(plot: Plot) -> Chart:
-    with _drawing(0.1, 0.1) as figure:
+    with drawing(0.1, 0.1) as figure:
         _draw_legend(figure, plot.names, loc="center")
-        legend = _picture(figure, f"Legend: {', '.join(plot.names)}")
+        legend = picture_of(figure, f"Legend: {', '.join(plot.names)}")
     pictures = []
     for panel in plot.panels:
-        with _drawing(*((2.5, 1.7) if plot.ticks else (3.6, 2.7))) as figure:
+        with drawing(*((2.5, 1.7) if plot.ticks else (3.6, 2.7))) as figure:
             _draw_panel(figure.subplots(), plot, panel)
-            pictures.append(_picture(figure, f"{panel}: {plot.y_label or ' and '.join(plot.names)} by {plot.x_label}"))
+            pictures.append(
+                picture_of(figure, f"{panel}: {plot.y_label or ' and '.join(plot.names)} by {plot.x_label}")
+            )
     return Chart(plot.title, legend, pictures)
 
 
@@ -132,7 +130,7 @@ def write_plot(plot: Plot, stem: Path) -> None:
     """All panels in one figure, for a paper."""
     columns = min(len(plot.panels), 4 if len(plot.panels) > 9 else 3)
     rows = math.ceil(len(plot.panels) / columns)
-    with _drawing(3.2 * columns, 2.7 * rows) as figure:
+    with drawing(3.2 * columns, 2.7 * rows) as figure:
         for place, panel in enumerate(plot.panels, start=1):
             _draw_panel(figure.add_subplot(rows, columns, place), plot, panel)
         figure.subplots_adjust(left=0.2 / columns, right=1, bottom=0.2 / rows, top=1, wspace=0.35, hspace=0.5)
@@ -147,7 +145,7 @@ def critical_difference_diagram(ranks: Mapping[str, float], difference: float, r
     reach = [max(at for at, other in enumerate(values) if other - value <= difference) for value in values]
     groups = [(at, end) for at, end in enumerate(reach) if end > at and (at == 0 or end > reach[at - 1])]
     top = -0.4 - 0.4 * len(groups)
-    with _drawing(4.5, 0.6 + 0.22 * (len(names) - top)) as figure:
+    with drawing(4.5, 0.6 + 0.22 * (len(names) - top)) as figure:
         axes = figure.subplots()
         for line, (name, value) in enumerate(zip(names, values, strict=True), start=1):
             axes.plot([value, value, len(names) + 0.1], [0, top - line, top - line], color="#555555", linewidth=0.8)
@@ -161,4 +159,4 @@ def critical_difference_diagram(ranks: Mapping[str, float], difference: float, r
         axes.spines["top"].set_visible(True)
         axes.set_title(f"Average rank{remark}; critical difference {difference:.2f}")
         _write(figure, stem)
-        return _picture(figure, f"Critical-difference diagram, best first: {', '.join(names)}")
+        return picture_of(figure, f"Critical-difference diagram, best first: {', '.join(names)}")

@@ -1,13 +1,13 @@
 """What `replicate` returns."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from lrml_weka.experiments.results import Json
+from lrml_weka.experiments.results import Json, Writer
 from lrml_weka.measures.scores import Scores
 from lrml_weka.thesis.cells import JudgedCell
 from lrml_weka.thesis.plan import Reading
@@ -101,6 +101,7 @@ class Replication:
     runs: Mapping[Reading, MeasuredRun]
     errors: Sequence[str]
     environment: Json
+    writer: Writer = field(default=None, compare=False)
 
     @property
     def ridge(self) -> dict[Reading, Scores]:
@@ -127,14 +128,26 @@ class Replication:
         }
 
     def to_frame(self) -> Any:
-        """A DataFrame with one row for each cell."""
+        """The cells, one in each row.
+
+        Returns
+        -------
+        DataFrame
+        """
         return pd.DataFrame(map(asdict, self.cells))
 
     def save(self, folder: str | Path) -> None:
-        """Write `report.html`, with JSON, CSV and LaTeX."""
-        from lrml_weka.report.thesis_pages import write_replication
+        """Write `report.html`, with JSON, CSV and LaTeX.
 
-        write_replication(self, Path(folder))
+        Parameters
+        ----------
+        folder : str or path
+
+        Returns
+        -------
+        None
+        """
+        self.writer(self, Path(folder))
 
     def __repr__(self) -> str:
         return f"<Replication: {self.verdicts}>"

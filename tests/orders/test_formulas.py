@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from literal import LABELS, closed, pair_bits, pairs_of, positions
+from literal import LABELS, closed, pair_bits, pairs_of, positions, score
 from scipy.stats import kendalltau
 
-from lrml_weka.measures.scores import average, score
+from lrml_weka.measures.scores import average
 from lrml_weka.orders.degradations import DEGRADATIONS
 from lrml_weka.orders.encoding import PairBits, encode, to_matrices
 from lrml_weka.orders.preferences import Preferences

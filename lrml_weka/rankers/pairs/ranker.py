@@ -2,9 +2,9 @@
 
 import copy
 from abc import abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from numbers import Integral
-from typing import Any, Self
+from typing import Any
 
 from joblib import effective_n_jobs
 
@@ -13,9 +13,10 @@ from lrml_weka.errors import InputError
 from lrml_weka.jvm import jars
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
-from lrml_weka.rankers import checks, identities, naming
+from lrml_weka.rankers import checks, effort, fold_work, identities, naming, parameters, preparation, storing
 from lrml_weka.rankers.base import FoldResult, Parts, Ranker
 from lrml_weka.rankers.counts import MAX_TREES, base_models
+from lrml_weka.rankers.hooks import is_ours
 from lrml_weka.rankers.pairs import scikit
 from lrml_weka.rankers.pairs import weka as on_weka
 from lrml_weka.rankers.pairs.plan import Plan
@@ -78,20 +79,6 @@ class PairModelRanker(Ranker):
                 f"python-weka-wrapper3, not {self.base!r}"
             )
 
-    def model_count(self, labels: int) -> int:
-        return base_models(self._learner(), labels)
-
-    def cost(self, data: Dataset) -> float:
-        plan = self._plan(len(data.labels))
-        if self._is_on_scikit():
-            return self.model_count(len(data.labels)) * (0.02 + 5e-5 * len(data))
-        return self._weka_setup().seconds(plan, data)
-
-    def quicker_way(self) -> str | None:
-        if self._is_on_scikit() or not self._weka_setup().has_kernel_unused(self._plan(2)):
-            return None
-        return "--engine fast gives the same bits many times sooner"
-
     def learn(self, data: Dataset) -> None:
         plan, rows, threads = self._plan(len(data.labels)), self._training_rows(data), effective_n_jobs(self.n_jobs)
         if self._is_on_scikit():
@@ -105,63 +92,6 @@ class PairModelRanker(Ranker):
         columns = len(self.labels_) * (len(self.labels_) - 1)
         return self._combined(self.model_.predict(self.features_, x, columns).predicted)
 
-    def sharing_key(self, labels: int) -> Hashable | None:
-        return None if self._is_on_scikit() else self._weka_setup().sharing_key(self._plan(labels))
-
-    def answer_folds(self, rankers: Sequence[Self], train: Dataset, x: Floats, threads: int) -> list[FoldResult]:
-        if self._is_on_scikit():
-            return super().answer_folds(rankers, train, x, threads)
-        jobs = [(ranker._weka_setup(), ranker._plan(len(train.labels))) for ranker in rankers]
-        answers = on_weka.answer_together(jobs, self._training_rows(train), x, threads)
-        return [
-            FoldResult(ranker._combined(predicted), {**ranker.versions(), **record})
-            for ranker, (predicted, record) in zip(rankers, answers, strict=True)
-        ]
-
-    def identity(self, labels: int) -> dict[str, Any] | None:
-        plan = self._plan(labels)
-        if not identities.is_ours(type(self)) or self._is_on_scikit():
-            if (own := super().identity(labels)) is None:
-                return None
-            own["plan"] = vars(plan)
-            return own if self._is_on_scikit() else {**own, **self._weka_setup().identity(plan)}
-        return self._weka_setup().identity(plan)
-
-    def versions(self) -> dict[str, Any]:
-        return (
-            {**super().versions(), "engine": "scikit-learn"} if self._is_on_scikit() else self._weka_setup().versions()
-        )
-
-    def used_settings(self) -> dict[str, Any]:
-        learner = str(self._learner())
-        base = None if learner == "mlknn" or " -W weka." in learner else self._base_name()
-        unused = {"trees": base != "forest", "ridge": base != "logistic", "base": base is None, "n_jobs": True}
-        unused |= dict.fromkeys(("weka", "engine"), self._is_on_scikit())
-        return {name: value for name, value in self.settings().items() if not unused.get(name)}
-
-    def describe(self, hidden: Sequence[str] = naming.HIDDEN) -> str:
-        settings = self.used_settings()
-        head = [
-            *([] if identities.is_ours(type(self)) else [type(self).__name__]),
-            str(self._learner()),
-            *([self._base_name()] if "base" in settings else []),
-        ]
-        return naming.describe(self, settings, (*hidden, "learner", "base"), " ".join(head))
-
-    def saved_settings(self) -> dict[str, Any]:
-        if self._is_on_scikit():
-            raise InputError(
-                f"a model file holds only plain data and Weka's objects, not a {type(self.base).__name__}: "
-                "save this ranker from Python, with pickle or joblib"
-            )
-        return {**super().saved_settings(), "base": self._base_name(), "weka": self._weka_version()}
-
-    def export_parts(self) -> Parts:
-        return on_weka.export(self.model_)
-
-    def restore_parts(self, parts: Parts) -> None:
-        self.model_ = on_weka.restore(parts)
-
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         if hasattr(self.base, "__sklearn_tags__") and not isinstance(self.base, type):
@@ -174,3 +104,116 @@ class PairModelRanker(Ranker):
         if hasattr(self.base, "to_commandline"):
             state.update(base=self._base_name(), weka="current")
         return state
+
+
+@preparation.declared_uses.register
+def _uses(ranker: PairModelRanker) -> Collection[str]:
+    takes = (
+        scikit.takes_weights(ranker.base)
+        if ranker._is_on_scikit()
+        else ranker._weka_setup().takes_weights(ranker._plan(2))
+    )
+    return [preparation.WEIGHTS] * takes
+
+
+@effort.model_count.register
+def _model_count(ranker: PairModelRanker, labels: int) -> int:
+    return base_models(ranker._learner(), labels)
+
+
+@effort.cost.register
+def _cost(ranker: PairModelRanker, data: Dataset) -> float:
+    plan = ranker._plan(len(data.labels))
+    if ranker._is_on_scikit():
+        return effort.model_count(ranker, len(data.labels)) * (0.02 + 5e-5 * len(data))
+    return ranker._weka_setup().seconds(plan, data)
+
+
+@effort.quicker_way.register
+def _quicker_way(ranker: PairModelRanker) -> str | None:
+    if ranker._is_on_scikit() or not ranker._weka_setup().has_kernel_unused(ranker._plan(2)):
+        return None
+    return "--engine fast gives the same bits many times sooner"
+
+
+@fold_work.sharing_key.register
+def _sharing_key(ranker: PairModelRanker, labels: int) -> Hashable | None:
+    shared = None if ranker._is_on_scikit() else ranker._weka_setup().sharing_key(ranker._plan(labels))
+    return shared and (shared, preparation.UNRANKED_LABELS in preparation.uses(ranker))
+
+
+@fold_work.answer_folds.register
+def _answer_folds(
+    ranker: PairModelRanker, rankers: Sequence[PairModelRanker], train: Dataset, x: Floats, threads: int
+) -> list[FoldResult]:
+    if ranker._is_on_scikit() or not fold_work.can_be_held(len(x), len(train.labels)):
+        return fold_work.answer_folds.default(ranker, rankers, train, x, threads)
+    jobs = [(ranker._weka_setup(), ranker._plan(len(train.labels))) for ranker in rankers]
+    train, how = preparation.prepared(ranker, train)
+    answers = on_weka.answer_together(jobs, ranker._training_rows(train), how.rows(x), threads)
+    return [
+        FoldResult(
+            how.answer(ranker._combined(predicted), len(train.labels)), {**identities.versions(ranker), **record}
+        )
+        for ranker, (predicted, record) in zip(rankers, answers, strict=True)
+    ]
+
+
+@identities.identity.register
+def _identity(ranker: PairModelRanker, labels: int) -> dict[str, Any] | None:
+    plan = ranker._plan(labels)
+    if not is_ours(type(ranker)) or ranker._is_on_scikit():
+        if (own := identities.identity.default(ranker, labels)) is None:
+            return None
+        own["plan"] = vars(plan)
+        return own if ranker._is_on_scikit() else {**own, **ranker._weka_setup().identity(plan)}
+    return ranker._weka_setup().identity(plan)
+
+
+@identities.versions.register
+def _versions(ranker: PairModelRanker) -> dict[str, Any]:
+    return (
+        {**identities.versions.default(ranker), "engine": "scikit-learn"}
+        if ranker._is_on_scikit()
+        else ranker._weka_setup().versions()
+    )
+
+
+@parameters.used_settings.register
+def _used_settings(ranker: PairModelRanker) -> dict[str, Any]:
+    learner = str(ranker._learner())
+    base = None if learner == "mlknn" or " -W weka." in learner else ranker._base_name()
+    unused = {"trees": base != "forest", "ridge": base != "logistic", "base": base is None, "n_jobs": True}
+    unused |= dict.fromkeys(("weka", "engine"), ranker._is_on_scikit())
+    return {name: value for name, value in parameters.settings(ranker).items() if not unused.get(name)}
+
+
+@naming.describe.register
+def _describe(ranker: PairModelRanker, hidden: Sequence[str] = naming.HIDDEN) -> str:
+    settings = parameters.used_settings(ranker)
+    head = [
+        *([] if is_ours(type(ranker)) else [type(ranker).__name__]),
+        str(ranker._learner()),
+        *([ranker._base_name()] if "base" in settings else []),
+    ]
+    return naming.worded(ranker, settings, (*hidden, "learner", "base"), " ".join(head))
+
+
+@storing.saved_settings.register
+def _saved_settings(ranker: PairModelRanker) -> dict[str, Any]:
+    if ranker._is_on_scikit():
+        raise InputError(
+            f"a model file holds only plain data and Weka's objects, not a {type(ranker.base).__name__}: "
+            "save this ranker from Python, with pickle or joblib"
+        )
+    return {**storing.saved_settings.default(ranker), "base": ranker._base_name(), "weka": ranker._weka_version()}
+
+
+@storing.export_parts.register
+def _export_parts(ranker: PairModelRanker) -> Parts:
+    return on_weka.export(ranker.model_)
+
+
+@storing.restore_parts.register
+def _restore_parts(ranker: PairModelRanker, parts: Parts) -> None:
+    ranker.model_ = on_weka.restore(parts)

@@ -1,20 +1,22 @@
 """BR, CC, CLR and RPC over any scikit-learn classifier."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
 from scipy import sparse
 from scipy.special import expit
 from sklearn.base import clone, is_classifier
 from sklearn.utils import get_tags
+from sklearn.utils.parallel import Parallel, delayed
+from sklearn.utils.validation import has_fit_parameter
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.errors import InputError
-from lrml_weka.orders.encoding import PairBits, encode
-from lrml_weka.orders.types import Bools, Floats
+from lrml_weka.orders.encoding import PairBits, encode, pair_columns
+from lrml_weka.orders.types import Bools, Floats, Ints
 from lrml_weka.rankers import design
 from lrml_weka.rankers.pairs.plan import Plan
 from lrml_weka.rankers.registry import THESIS_LEARNERS
@@ -25,6 +27,10 @@ def check(base: Any, plan: Plan) -> None:
         raise InputError(f"base must be an instance of a scikit-learn classifier, not {base!r}")
     if plan.learner not in (*THESIS_LEARNERS, "rpc"):
         raise InputError(f"{plan.learner} runs in Java and needs a Weka base; br, cc, clr and rpc take scikit-learn's")
+
+
+def takes_weights(base: Any) -> bool:
+    return bool(has_fit_parameter(base, "sample_weight"))
 
 
 @dataclass(frozen=True)
@@ -44,31 +50,28 @@ class ScikitModels:
     def __init__(self, base: Any, plan: Plan, train: Dataset, threads: int) -> None:
         self.plan, self.features = plan, train.features
         self.is_wide = design.is_wide(train.features, len(train))
-        self.keeps_nan = get_tags(base).input_tags.allow_nan
         self.means = design.feature_means(train.x if self.is_wide else design.one_hot(train.features, train.x))
-        inputs, bits = self._inputs(train.x), encode(train.relations)
-        usable = encode(train.preferences.known) if plan.skip_unknown else np.ones_like(bits)
-        self.columns = bits.shape[1]
+        self.columns = len(train.labels) * (len(train.labels) - 1)
         unseeded = [
             name for name, value in base.get_params().items() if name.endswith("random_state") and value is None
         ]
         seeded = clone(base).set_params(**dict.fromkeys(unseeded, plan.seed))
-
-        def rows_of(problem: _Problem) -> Bools:
-            target, rival = problem.target, problem.rival
-            rows = usable[:, target]
-            return np.asarray(rows if rival is None else rows & usable[:, rival] & (bits[:, target] != bits[:, rival]))
+        self.keeps_nan = get_tags(base).input_tags.allow_nan or (not self.is_wide and _fits_with_gaps(seeded, train))
+        is_sparse = train.truth.is_listed and (plan.learner == "rpc" or (plan.learner == "br" and plan.skip_unknown))
+        inputs, bits = self._inputs(train.x), None if is_sparse else encode(train.relations)
+        examples = _listed_examples(train) if bits is None else _dense_examples(train, bits, plan)
 
         def train_one(problem: _Problem) -> Any:
-            rows = rows_of(problem)
-            classes = bits[rows, problem.target].astype(int)
+            rows, classes = examples(problem)
             if classes.min() == classes.max():
                 return bool(classes[0])
-            return clone(seeded).fit(self._with_earlier(inputs, bits, problem)[rows], classes)
+            weights = {} if train.weights is None else {"sample_weight": train.weights[rows]}
+            known = inputs if bits is None else self._with_earlier(inputs, bits, problem)
+            return clone(seeded).fit(known[rows], classes.astype(int), **weights)
 
         problems = []
         for problem in _problems(plan, self.columns):
-            if rows_of(problem).any():
+            if len(examples(problem)[0]):
                 problems.append(problem)
             elif plan.stop_at_empty_pair and problem.rival is not None:
                 break
@@ -108,6 +111,53 @@ class ScikitModels:
         return (
             sparse.hstack([inputs, sparse.csr_array(earlier)], "csr") if self.is_wide else np.hstack([inputs, earlier])
         )
+
+
+def _fits_with_gaps(base: Any, train: Dataset) -> bool:
+    """The tags of a pipeline or a search do not say whether it takes missing values, so it is tried on some."""
+    has_gaps = np.isnan(train.x).any(axis=1)
+    if not has_gaps.any() or not any(hasattr(part, "fit") for part in base.get_params().values()):
+        return False
+    rows = np.concatenate([np.resize(np.flatnonzero(has_gaps), 100), np.resize(np.arange(len(train)), 400)])
+    try:
+        clone(base).fit(design.one_hot(train.features, train.x[rows]), np.arange(len(rows)) % 2)
+    except ValueError:
+        return False
+    return True
+
+
+#: A problem's training rows, and their classes.
+_Examples = Callable[[_Problem], tuple[Ints, Bools]]
+
+
+def _dense_examples(train: Dataset, bits: Bools, plan: Plan) -> _Examples:
+    usable = encode(train.preferences.known) if plan.skip_unknown else np.ones_like(bits)
+
+    def examples(problem: _Problem) -> tuple[Ints, Bools]:
+        target, rival = problem.target, problem.rival
+        rows = usable[:, target]
+        rows = rows if rival is None else rows & usable[:, rival] & (bits[:, target] != bits[:, rival])
+        return np.flatnonzero(rows), bits[rows, target]
+
+    return examples
+
+
+def _listed_examples(train: Dataset) -> _Examples:
+    """For problems about one pair, which learn only from the rows that know it."""
+    pairs, labels = train.truth.listed, len(train.labels)
+    (preferred, other), column_of = pair_columns(labels), np.zeros((labels, labels), np.int64)
+    column_of[preferred, other] = np.arange(len(preferred))
+    columns, rows = column_of[pairs.ahead, pairs.behind], pairs.row
+    by_pair = np.split(
+        np.argsort(columns // 2, kind="stable"), np.bincount(columns // 2, minlength=len(preferred) // 2).cumsum()
+    )
+
+    def examples(problem: _Problem) -> tuple[Ints, Bools]:
+        known = by_pair[problem.target // 2]
+        known = known if problem.rival is None else known[~pairs.tied[known]]
+        return rows[known], (columns[known] == problem.target) & ~pairs.tied[known]
+
+    return examples
 
 
 def _problems(plan: Plan, columns: int) -> list[_Problem]:

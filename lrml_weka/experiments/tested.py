@@ -1,0 +1,70 @@
+"""Each tested row's prediction and scores, for analysis elsewhere."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.measures.judged import Judged
+from lrml_weka.measures.scores import Tallies
+from lrml_weka.orders.notation import format_orders, quote_label
+from lrml_weka.orders.preferences import Preferences
+from lrml_weka.orders.types import Bools, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class TestedRows:
+    """A stretch of one fold. Most results are never asked for their rows, so these are kept small."""
+
+    __test__ = False
+
+    data: Dataset
+    rows: Ints
+    #: The true relations and ties, then the predicted ones.
+    packed: NDArray[np.uint8]
+    tallies: Tallies
+    chosen: Ints | None
+    shortlists: Bools | None
+
+    @classmethod
+    def of(cls, data: Dataset, rows: Ints, judged: Judged, tallies: Tallies) -> "TestedRows":
+        pairs = [part for said in (judged.truth, judged.predicted) for part in (said.relations, said.ties)]
+        chosen, shortlists = judged.answers.choices[:, 0].copy() if judged.values else None, judged.answers.shortlists
+        return cls(data, rows, np.packbits(pairs), tallies, chosen, shortlists.members if shortlists else None)
+
+    def columns(self) -> dict[str, Any]:
+        labels = np.array(self.data.labels, object)
+        shape = (2, 2, len(self.rows), len(labels), len(labels))
+        truth, said = (
+            Preferences(*pair) for pair in np.unpackbits(self.packed, count=np.prod(shape)).reshape(shape) == 1
+        )
+        columns: dict[str, Any] = {
+            "truth": format_orders(truth.relations, self.data.labels, ties=truth.ties),
+            "prediction": format_orders(said.relations, self.data.labels, ties=said.ties),
+        }
+        if self.chosen is not None:
+            columns["chosen"] = labels[self.chosen]
+        if self.shortlists is not None:
+            columns["shortlist"] = [" | ".join(map(quote_label, labels[members])) for members in self.shortlists]
+        if self.data.weights is not None:
+            columns["weight"] = self.data.weights[self.rows]
+        columns |= {name: tally.by_row() for name, tally in self.tallies.items()}
+        return {**columns, "stated_pairs": self.tallies["error"].out_of}
+
+
+def frame_of(folds: Sequence[tuple[int, int, Sequence[TestedRows]]]) -> Any:
+    """From each repeat and fold with its rows."""
+    parts = []
+    for repeat, fold, stretches in folds:
+        for tested in stretches:
+            own = {"row": tested.rows, "repeat": repeat, "fold": fold, **tested.columns()}
+            ids = {
+                f"{name} (ID)" if name in own else name: cells[tested.rows]
+                for name, cells in (tested.data.ids or {}).items()
+            }
+            parts.append(pd.DataFrame(ids | own))
+    return pd.concat(parts).sort_values(["repeat", "row"], kind="stable", ignore_index=True)

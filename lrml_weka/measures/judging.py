@@ -1,0 +1,76 @@
+"""One measure of what an estimator says, for `score`, scorers and the measures' functions."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.utils import _safe_indexing
+
+from lrml_weka.data import frames
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.truth import Truth
+from lrml_weka.errors import InputError
+from lrml_weka.measures import scores
+from lrml_weka.measures.judged import Judged
+from lrml_weka.orders.answers import Answers
+from lrml_weka.orders.preferences import Preferences
+from lrml_weka.orders.types import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Known:
+    """What answers are judged against."""
+
+    truth: Truth
+    weights: Floats | None = None
+    units: Ints | None = None
+    protocol: str = "corrected"
+    best_single: int | None = None
+
+    def batches(self) -> Iterator[tuple[Ints, Callable[[Answers], Judged]]]:
+        """Stretches of rows, each with the way to set answers for them beside the truth."""
+        shares = None if self.units is None else 1 / np.bincount(self.units)[self.units]
+        for rows, truth in self.truth.batches():
+
+            def judge(answers: Answers, rows: Ints = rows, truth: Preferences = truth) -> Judged:
+                if (wanted := truth.relations.shape[:2]) != (given := answers.said.relations.shape[:2]):
+                    raise InputError(f"y has {wanted} rows and labels, not {given}")
+                values = self.truth.values and self.truth.values.take(rows)
+                return Judged(
+                    truth, answers, self.protocol, values, self.best_single, None if shares is None else shares[rows]
+                )
+
+            yield rows, judge
+
+
+def known_of(truth: Truth, source: Any, sample_weight: Any, protocol: str = "corrected") -> Known:
+    """A `source` that is a data set brings its weights and units."""
+    weights, units = (source.weights, source.units) if isinstance(source, Dataset) else (None, None)
+    if sample_weight is not None:
+        weights = frames.checked_weights(sample_weight, len(truth))
+    return Known(truth, weights, units, protocol)
+
+
+def measured(measure: str, known: Known, X: Any, answer: Callable[[Any], Answers]) -> float:
+    """`answer` gets `X`, or stretches of its rows where there are many. Undefined is NaN."""
+    batches = [
+        scores.tallies(judge(answer(X if len(rows) == len(known.truth) else _some(X, rows, len(known.truth)))))
+        for rows, judge in known.batches()
+    ]
+    if not batches:
+        return np.nan
+    found = scores.scores_of(scores.joined(batches), known.weights)
+    if measure not in found:
+        raise InputError(f"{measure} needs a ranker with a guarantee for single rows, such as ConformalRanker")
+    return np.nan if (value := found[measure]) is None else value
+
+
+def _some(X: Any, rows: Ints, count: int) -> Any:
+    if isinstance(X, Preferences):
+        length, part = len(X.relations), X.take
+    else:
+        length, part = np.shape(X)[0], lambda rows: _safe_indexing(X, rows)
+    if length != count:
+        raise InputError(f"y has {count:,} rows, not {length:,}")
+    return part(rows)

@@ -1,0 +1,42 @@
+"""All that a ranker says of some rows, and how a label is chosen from it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lrml_weka.orders.encoding import PairBits
+from lrml_weka.orders.preferences import Preferences
+from lrml_weka.orders.types import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Shortlists:
+    #: Shape (rows, m).
+    members: Bools
+    #: How near the best value a label must be to count as a best one.
+    within: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    said: Preferences
+    #: None where only the orders are known.
+    predicted: PairBits | None = None
+    shortlists: Shortlists | None = None
+
+    @cached_property
+    def confidences(self) -> Floats:
+        return (self.predicted or PairBits.from_preferences(self.said)).pair_confidences()
+
+    @cached_property
+    def choices(self) -> Ints:
+        """Each row's labels in the order to try them: by wins minus losses, then summed confidence, then as listed."""
+        balance = self.said.relations.sum(axis=2) - self.said.relations.sum(axis=1)
+        return np.lexsort((-self.confidences.sum(axis=2).round(9), -balance))
+
+    @cached_property
+    def intervals(self) -> Ints:
+        """Shape (rows, m, 2): the best and the worst position that the stated pairs leave each label."""
+        relations = self.said.relations
+        return np.stack([1 + relations.sum(axis=1), relations.shape[1] - relations.sum(axis=2)], axis=2)

@@ -1,0 +1,95 @@
+"""Whatever `evaluate` and `compare` are given as data, as data sets."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lrml_weka.data import catalogue, frames
+from lrml_weka.data.dataset import Dataset, only_features
+from lrml_weka.data.options import ReadOptions
+from lrml_weka.data.reading import load
+from lrml_weka.data.schema import Text
+from lrml_weka.data.sources import is_file
+from lrml_weka.errors import InputError
+
+
+def load_all(sources: Iterable[str], options: ReadOptions, data_dir: Path | None) -> list[Dataset]:
+    """The options are for the files among them, since the catalogue's sets need none."""
+    names = catalogue.expand(sources)
+    # What was asked of the rows is never dropped in silence.
+    of_rows = ReadOptions(group=options.group, weight=options.weight, folds=options.folds)
+    return [load(name, options if is_file(name) or len(names) == 1 else of_rows, data_dir) for name in names]
+
+
+@dataclass(frozen=True)
+class Sources:
+    """Each of the first three may name a column, which is then no feature."""
+
+    groups: Any
+    weights: Any
+    folds: Any
+    data_dir: Path | None
+
+    def datasets(self, data: Any) -> list[Dataset]:
+        if isinstance(data, Mapping):
+            return [replace(self.dataset(one), name=str(name)) for name, one in data.items()]
+        given = [data] if isinstance(data, str | os.PathLike | Dataset) or _is_x_and_y(data) else data
+        sources = [name for one in given for name in (catalogue.expand([one]) if isinstance(one, str) else [one])]
+        return list(map(self.dataset, sources))
+
+    def test_set(self, test: Any) -> Dataset | None:
+        """Arrays of groups or weights belong to the training rows, but columns are in both."""
+        columns = self._columns()
+        return (
+            None
+            if test is None
+            else Sources(columns.get("groups"), columns.get("weights"), None, self.data_dir).dataset(test)
+        )
+
+    def dataset(self, data: Any) -> Dataset:
+        columns = self._columns()
+        if isinstance(data, str | os.PathLike):
+            options = ReadOptions(
+                group=columns.get("groups"), weight=columns.get("weights"), folds=columns.get("folds")
+            )
+            data = load(os.fspath(data), options, self.data_dir)
+        elif not isinstance(data, Dataset):
+            if not (isinstance(data, tuple | list) and len(data) == 2):
+                raise InputError(f"data is a Dataset, a catalogue name, a path or (X, y), not a {type(data).__name__}")
+            data = frames.to_dataset(*data)
+        for role, name in columns.items():
+            data = _with_role(data, role, name)
+        data = frames.with_groups(data, None if "groups" in columns else self.groups)
+        return frames.with_weights(data, None if "weights" in columns else self.weights)
+
+    def _columns(self) -> dict[str, str]:
+        return {role: name for role in ("groups", "weights", "folds") if isinstance(name := getattr(self, role), str)}
+
+
+def _is_x_and_y(data: Any) -> bool:
+    is_pair = isinstance(data, tuple) and len(data) == 2
+    return is_pair and not any(isinstance(part, str | os.PathLike | tuple | Dataset) for part in data)
+
+
+def _with_role(data: Dataset, role: str, name: str) -> Dataset:
+    names = [feature.name for feature in data.features]
+    if name not in names:
+        if getattr(data, role) is not None and data.schema.roles.get(role, name).casefold() == name.casefold():
+            return data
+        if role == "groups" and name in (data.ids or {}):
+            return frames.with_groups(data, (data.ids or {})[name])
+        raise InputError(f"{data.name} has no column {name!r} to take the {role} from")
+    place = names.index(name)
+    feature, cells = data.features[place], data.x[:, place]
+    rest = only_features(data, [at for at in range(len(names)) if at != place])
+    if role == "weights":
+        return frames.with_weights(rest, cells if feature.values is None else data.X[name].astype(str))
+    cells = cells if isinstance(feature, Text) else cells.astype(float)
+    if role == "groups":
+        return frames.with_groups(rest, cells)
+    frames.group_codes(cells, len(data), "folds")
+    return replace(rest, folds=np.unique(cells, return_inverse=True)[1])
