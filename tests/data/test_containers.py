@@ -54,7 +54,8 @@ def test_cells_keep_their_values(saved):
         ["1.5", None, False, 1],
     ]
     data = load(saved(workbook(Data=rows)))
-    assert [feature.values for feature in data.features] == [None, ("2025-03-01",), ("False", "True")]
+    assert [feature.values for feature in data.features] == [None, None, ("False", "True")]
+    assert data.x[0, 1] == 1_740_787_200_000
     assert data.x[:, 0].tolist() == [1 / 3, 1.5]
 
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 import numpy as np
@@ -38,16 +38,21 @@ def number_of(text: str, mark: str = ".") -> float | None:
 
 def value_words(table: Table, index: int) -> dict[str, float]:
     """The numbers that a column of costs or scores spells otherwise: `True`, `no`, `2.5%`."""
-    texts = [text for text in table.coded(index)[0] if text and text not in MISSING]
-    words = {text: _TRUTHS[text.lower()] for text in texts if text.lower() in _TRUTHS}
-    for text in texts:
-        if text.endswith("%") and (number := number_of(text[:-1], table.decimal_mark)) is not None:
-            if any(number_of(other, table.decimal_mark) for other in texts if not words):
-                row = table.texts(index).index(text)
-                raise table.cell_error(row, index, "has a % sign, but other numbers there have none; write all alike")
-            if math.isfinite(number):
-                words[text] = float(Decimal(repr(number)) / 100)  # As a sheet holds it, to the bit.
+    words = {}
+    for text in filter(None, table.coded(index)[0]):
+        if text.lower() in _TRUTHS:
+            words[text] = _TRUTHS[text.lower()]
+        elif text.endswith("%") and (number := number_of(text[:-1], table.decimal_mark)) is not None:
+            words[text] = float(Decimal(repr(number)) / 100)  # As a sheet holds it, to the bit.
     return words
+
+
+def refuse_mixed_percents(table: Table, columns: Sequence[int]) -> None:
+    """Beside `5%`, a 7 could be 7% or 700%. Only 0 is the same either way."""
+    first = next((at for at in columns if any("%" in cell for cell in table.cells(at))), None)
+    if first is not None and any(number_of(cell, table.decimal_mark) for at in columns for cell in table.cells(at)):
+        row = next(row for row, cell in enumerate(table.cells(first)) if "%" in cell)
+        raise table.cell_error(row, first, "has a % sign, but other labels' numbers have none; write all alike")
 
 
 def settle_decimal_mark(table: Table) -> None:

@@ -175,11 +175,12 @@ class Table:
 
     def refuse_totals_row(self) -> None:
         """A spreadsheet's closing row of sums would pass for one more instance."""
-        if self.columns[0].kind == "unknown" and folded(self._blocks.last(0)) in TOTALS:
-            *others, last = self.texts(0)
-            if last not in others:
-                way_out = f"remove the row, or head the column '{self.columns[0].name}:nominal'"
-                raise self.cell_error(self.rows - 1, 0, f"starts a row of totals; {way_out}")
+        for index in sorted({0, *self.aside}):
+            if self.columns[index].kind == "unknown" and folded(self._blocks.last(index)) in TOTALS:
+                *others, last = self.texts(index)
+                if last not in others:
+                    way_out = f"remove the row, or head the column '{self.columns[index].name}:nominal'"
+                    raise self.cell_error(self.rows - 1, index, f"starts a row of totals; {way_out}")
 
     def check_size(self, labels: int, rows: int | None = None) -> None:
         with located(self.path):
