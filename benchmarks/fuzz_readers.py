@@ -13,10 +13,11 @@ import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from openpyxl import Workbook
 
 from lrml_weka.data.dataset import dataset_of
@@ -42,6 +43,7 @@ OTHER_FORMS = (
     "@attribute b>a real\n@data\n{0 2020-01,1 Köln,2 1}\n2021-02 'New York' 0 1,{1} % end\n",
     "@relation d\n@attribute size date 'EEE d MMM yy hh:mm a z'\n@attribute L ranking {a,b}\n@data\n"
     "'Mon 3 Feb 25 04:05 PM GMT+01:00',a>b\n{1 b>a}\n",
+    '{"size": 1.5, "city": "K\\u00f6ln", "more": {"a": [1, null]}, "ranking": "a>b"}\n{"ranking": "b>a", "size": true}\n',
     "2,1,2\n0.5,1,1\n1.5,2,1\n",
     "@relation p\n@attribute Y0 real\n@attribute Y1 real\n@attribute P0 real\n@attribute P1 real\n@data\n1,0,0.7,0.2\n",
 )
@@ -58,11 +60,23 @@ FLAGS: dict[str, dict[str, object]] = {
     "google-grid.csv": {"labels": "Order these*"},
     "msforms.csv": {"labels": "Order these", "id": "ID"},
     "no-header-positions.csv": {"no_header": True, "labels": "3,4,5,6"},
+    "qualtrics-legacy.csv": {"labels": "Q2_*"},
+    "qualtrics-v-columns.csv": {"labels": "Q4_*"},
+    "qualtrics-display-order.csv": {"labels": "Q4_*"},
+    "tick-boxes.csv": {"labels": WAYS},
+    "repeated-header.csv": {"pairs": "winner,loser"},
+    "percent.csv": {"labels": "red,green,blue", "values": "scores", "id": "page"},
+    "zero-unranked.csv": {"labels": "fig,kiwi,lime,plum", "na": "0,-"},
+    "bracket-names.csv": {"labels": "ranking", "values": "choices"},
+    "arena.jsonl": {"pairs": "model_a,model_b,winner"},
+    "arena.parquet": {"pairs": "model_a,model_b,winner"},
+    "dates.csv": {},
     **{name: {} for name in ("r-write-table.txt", "glued-ties.csv", "ranking-twice.csv", "preflib.toi")},
 }
 PIECES = [
     *(piece.encode() for piece in ",;\t\n\r '\"\\%{}>=|?:-.019\0≻é²٣\x1c\x85\ufeff"),
     *b"inf NaN 1e999 L1 L2 rank: :nominal :labels{ ranking @data @attribute @relation date -C {} ''".split(),
+    *b"[ ] null \\ud800 \\u0000 #REF! _x000D_ 1:30:00 2020-01-31".split(),
     b"\xff",
     b"9" * 5000,
 ]
@@ -88,8 +102,12 @@ def zipped(members: dict[str, bytes]) -> bytes:
 def workbook_cases() -> list[Case]:
     """The archive's own bytes, and each XML part that the reader opens."""
     book, content = Workbook(), io.BytesIO()
-    for row in (["Title"], ["size", "city", "L1", "L2"], [1.5, "Köln", 1, 2], [2, datetime(2025, 3, 1), 2, 1]):
+    for row in (["Title"], ["size", "city", "took", "Place"], [None, None, None, "L1", "L2"]):
         book.active.append(row)
+    for cells in ([1.5, "Köln", timedelta(hours=30), 1, 2], [2, datetime(2025, 3, 1), "#REF!", 1], [None, "_x000D_"]):
+        book.active.append(cells)
+    for span in ("A1:E1", "A2:A3", "D2:E2", "D5:E5", "A5:A6"):
+        book.active.merge_cells(span)
     book.save(content)
     with zipfile.ZipFile(content) as archive:
         members = {name: archive.read(name) for name in archive.namelist() if "theme" not in name}
@@ -99,6 +117,19 @@ def workbook_cases() -> list[Case]:
 
     parts = ("xl/worksheets/sheet1.xml", "xl/workbook.xml", "xl/styles.xml")
     return [Case({"case.txt": zipped(members)}), *map(with_part, parts)]
+
+
+def parquet_case() -> Case:
+    """Uncompressed, so that damage reaches the values and pandas's own description."""
+    columns = {
+        "size": [1.5, None],
+        "city": pd.Categorical(["Köln", "New York"]),
+        "day": pd.to_datetime(["2025-03-01", None]),
+        "took": pd.to_timedelta([1, 2], unit="h"),
+        "tags": [["a"], []],
+        "ranking": ["a>b", "b>a"],
+    }
+    return Case({"case.txt": pd.DataFrame(columns, pd.Index([7, 9], name="id")).to_parquet(compression=None)})
 
 
 def cases(folder: Path) -> list[Case]:
@@ -117,10 +148,16 @@ def cases(folder: Path) -> list[Case]:
         *(Case({"case.txt": (LAYOUTS / name).read_bytes()}, ReadOptions.of(**flags)) for name, flags in FLAGS.items()),
         Case({name: (LAYOUTS / "aslib" / name).read_bytes() for name in scenario}),
         *workbook_cases(),
+        parquet_case(),
     ]
 
 
 def damaged(content: bytes, generator: random.Random) -> bytes:
+    if content.startswith(b"PAR1") and generator.random() < 0.9:  # With its offsets moved, it is refused at once.
+        changed = bytearray(content)
+        for _ in range(generator.choice([1, 1, 2, 4])):
+            changed[generator.randrange(len(changed))] = generator.randrange(256)
+        return bytes(changed)
     for _ in range(generator.choice([1, 1, 2, 3, 8])):
         start, other = generator.randint(0, len(content)), generator.randint(0, len(content))
         piece = generator.choice([b"", content[other : other + 20], *generator.choices(PIECES, k=3)])

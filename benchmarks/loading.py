@@ -6,6 +6,7 @@ Then of refusing small archives that unpack past the size limit.
 import argparse
 import bz2
 import gzip
+import importlib
 import multiprocessing
 import resource
 import tempfile
@@ -13,6 +14,7 @@ import time
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from openpyxl import Workbook
@@ -30,6 +32,7 @@ from lrml_weka.orders.encoding import encode
 from lrml_weka.orders.relations import from_positions
 
 FRIED = CATALOGUE["fried"]
+OTHER_FORMS = ("long", "xlsx", "jsonl", "parquet")
 
 
 def like_fried(rows: int) -> Dataset:
@@ -70,16 +73,32 @@ def workbook(rows: int, folder: Path) -> Path:
     return folder / "book.xlsx"
 
 
+def as_frame(rows: int) -> Any:
+    import pandas as pd  # The processes that load import this file too.
+
+    data = like_fried(rows)
+    names = [*(feature.name for feature in data.features), *data.labels]
+    return pd.DataFrame(np.column_stack([data.x, data.preferences.positions()]), columns=names)
+
+
 def written(form: str, rows: int, folder: Path) -> tuple[Path, ReadOptions]:
     if form == "long":
         return long_table(rows, folder), ReadOptions(id=["id"], long=["label", "rank"])
     if form == "xlsx":
         return workbook(rows, folder), DEFAULTS
+    if form == "jsonl":
+        as_frame(rows).to_json(folder / form, orient="records", lines=True)
+        return folder / form, DEFAULTS
+    if form == "parquet":
+        as_frame(rows).to_parquet(folder / form)
+        return folder / form, DEFAULTS
     return write_dataset(like_fried(rows), folder / form, form)[0], DEFAULTS
 
 
 def measure(path: Path, options: ReadOptions) -> tuple[float, float]:
     """CPU seconds, which other work on the machine disturbs least, and the growth of the peak in MiB."""
+    if path.name == "parquet":
+        importlib.import_module("lrml_weka.data.frames")  # Importing pandas costs the same for any number of rows.
     memory, start = peak_mib(), time.process_time()
     encode(read_dataset(path, options).relations)
     return time.process_time() - start, peak_mib() - memory
@@ -110,8 +129,8 @@ def refusal(path: Path) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    usual = ["csv", "order-csv", "xarff", "meka", "long", "xlsx"]
-    parser.add_argument("--formats", nargs="*", choices=[*FORMATS, "long", "xlsx"], default=usual)
+    usual = ["csv", "order-csv", "xarff", "meka", *OTHER_FORMS]
+    parser.add_argument("--formats", nargs="*", choices=[*FORMATS, *OTHER_FORMS], default=usual)
     parser.add_argument("--rows", type=int, default=FRIED.rows, help="of the smaller file")
     options = parser.parse_args()
     print(f"| Format | {options.rows:,} rows | {10 * options.rows:,} rows | Time ratio | Memory ratio |")

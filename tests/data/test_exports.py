@@ -11,6 +11,7 @@ import pytest
 from lrml_weka.data.loading import read_dataset
 from lrml_weka.data.new_rows import read_rows
 from lrml_weka.data.schema import Nominal, Numeric
+from lrml_weka.data.tables.opening import open_table
 from lrml_weka.data.writing import FORMATS, write_dataset
 from lrml_weka.errors import InputError, LrmlWarning
 from lrml_weka.orders.notation import format_orders
@@ -129,6 +130,12 @@ def test_row_names_under_a_short_header_are_said_aloud_and_refused_in_new_rows(s
         read_rows(saved(text), data.features, data.labels)
     assert read_rows(saved("\t" + text), data.features, data.labels).x.tolist() == data.x.tolist() == [[7], [8]]
     assert read_rows(saved(text.replace("x", "x\tage")), data.features, data.labels).x.tolist() == [[31], [45]]
+
+
+def test_one_column_saved_with_its_index_keeps_its_heading(saved):
+    assert read_rows(saved(",size\ntask1,57\ntask2,80\n"), [Numeric("size")], ()).x.tolist() == [[57], [80]]
+    table = open_table(saved(",size\ntask1,57\ntask2,80\n"), row_names="task")
+    assert ([column.name for column in table.columns], table.rows) == (["task", "size"], 2)
 
 
 def test_a_number_in_na_spares_the_features_and_a_word_spares_the_ids(saved):

@@ -129,7 +129,7 @@ def test_a_strict_workbook_is_read(saved, assert_same):
     usual = by_xlsxwriter([HEADER, ["Bonn", 1, 2], ["Ulm", 2, 1]])
     changes = {
         "schemas.openxmlformats.org/spreadsheetml/2006/main": "purl.oclc.org/ooxml/spreadsheetml/main",
-        "schemas.openxmlformats.org/officeDocument/2006/relationships": "purl.oclc.org/ooxml/officeDocument/relationships",
+        "schemas.openxmlformats.org/officeDocument/2006/rel": "purl.oclc.org/ooxml/officeDocument/rel",
         "<workbook ": '<workbook conformance="strict" ',
     }
     assert_same(read_dataset(saved(edited(usual, changes), "strict.xlsx")), read_dataset(saved(usual)))

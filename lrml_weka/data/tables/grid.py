@@ -55,7 +55,10 @@ def grid_table(
     rows = max(filled_rows, len(header.sample)) - above
     lines = [line] * len(columns)
     table = Table(path, columns, lines, below, rows, clean, notes=notes, is_headerless=not header.height, where=where)
-    if header.row_names in ("counted", "none"):
+    if not header.height:
+        table.empty_columns = len(header.sample[header.at][1]) - len(columns)
+    # Rankings that stand under the wrong headings seldom pass for rankings.
+    if header.row_names == "none" or (header.row_names == "counted" and not any(map(names_rankings, columns))):
         warn(f"{path}, line {line}: took the first cell of each row for its name, since {_SHORT_HEADER}")
         table.doubt = _SHORT_HEADER if header.row_names == "none" else ""
     return table

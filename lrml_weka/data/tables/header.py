@@ -95,7 +95,11 @@ def with_row_names(header: Header, are_quoted: bool = False, are_likely: bool = 
 def _wide_rows(rows: Sequence[Sequence[str]]) -> list[int]:
     widths = [width_of(cells) for cells in rows]
     usual = max(Counter(widths).items(), key=lambda item: (item[1], item[0]))[0]
-    return [at for at, cells in enumerate(rows) if widths[at] >= usual and 2 * _filled(cells) > usual]
+    wide = [at for at, cells in enumerate(rows) if widths[at] >= usual and 2 * _filled(cells) > usual]
+    # pandas heads an index and one column `,size`. Above a row of words, that is a title.
+    if wide and (at := wide[0]) and widths[at - 1] == usual == 2 and looks_numeric(rows[at][1].strip()):
+        return [at - 1, *wide]
+    return wide
 
 
 def _filled(cells: Sequence[str]) -> int:

@@ -1,6 +1,5 @@
 """Columns of text cells that remember their lines: what the readers of all files and of data frames produce."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,11 +10,13 @@ from typing import Literal
 import numpy as np
 
 from lrml_weka.data import limits
-from lrml_weka.data.tables.blocks import Blocks
-from lrml_weka.data.tables.blocks import Record as Record
+from lrml_weka.data.tables.blocks import Blocks, Record
+from lrml_weka.data.tables.spelling import folded, listed, shown, tidy
 from lrml_weka.data.tables.text import located
 from lrml_weka.errors import InputError
 from lrml_weka.orders.types import Ints
+
+__all__ = ["MISSING", "TOTALS", "Column", "Kind", "Record", "Table", "folded", "listed", "ragged", "shown", "tidy"]
 
 #: "unknown" is a CSV column, whose cells decide, and "text" is ARFF's string.
 #: "position" is one label's column, "order" a whole ranking.
@@ -61,6 +62,8 @@ class Table:
     notes: dict[str, str] = field(default_factory=dict)
     #: Whether the columns were given names, because the file has no header.
     is_headerless: bool = False
+    #: In such a file, how many columns at the end were dropped because they start empty.
+    empty_columns: int = 0
     #: The columns that are neither features nor, unless named so, rankings.
     aside: set[int] = field(default_factory=set)
     #: Further files that were read with this one.
@@ -200,22 +203,3 @@ class Table:
 
 def ragged(found: int, expected: int) -> str:
     return f"the row has {found} {'cell' if found == 1 else 'cells'}, but the header names {expected} columns"
-
-
-def tidy(text: str) -> str:
-    """Remove differences that nobody can see: outer spaces, no-break spaces, the two forms of an accent."""
-    return unicodedata.normalize("NFC", text.strip()).replace("\xa0", " ")
-
-
-def folded(text: str) -> str:
-    """What two spellings of one name have in common."""
-    return " ".join(unicodedata.normalize("NFKC", text).split()).casefold().removesuffix(".")
-
-
-def shown(text: str) -> str:
-    return repr(text if len(text) <= 60 else text[:59] + "…")
-
-
-def listed(names: Sequence[str], most: int = 12) -> str:
-    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(map(shown, names[:most])) + rest

@@ -1,0 +1,23 @@
+"""Names as people spell them, and as messages show them."""
+
+import unicodedata
+from collections.abc import Sequence
+
+
+def tidy(text: str) -> str:
+    """Remove differences that nobody can see: outer spaces, no-break spaces, the two forms of an accent."""
+    return unicodedata.normalize("NFC", text.strip()).replace("\xa0", " ")
+
+
+def folded(text: str) -> str:
+    """What two spellings of one name have in common."""
+    return " ".join(unicodedata.normalize("NFKC", text).split()).casefold().removesuffix(".")
+
+
+def shown(text: str) -> str:
+    return repr(text if len(text) <= 60 else text[:59] + "…")
+
+
+def listed(names: Sequence[str], most: int = 12) -> str:
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(shown, names[:most])) + rest
