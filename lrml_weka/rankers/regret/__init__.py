@@ -1,0 +1,1 @@
+"""The ranker that learns from costs or scores to make its first label a good choice."""

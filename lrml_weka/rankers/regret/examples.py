@@ -1,0 +1,73 @@
+"""What the forest and the kernel learn: three views of each row's labels, in all of which less is better."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lrml_weka.data.truth import Truth
+from lrml_weka.orders.types import Floats, Ints
+
+#: The costs, the logarithms of the regrets, and the ranks.
+VIEWS = 3
+_PARTS, _MAX_HELD_OUT = 5, 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    x: NDArray[np.float32]
+    #: Shape (rows, views * m).
+    targets: Floats
+    #: Their mean is 1.
+    weights: Floats
+    #: The part that each row is held out with.
+    part_of: Ints
+    #: For each part, the rows on which the opinions of those who did not see it are judged.
+    held_out: list[Ints]
+
+
+def split(units: Ints, random: np.random.Generator) -> tuple[Ints, list[Ints]]:
+    """Each row's part, with no unit in two, and the rows to judge on. Of a single unit nothing can be held out."""
+    names, unit_of = np.unique(units, return_inverse=True)
+    part_of = (random.permutation(len(names)) % _PARTS)[unit_of]
+    judged = random.permutation(len(units))[:_MAX_HELD_OUT]
+    parts = min(_PARTS, len(names)) if len(names) > 1 else 0
+    return part_of, [judged[part_of[judged] == part] for part in range(parts)]
+
+
+def positions_of(truth: Truth) -> Floats:
+    """Tied labels share the mean of their places, and a label that is not compared is in the middle."""
+    rows, labels = len(truth), truth.labels
+    if truth.is_listed:
+        pairs = truth.listed
+        losses, wins = (
+            np.bincount(pairs.row * labels + side, ~pairs.tied, rows * labels).reshape(rows, labels)
+            for side in (pairs.behind, pairs.ahead)
+        )
+    else:
+        losses, wins = truth.dense.relations.sum(axis=1), truth.dense.relations.sum(axis=2)
+    return np.asarray((labels + 1 + losses - wins) / 2)
+
+
+def views_of(costs: Floats, positions: Floats, weights: Floats) -> Floats:
+    """Shape (rows, views, m). In each view, the labels of a row differ by about 1.
+
+    Costs alone are at the mercy of a few dear rows, and ranks alone cannot tell a second from an hour.
+    """
+    regrets = costs - costs.min(axis=1, keepdims=True)
+    losing = regrets > 0
+    usual = 1.0
+    if losing.any():
+        each = np.broadcast_to(weights[:, None], losing.shape)[losing]
+        usual = float(np.quantile(regrets[losing], 0.5, weights=each, method="inverted_cdf"))
+    views = np.stack([costs, centred(np.log(regrets + usual)), centred(positions)], axis=1)
+    differences = centred(views)
+    differences -= np.average(differences, axis=0, weights=weights)
+    spreads = np.sqrt(np.average(differences**2, axis=0, weights=weights).mean(axis=1, keepdims=True))
+    # Where all rows are alike, a spread is only rounding.
+    return np.asarray(views / np.where(spreads > 1e-12, spreads, 1))
+
+
+def centred(numbers: Floats) -> Floats:
+    """Less the mean over each row's labels, which has no bearing on the choice."""
+    return np.asarray(numbers - numbers.mean(axis=-1, keepdims=True))

@@ -1,0 +1,67 @@
+"""What the held-out rows decide: how to weigh the opinions, and how sure to be of a pair.
+
+Opinions have the shape (opinions, rows, m). A recipe has the shape (opinions + 1, m): for each label, a weight for
+each opinion and then an offset.
+"""
+
+import numpy as np
+from scipy import optimize
+
+from lrml_weka.orders.listed import ListedPairs
+from lrml_weka.orders.types import Floats
+
+_LEAST_SHARPNESS, _MOST_SHARPNESS = 0.01, 30.0
+
+
+def follow(recipe: Floats, opinions: Floats) -> Floats:
+    return np.asarray((recipe[:-1, None] * opinions).sum(axis=0) + recipe[-1])
+
+
+def equal_recipe(opinions: int, labels: int) -> Floats:
+    return np.vstack([np.ones((opinions, labels)), np.zeros(labels)])
+
+
+def expecting_recipe(opinions: Floats, costs: Floats, weights: Floats, otherwise: float) -> Floats:
+    """The least squared error in each label's known costs. Opinions that are noise get no weight, leaving its mean."""
+    recipe = np.zeros((len(opinions) + 1, costs.shape[1]))
+    recipe[-1] = otherwise
+    for label in np.flatnonzero(~np.isnan(costs).all(axis=0)):
+        known = ~np.isnan(costs[:, label])
+        terms = np.column_stack([opinions[:, known, label].T, costs[known, label]])
+        means = np.average(terms, axis=0, weights=weights[known])
+        # A slight ridge, so that an opinion that hardly varies cannot get a vast weight.
+        terms = np.vstack([(terms - means) * np.sqrt(weights[known, None]), 0.1 * np.eye(len(opinions), len(means))])
+        slopes = optimize.nnls(terms[:, :-1], terms[:, -1], maxiter=1000)[0]
+        recipe[:, label] = np.r_[slopes, means[-1] - slopes @ means[:-1]]
+    return recipe
+
+
+def chooses_better(challenger: Floats, holder: Floats, costs: Floats, weights: Floats) -> bool:
+    """Whether the labels that are least in `challenger` cost less, by more than a standard error."""
+    rows = np.arange(len(costs))
+    savings = costs[rows, holder.argmin(axis=1)] - costs[rows, challenger.argmin(axis=1)]
+    mean = np.average(savings, weights=weights)
+    return bool(mean > np.linalg.norm(weights * (savings - mean)) / weights.sum())
+
+
+def log_odds(leads: Floats, calibration: Floats) -> Floats:
+    """That a label is ahead of another, if they do not tie. A few vast leads must not set the slope for all."""
+    usual_lead, sharpness = calibration
+    return np.asarray(sharpness * np.arcsinh(leads / usual_lead))
+
+
+def calibrate(scores: Floats, pairs: ListedPairs, weights: Floats) -> Floats:
+    """The usual lead, and the sharpness with the least log loss. It is positive, so the odds agree with the order."""
+    rows, ahead, behind = (part[~pairs.tied] for part in (pairs.row, pairs.ahead, pairs.behind))
+    leads, each = scores[rows, behind] - scores[rows, ahead], weights[rows]
+    if not leads.any():
+        return np.ones(2)
+    usual_lead = np.median(np.abs(leads[leads != 0]))
+    margins = log_odds(leads, np.array([usual_lead, 1]))
+    # As if half a row more had been wrong in all its pairs: a few rows that are right prove no certainty.
+    doubt = len(rows) / len(np.unique(rows)) / 2
+
+    def loss(sharpness: float) -> float:
+        return float(each @ np.logaddexp(0, -sharpness * margins) + doubt * np.logaddexp(0, sharpness))
+
+    return np.array([usual_lead, optimize.minimize_scalar(loss, bounds=(_LEAST_SHARPNESS, _MOST_SHARPNESS)).x])
