@@ -10,6 +10,7 @@ from lrml_weka.data.limits import check_size
 from lrml_weka.data.notes import warn
 from lrml_weka.data.schema import Feature, Nominal, Numeric, Rows, Schema, empty_rows
 from lrml_weka.data.tables.numbers import number_of
+from lrml_weka.data.tables.surveys import UNTICKED
 from lrml_weka.data.tables.table import listed, shown, tidy
 from lrml_weka.data.tables.times import iso_date
 from lrml_weka.data.truth import Truth
@@ -109,7 +110,8 @@ class _DatasetCells:
 
     def codes(self, values: Sequence[str]) -> Floats:
         texts = self._spelled(values) if isinstance(self.feature, Numeric) else self.texts()
-        known = {"": np.nan} | {tidy(value): float(code) for code, value in enumerate(values)}
+        known = {"": values.index(UNTICKED) if UNTICKED in values else np.nan}
+        known |= {tidy(value): code for code, value in enumerate(values)}
         known |= {value: code for code, value in enumerate(values) if value}
         codes = {text: known.get(text, known.get(tidy(text))) for text in dict.fromkeys(texts)}
         if unseen := [text for text, code in codes.items() if code is None]:
@@ -120,7 +122,8 @@ class _DatasetCells:
 
     def texts(self) -> list[str]:
         if isinstance(self.feature, Nominal):
-            names = (*self.feature.values, "")
+            # Whether a column is a tick box, a few rows cannot tell.
+            names = [*("" if value == UNTICKED else value for value in self.feature.values), ""]
             return [names[code] for code in np.nan_to_num(self.cells.astype(np.float64), nan=-1).astype(int)]
         if not isinstance(self.feature, Numeric):
             return list(self.cells)

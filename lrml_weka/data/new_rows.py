@@ -21,7 +21,7 @@ from lrml_weka.data.schema import Feature, Numeric, Rows, Text, empty_rows
 from lrml_weka.data.sources import table_file
 from lrml_weka.data.table_cells import TableCells, holds_dates
 from lrml_weka.data.tables.blanks import blank_out
-from lrml_weka.data.tables.numbers import settle_decimal_mark
+from lrml_weka.data.tables.numbers import number_of, settle_decimal_mark
 from lrml_weka.data.tables.opening import open_table
 from lrml_weka.data.tables.selection import select
 from lrml_weka.data.tables.table import Table, listed
@@ -178,11 +178,9 @@ def _joined(
 
 
 def _column(feature: Feature, cells: TableCells, remembered: ReadOptions) -> Rows:
-    column, table = feature.read(cells), cells.table
-    if isinstance(feature, Numeric) and remembered.header and not (gaps := np.isnan(column)).all():
-        was_date, is_date = feature.name in remembered.header.dates, holds_dates(table, cells.index)
-        if is_date and not was_date:
-            raise table.cell_error(int(gaps.argmin()), cells.index, "is a date, but the model has numbers there")
-        if was_date and not is_date and 0 < np.nanmax(abs(column)) < _LEAST_DATE:
-            raise table.cell_error(int(gaps.argmin()), cells.index, "is no date; write it like 2020-01-31")
-    return column
+    if isinstance(feature, Numeric) and remembered.header and (text := cells.table.first_text(cells.index)):
+        was_date, is_date = feature.name in remembered.header.dates, holds_dates(cells.table, cells.index)
+        if was_date != is_date and abs(number_of(text, cells.table.decimal_mark) or 0) < _LEAST_DATE:
+            cause = "is a date, but the model has numbers there" if is_date else "is no date; write it like 2020-01-31"
+            raise cells.table.cell_error(cells.table.texts(cells.index).index(text), cells.index, cause)
+    return feature.read(cells)

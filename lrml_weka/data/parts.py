@@ -72,7 +72,9 @@ def open_parts(source: str | Path | Frame, given: ReadOptions) -> Parts:
 
 def _part(table: Table, options: ReadOptions, rankings: Sequence[str] | None = None) -> Part:
     roles = assign_roles(table, options)
+    table.aside -= set(roles.weight)  # The weights may be the only numbers that show the mark.
     settle_decimal_mark(table)
+    table.aside |= set(roles.weight)
     blank_out(table, options.na, rankings)
     return Part(table, roles)
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from lrml_weka.data.notes import warn
 from lrml_weka.data.tables.numbers import read_numbers
+from lrml_weka.data.tables.surveys import UNTICKED
 from lrml_weka.data.tables.table import MISSING, Column, Table, listed, shown, tidy
 from lrml_weka.data.tables.times import iso_date
-from lrml_weka.data.tables.surveys import UNTICKED
 from lrml_weka.orders.types import Floats
 
 
@@ -23,7 +23,8 @@ class TableCells:
     unseen: str = "refuse"
 
     def numbers(self) -> Floats:
-        return read_numbers(self.table, self.index, "; the model has this column as numeric")
+        advice = "; the model has this column as numeric. --na names texts that mean a missing value"
+        return read_numbers(self.table, self.index, advice)
 
     def codes(self, values: Sequence[str]) -> Floats:
         table, index = self.table, self.index

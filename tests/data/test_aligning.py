@@ -57,6 +57,13 @@ def test_a_column_of_another_kind_is_converted(train, test, expected, read):
     np.testing.assert_array_equal(aligned(test, train).x.ravel(), expected)
 
 
+def test_the_training_data_say_what_is_a_tick_box(read):
+    head = "Respondent ID,Own,,Order,\n,Car,Bikes,a,b\n"
+    keywords = {"labels": "a,b", "values": "positions"}
+    train, test = read(head + "1,Car,1,1,2\n2,,2,1,2\n", **keywords), read(head + "3,,4,1,2\n4,,,1,2\n", **keywords)
+    np.testing.assert_array_equal(aligned(test, train).x, [[0, 4], [0, np.nan]])
+
+
 def test_categories_become_text(read):
     train, test = read("q,x,L1,L2\nwhy,1,1,2\n", text="q"), read("x,q,L1,L2\n2,how,1,2\n3,,1,2\n")
     assert aligned(test, train).x.tolist() == [["how", 2], ["", 3]]

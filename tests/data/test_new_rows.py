@@ -191,8 +191,9 @@ def test_each_label_gets_its_own_fare(new, trained):
 def test_later_dates_are_numbers(trained):
     rows = trained(SAMPLES / "dates.csv")
     assert rows(SAMPLES / "dates-new.csv").x[0].tolist() == [np.datetime64("2020-03-14", "ms").astype(int), 10]
-    with pytest.raises(InputError, match="line 2: '43904' in column 'date' is no date"):
-        rows("date,celsius\n43904,10\n")
+    for date in ("43904", "14/03/2020"):
+        with pytest.raises(InputError, match=f"line 2: '{date}' in column 'date' is no date; write it like"):
+            rows(f"date,celsius\n{date},10\n")
     with pytest.raises(InputError, match="line 2: '2020-03-14' in column 'celsius' is a date"):
         rows("date,celsius\n2020-03-14,2020-03-14\n")
 

@@ -32,6 +32,30 @@ def test_weights_and_folds_are_no_features(saved):
     assert read_dataset(saved("f,L1,L2\ntest,1,2\nNA,1,2\n2,1,2\n"), folds="f").folds.tolist() == [2, 1, 0]
 
 
+def test_weights_may_have_decimal_commas(saved):
+    assert read_dataset(saved("w;x;L1;L2\n0,25;1;1;2\n"), weight="w").weights.tolist() == [0.25]
+
+
+def test_a_word_among_numbers_may_be_a_missing_value(saved):
+    path = saved("x,L1,L2\n1,1,2\nunknown,1,2\n")
+    with pytest.raises(InputError, match="line 3: 'unknown' in column 'x' is not a number") as caught:
+        read_dataset(path)
+    np.testing.assert_array_equal(read_dataset(path, na=advised(caught.value, "--na")).x, [[1], [np.nan]])
+
+
+@pytest.mark.parametrize("date", ["04/01/2020", "2020/01/04", "4 Jan 2020", "January 4, 2020", "04.01.2020"])
+def test_a_date_in_another_form_is_pointed_out(date, saved):
+    with pytest.raises((LrmlWarning, InputError), match="written like 2020-01-31"):
+        read_dataset(saved(f'day,L1,L2\n"{date}",1,2\n'))
+
+
+def test_a_survey_without_features_says_what_was_set_aside(saved):
+    path = saved("ID,Start time,Completion time,ranking\n1,a,b,x>y\n")
+    with pytest.warns(LrmlWarning, match="has no features, since 'ID', 'Start time', 'Completion time'"):
+        assert not read_dataset(path).features
+    assert read_dataset(path, text="Start time").features == (Text("Start time"),)
+
+
 def test_a_long_table_has_a_weight_for_each_id(saved):
     path = saved("id,w,way,n\nu,2,a,1\nu,2,b,2\nv,3,a,2\nv,3,b,1\n")
     assert read_dataset(path, id="id", long="way,n", weight="w").weights.tolist() == [2, 3]
