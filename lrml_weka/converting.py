@@ -5,16 +5,22 @@ from dataclasses import replace
 from pathlib import Path
 
 from lrml_weka.data.catalogue import BUNDLED
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.layouts.advice import flag_value
 from lrml_weka.data.notes import warn
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.reading import read_predictions, read_table
+from lrml_weka.data.schema import Text
 from lrml_weka.data.sources import path_of
+from lrml_weka.data.tables.table import shown
 from lrml_weka.data.writing import write_dataset
 from lrml_weka.errors import InputError
 from lrml_weka.orders import decoders
 from lrml_weka.orders.relations import has_cycle
 from lrml_weka.orders.tables import DECODERS
 from lrml_weka.printable import printable
+
+_CSV_FORMATS = ("csv", "order-csv")
 
 
 def transform(
@@ -31,10 +37,29 @@ def transform(
     relations = decoders.decode(found.predicted, decoder or "pairwise", threshold)
     said = decoders.stated(relations, DECODERS[decoder or "pairwise"].states_ties)
     data = found.data.with_preferences(replace(said, ties=said.ties | (found.data.preferences.ties & ~said.known)))
+    weights = data.schema.roles.get("weights")
+    if weights and data.weights is not None and to in _CSV_FORMATS:
+        # Beside the IDs, they are written as they are and stay apart from the features.
+        data = replace(data, ids={weights: data.weights.astype(str).astype(object), **(data.ids or {})})
     written = write_dataset(data, out, to, found.files)
+    _say_what_it_lacks(found.data, to, out)
     if cyclic := int(has_cycle(relations).sum()):
         warn(f"{cyclic:,} rows hold a cycle, and cannot be trained on: --decoder acyclic cuts them")
     return written, len(data)
+
+
+def _say_what_it_lacks(data: Dataset, to: str, out: Path) -> None:
+    """No format can mark a column as weights, groups or free text."""
+    roles = data.schema.roles
+    columns = {"text": [feature.name for feature in data.features if isinstance(feature, Text)]}
+    if "weights" in roles and to in _CSV_FORMATS:
+        columns["weight"] = [roles["weights"]]
+    elif "weights" in roles:
+        warn(f"the weights are left out, since {to}'s users would take them for a feature; the CSV formats keep them")
+    if "groups" in roles and roles["groups"] not in (data.ids or ()):
+        warn(f"the groups are left out; the CSV formats keep {shown(roles['groups'])} if it is in --id")
+    if flags := [f"--{flag} {flag_value(names)}" for flag, names in columns.items() if names]:
+        warn(f"to read {out} in the same way, give {' '.join(flags)}")
 
 
 def generate(

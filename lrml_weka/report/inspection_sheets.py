@@ -1,10 +1,36 @@
-"""What `inspect` found, as tables."""
+"""What `inspect` found, in a sentence and as tables."""
 
+import textwrap
 from typing import Any
 
 from lrml_weka.data.options import ReadOptions
+from lrml_weka.orders.notation import NOTHING
 from lrml_weka.report.details import detail_lines
 from lrml_weka.report.sheets import Sheet, plain_columns
+
+_LONGEST_ORDER = 200
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def inspection_conclusion(found: dict[str, Any]) -> list[str]:
+    rows, labels = counted(found["rows"], "row"), counted(len(found["labels"]), "label")
+    features = counted(len(found["features"]), "feature")
+    if not found["features"]:
+        features = "no features, so only `lrml describe` can use it"
+    lines = [f"{found['dataset']} has {rows}, {labels} and {features}."]
+    if found["rankings"]["unranked"] == found["rows"]:
+        return [*lines, "No row ranks any label."]
+    if found["first_row"] == NOTHING:
+        return [*lines, "The first row ranks no label."]
+    return [*lines, f"Check the first row, best first: {textwrap.shorten(found['first_row'], _LONGEST_ORDER)}"]
+
+
+def model_conclusion(found: dict[str, Any]) -> list[str]:
+    labels, features = counted(len(found["labels"]), "label"), counted(len(found["features"]), "feature")
+    return [f"{found['model']} is a model that ranks {labels} from {features}, by {found['ranker']}."]
 
 
 def inspection_sheets(found: dict[str, Any]) -> list[Sheet]:
@@ -19,6 +45,12 @@ def inspection_sheets(found: dict[str, Any]) -> list[Sheet]:
         "unknown pairs": f"{found['unknown_pairs']:,}",
         "first row": found["first_row"],
     }
+    if values := found.get("values"):
+        best = "largest" if values["kind"] == "scores" else "smallest"
+        facts[values["kind"]] = f"{_span(values)}; the {best} is best"
+    if "weights" in found:
+        facts["weights"] = _span(found["weights"])
+    facts |= {name: f"{found[name]:,}" for name in ("groups", "folds") if name in found}
     cost = [
         [c["learner"], f"{c['models_per_fold']:,}", f"{c['models']:,}" if c["allowed"] else "over the limit"]
         for c in found["cost"]
@@ -29,12 +61,20 @@ def inspection_sheets(found: dict[str, Any]) -> list[Sheet]:
     ]
 
 
+def _span(numbers: dict[str, Any]) -> str:
+    return "from {smallest:g} to {largest:g}".format(**numbers)
+
+
+def _kind(feature: dict[str, Any]) -> str:
+    return " (text)" if feature.get("kind") == "text" else " (nominal)" * (feature["values"] is not None)
+
+
 def model_sheet(found: dict[str, Any]) -> Sheet:
     facts = {
         "format": f"model {found['format_version']}",
         "ranker": found["ranker"],
         "labels": ", ".join(found["labels"]),
-        "features": ", ".join(one["name"] + " (nominal)" * (one["values"] is not None) for one in found["features"]),
+        "features": ", ".join(one["name"] + _kind(one) for one in found["features"]),
         "read with": ReadOptions.from_json(found["reading"]).command_line(),
         "versions": ", ".join(f"{name} {value}" for name, value in found["versions"].items() if isinstance(value, str)),
     }

@@ -8,10 +8,12 @@ import numpy as np
 
 from lrml_weka.data.layouts.advice import flag
 from lrml_weka.data.layouts.label_names import joined_labels
+from lrml_weka.data.limits import check_table_size
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.tables.numbers import looks_numeric, read_numbers
 from lrml_weka.data.tables.selection import select
 from lrml_weka.data.tables.table import MISSING, Column, Table, listed, shown
+from lrml_weka.data.tables.text import located
 from lrml_weka.orders.types import Bools, Ints
 
 
@@ -61,6 +63,8 @@ def widened(
     """`merged`, with each of the long table's `columns` once more for each label. `places` are case × m + label."""
     if not columns:
         return merged
+    with located(table.path):
+        check_table_size(merged.rows, len(merged.columns) + len(columns) * len(labels))
     added, lines, cells = [], [], [merged.cells(at) for at in range(len(merged.columns))]
     for index in columns:
         column = table.columns[index]
