@@ -11,7 +11,7 @@ from lrml_weka.data.notes import warn
 from lrml_weka.data.schema import Feature, Nominal, Numeric, Rows, Schema, empty_rows
 from lrml_weka.data.tables.numbers import number_of
 from lrml_weka.data.tables.surveys import UNTICKED
-from lrml_weka.data.tables.table import listed, shown, tidy
+from lrml_weka.data.tables.table import folded, listed, shown, tidy
 from lrml_weka.data.tables.times import iso_date
 from lrml_weka.data.truth import Truth
 from lrml_weka.errors import InputError
@@ -31,7 +31,7 @@ def aligned(test: Dataset, train: Dataset) -> Dataset:
 
 def aligned_x(data: Dataset, schema: Schema) -> Rows:
     """The schema's features, in its order and nominal codes. A nominal value that it lacks becomes missing."""
-    if data.features == schema.features:
+    if data.features == schema.features and data.schema.questions == schema.questions:
         return data.x
     x = empty_rows(schema.features, len(data))
     for place, (feature, at) in enumerate(zip(schema.features, _feature_places(data, schema), strict=True)):
@@ -72,10 +72,29 @@ def _feature_places(data: Dataset, schema: Schema) -> Sequence[int]:
             raise InputError(f"{data.name} has {counts}; without names they are matched by position")
         return range(len(data.features))
     places = {feature.name: at for at, feature in enumerate(data.features)}
+    places |= {name: places[moved] for name, moved in _moved_questions(data, schema).items()}
     if absent := [feature.name for feature in schema.features if feature.name not in places]:
         present = listed(list(places)) or "none"
         raise InputError(f"{data.name} lacks {listed(absent)} of the training data's features; it has {present}")
     return [places[feature.name] for feature in schema.features]
+
+
+def _moved_questions(data: Dataset, schema: Schema) -> dict[str, str]:
+    """The new name of each feature whose question a survey now asks under another."""
+    old, new = ({name: folded(text) for name, text in one.questions.items()} for one in (schema, data.schema))
+    names, moved = {feature.name for feature in data.features}, {}
+    for name in (feature.name for feature in schema.features if feature.name in old):
+        if name in names and new.get(name, old[name]) == old[name]:
+            continue
+        asking = [other for other, question in new.items() if question == old[name] and other in names]
+        if len(asking) == 1 == list(old.values()).count(old[name]):
+            moved[name] = asking[0]
+        elif name in names:
+            asked = f"asks {data.schema.questions[name]!r}, but in the training data {schema.questions[name]!r}"
+            raise InputError(f"{data.name}: column {shown(name)} {asked}")
+    if moved:
+        warn(f"{data.name}: took {listed(list(moved.values()))} for {listed(list(moved))}, which ask the same")
+    return moved
 
 
 def _label_places(data: Dataset, schema: Schema) -> Ints:

@@ -46,12 +46,13 @@ def assembled(parts: Parts, rankings: Rankings) -> Loaded:
             raise table.header_error(f"{listed(names_of(table, both))} holds rankings, so it cannot be in --{role} too")
     features, x = _features(parts, rankings)
     facts, fact_names = _facts(parts, rankings)
-    schema = Schema(features, rankings.labels, roles=fact_names)
+    header = _header(parts, rankings, features)
+    questions = {one.name: header.questions[one.name] for one in features if one.name in header.questions}
+    schema = Schema(features, rankings.labels, roles=fact_names, questions=questions)
     data = Dataset(schema, x, rankings.truth, ids=read_ids(table, ids), name=_name(table), **facts)
     if not features:
         _say_none_is_left(table, sorted(table.aside - {*rankings.columns, *roles.columns}))
     files = (table.path, *table.companions, *([parts.joined.table.path] if parts.joined else []))
-    header = _header(parts, rankings, features)
     resolved = replace(parts.given, id=names_of(table, ids) or None, sheet=table.notes.get("sheet"), header=header)
     return Loaded(data, _understood(parts, rankings, data), files, resolved)
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from statistics import median
 
 import numpy as np
@@ -12,7 +13,7 @@ from lrml_weka.data.layouts.advice import flag
 from lrml_weka.data.notes import warn
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.roles import names_of
-from lrml_weka.data.schema import Feature, Numeric, Rows, Text, feature_of
+from lrml_weka.data.schema import Feature, Numeric, Rows, Schema, Text, feature_of
 from lrml_weka.data.table_cells import TableCells, holds_dates, missing_marks, value_indices
 from lrml_weka.data.tables.numbers import looks_numeric, plain_numbers, read_numbers
 from lrml_weka.data.tables.surveys import tick_box_values
@@ -53,6 +54,19 @@ def other_columns(
     if unique:
         _say_set_aside(table, unique, given)
     return tuple(features), np.ascontiguousarray(x[:, : len(features)])
+
+
+def declare_as(table: Table, schema: Schema) -> None:
+    """Read the schema's features as it has them, since a few rows may look otherwise, and set the others aside."""
+    named = {feature.name: feature for feature in schema.features}
+    asking = {folded(question): named[name] for name, question in schema.questions.items() if name in named}
+    columns = list(table.columns)
+    for index, column in enumerate(columns):
+        if not (feature := asking.get(folded(column.caption)) or named.get(column.name)):
+            table.aside.add(index)
+        elif column.kind in ("unknown", "text"):
+            columns[index] = replace(column, kind="numeric" if isinstance(feature, Numeric) else "nominal")
+    table.columns = columns
 
 
 def _feature(table: Table, index: int, given: ReadOptions, is_needed: bool) -> tuple[Feature, Floats] | None:

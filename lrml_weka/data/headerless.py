@@ -16,7 +16,8 @@ def name_columns(table: Table, features: Sequence[str], labels: Sequence[str], r
     width, shapes = len(table.columns), {"the model's features alone": list(features)}
     if remembered.no_header:
         columns, rankings = _training_columns(features, remembered)
-        if remembered.header and width == len(columns):
+        # Empty columns at the end are not in the table, but they show that none is absent before them.
+        if len(columns) in (width, width + table.empty_columns) and (remembered.header or width < len(columns)):
             return
         if not remembered.header and width >= len(columns):
             unknown = "the model does not know how many columns its training file had"

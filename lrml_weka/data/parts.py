@@ -10,12 +10,13 @@ import numpy as np
 from lrml_weka.data import by_row, joining
 from lrml_weka.data.layouts import aslib
 from lrml_weka.data.layouts.rankings import Rankings
+from lrml_weka.data.notes import warn
 from lrml_weka.data.options import Frame, ReadOptions
 from lrml_weka.data.roles import Roles, assign_roles, names_of, present
 from lrml_weka.data.row_facts import FACTS
 from lrml_weka.data.tables.blanks import blank_out
 from lrml_weka.data.tables.numbers import settle_decimal_mark
-from lrml_weka.data.tables.table import Table
+from lrml_weka.data.tables.table import Table, shown
 
 #: What `--folds` calls an ASlib scenario's own folds.
 OWN_FOLDS = "fold"
@@ -52,7 +53,7 @@ class Parts:
         return replace(self, main=replace(self.main, table=rankings.table or table), joined=joined), rankings
 
 
-def open_parts(source: str | Path | Frame, given: ReadOptions) -> Parts:
+def open_parts(source: str | Path | Frame, given: ReadOptions, is_test: bool = False) -> Parts:
     expected = given.labels or given.long or given.pairs or ()
     needs_row_names = joining.ROW_NAME in given.id if given.id else given.features is not None
     table, options = joining.open_source(source, expected, given, row_names=needs_row_names), given
@@ -61,11 +62,12 @@ def open_parts(source: str | Path | Frame, given: ReadOptions) -> Parts:
     if options.folds == OWN_FOLDS and table.path.name == aslib.FEATURES and not present(table, [OWN_FOLDS]):
         options = replace(options, folds=None)
     if options.features is None:
+        options = _without_absent(options, table) if is_test else options
         return Parts(_part(table, options, expected), given, options)
     ids = joining.key_of(table, options.id)
     second, partner_ids = joining.open_features(options.features, table, ids)
     options, second_options = _shared_out(options, table, second)
-    options = replace(options, id=names_of(table, ids))
+    options = replace(_without_absent(options, table) if is_test else options, id=names_of(table, ids))
     joined = _part(second, replace(second_options, id=names_of(second, partner_ids)))
     return Parts(_part(table, options, expected), given, options, joined)
 
@@ -91,3 +93,15 @@ def _shared_out(options: ReadOptions, main: Table, second: Table) -> tuple[ReadO
         if (name := getattr(options, flag)) and present(second, [name]) and not present(main, [name]):
             own[flag], other[flag] = None, name
     return replace(options, **own), ReadOptions(na=options.na, **other)
+
+
+def _without_absent(options: ReadOptions, table: Table) -> ReadOptions:
+    """A test file is read with the training file's flags, but need not have all the columns that they name."""
+    kept: dict[str, Any] = {"ignore": [pattern for pattern in options.ignore or () if present(table, [pattern])]}
+    if not options.long and not present(table, options.id or ()):
+        kept["id"] = None
+    for flag, outcome in (("group", "each of its rows stands alone"), ("weight", "its rows count alike")):
+        if (name := getattr(options, flag)) and not present(table, [name]):
+            warn(f"{table.path}: has no column {shown(name)} for --{flag}, so {outcome}")
+            kept[flag] = None
+    return replace(options, **kept)

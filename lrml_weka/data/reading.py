@@ -7,7 +7,7 @@ from pathlib import Path
 from lrml_weka.data import leaks
 from lrml_weka.data.assembling import Loaded, assembled
 from lrml_weka.data.dataset import Dataset
-from lrml_weka.data.features import other_columns
+from lrml_weka.data.features import declare_as, other_columns
 from lrml_weka.data.layouts import LAYOUTS, hints
 from lrml_weka.data.layouts.advice import flag
 from lrml_weka.data.layouts.multilabel import check_scores, read_pairs
@@ -16,13 +16,11 @@ from lrml_weka.data.layouts.rankings import Rankings, refuse_cycles
 from lrml_weka.data.notes import warn
 from lrml_weka.data.options import DEFAULTS, Frame, ReadOptions, is_named
 from lrml_weka.data.parts import Parts, open_parts
-from lrml_weka.data.schema import Feature, Rows
+from lrml_weka.data.schema import Feature, Rows, Schema
 from lrml_weka.data.sources import is_file, path_of
 from lrml_weka.data.tables.table import Table, listed
 from lrml_weka.errors import InputError
 from lrml_weka.orders.encoding import PairBits, encode
-
-Reading = Loaded
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +39,19 @@ def read(source: str | Path | Frame, options: ReadOptions = DEFAULTS, data_dir: 
     if flags := replace(options, id=None, ignore=None, group=None, weight=None, folds=None).flags():
         raise InputError(f"{source} is a data set of the catalogue, so it takes no {' or '.join(flags)}")
     found = _read(path_of(source, data_dir), options, is_published=True)
-    return replace(found, data=replace(found.data, name=str(source).lower()))
+    return replace(found, data=replace(found.data, name=str(source).lower(), is_published=True))
+
+
+def load_test(source: str | Path, options: ReadOptions, train: Schema, data_dir: Path | None = None) -> Dataset:
+    """Data to test on, whose columns have the kinds that they have in `train`. `aligning` does the rest."""
+    options = replace(options, folds=None)
+    if not is_file(source):
+        return load(source, options, data_dir)
+    parts = open_parts(source, options, is_test=True)
+    parts, rankings = parts.beside(_true_rankings(parts))
+    for part in parts if train.named_features else ():
+        declare_as(part.table, train)
+    return assembled(parts, rankings).data
 
 
 def read_dataset(path: Path, options: ReadOptions = DEFAULTS) -> Dataset:
@@ -75,14 +85,19 @@ def read_predictions(path: Path, options: ReadOptions = DEFAULTS, cyclic_ranking
 
 def _read(source: str | Path | Frame, options: ReadOptions, is_published: bool = False) -> Loaded:
     parts = open_parts(source, options)
-    table = parts.main.table
-    rankings = _find_rankings(table, parts.options)
-    check_scores(table, rankings, is_truth=True)
-    refuse_cycles(table, rankings)
+    rankings = _true_rankings(parts)
     found = assembled(*parts.beside(rankings))
     if not is_published:
         _warn_of_leaks(parts, found.data, rankings.sources)
     return found
+
+
+def _true_rankings(parts: Parts) -> Rankings:
+    table = parts.main.table
+    rankings = _find_rankings(table, parts.options)
+    check_scores(table, rankings, is_truth=True)
+    refuse_cycles(table, rankings)
+    return rankings
 
 
 def _warn_of_leaks(parts: Parts, data: Dataset, sources: Mapping[str, str]) -> None:

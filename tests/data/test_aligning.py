@@ -7,6 +7,8 @@ import pytest
 
 from lrml_weka.data.aligning import aligned, aligned_truth, aligned_x
 from lrml_weka.data.loading import read_dataset
+from lrml_weka.data.options import ReadOptions
+from lrml_weka.data.reading import load_test
 from lrml_weka.data.truth import Truth
 from lrml_weka.errors import InputError, LrmlWarning
 from lrml_weka.orders.notation import format_orders
@@ -97,6 +99,32 @@ def test_what_has_no_names_is_matched_by_position(read):
     assert (found.x.tolist(), format_orders(found.relations, found.labels)) == ([[3, 4]], ["L2 > L1"])
     with pytest.raises(InputError, match="1 features, but the training data have 2"):
         aligned(read("q,L1,L2\n1,1,2\n"), train)
+
+
+def test_a_surveys_features_are_known_by_their_questions(read, saved):
+    def survey(questions, cells):
+        head = f"StartDate,Status,Q1,Q2,ranking\nStart Date,Status,{questions},Order\n"
+        return f"{head}x,0,{cells},a>b\n"
+
+    train, swapped = read(survey("Age,Area", "30,town")), survey("Area,Age", "town,40")
+    for test in (read(swapped), load_test(saved(swapped), ReadOptions(), train.schema)):
+        with pytest.warns(LrmlWarning, match="took 'Q2', 'Q1' for 'Q1', 'Q2', which ask the same"):
+            assert aligned(test, train).x.tolist() == [[40, 0]]
+    with pytest.raises(InputError, match="'Q1' asks 'Miles', but in the training data 'Age'"):
+        aligned(read(survey("Miles,Area", "3,town")), train)
+
+
+def test_a_test_file_has_the_kinds_of_the_training_file_and_may_lack_its_roles(read, saved):
+    keywords = {"id": "n", "weight": "w", "folds": "f", "ignore": "note"}
+    towns = "".join(f"{at},1,{at % 2},x,t{at % 12},5more,1,2\n" for at in range(24))
+    train = read(f"n,w,f,note,town,doors:nominal,L1,L2\n{towns}24,1,0,x,t0,2,1,2\n", **keywords)
+    path = saved(
+        "extra,town,doors,L1,L2\n" + "".join(f"e{at},t{at},2,1,2\n" for at in range(11)) + "inf,t11,5more,1,2\n"
+    )
+    with pytest.warns(LrmlWarning, match="no column 'w' for --weight, so its rows count alike"):
+        test = aligned(load_test(path, ReadOptions.of(**keywords), train.schema), train)
+    assert (test.weights, test.X["town"].tolist()) == (None, [f"t{at}" for at in range(12)])
+    assert test.X["doors"].tolist() == ["2"] * 11 + ["5more"]
 
 
 def with_rankings(column):

@@ -134,6 +134,9 @@ POSITIONS = {"training": "k,1,2,1,2,3\n", "no_header": True, "id": 1, "labels": 
 
 def test_without_a_header_the_training_files_columns_need_no_note(trained):
     assert trained(**POSITIONS)("m,7,8,3,2,1\n").x.tolist() == [[7, 8]]
+    assert trained(**POSITIONS)("m,7,8,,,\n").x.tolist() == [[7, 8]]
+    with pytest.raises(InputError, match="no column is named 'A3'"):
+        trained(**POSITIONS)("1,7,,,,\n")
     assert trained("a>b,1,2\n", no_header=True)("A3,A2\n8,7\n").x.tolist() == [[7, 8]]
 
 

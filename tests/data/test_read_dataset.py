@@ -101,10 +101,12 @@ def test_the_arrays_are_frozen_but_not_those_of_load_dataset(saved):
     assert (X.iloc[0, 0], y.sum(), y.labels) == (5, 1, ("a", "b", "c", "d"))
 
 
-def test_the_catalogue_takes_roles_and_nothing_else(saved):
+def test_the_catalogue_takes_roles_and_nothing_else():
     name = read_dataset("iris").features[0].name
     data = read_dataset("IRIS", folds=name)
     assert (data.name, len(data.features), data.schema.roles) == ("iris", 3, {"folds": name})
+    assert data.is_published
+    assert not read_dataset(SAMPLES / "expected.csv").is_published
     with pytest.raises(InputError, match="takes no --features"):
         read_dataset("iris", features=pd.DataFrame({"x": [1]}))
 
