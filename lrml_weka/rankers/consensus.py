@@ -7,7 +7,7 @@ from lrml_weka.orders.buckets import best_levels
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.relations import from_positions, rank_by_score
 from lrml_weka.orders.types import Floats
-from lrml_weka.rankers import checks, storing
+from lrml_weka.rankers import checks, effort, preparation, storing
 from lrml_weka.rankers.base import Parts, Ranker
 
 #: The exact search visits every subset of the labels.
@@ -36,11 +36,16 @@ class ConsensusRanker(Ranker):
     array([[2., 1., 3.]])
     """
 
+    uses = (preparation.WEIGHTS,)
+
     def learn(self, data: Dataset) -> None:
-        wins, known = data.relations.sum(axis=0), data.preferences.known.sum(axis=0)
-        self.shares_ = np.where(known > 0, wins / np.maximum(known, 1), 0.5)
+        # The search rounds its sums, so weights must not all be tiny.
+        weights = np.ones(len(data)) if data.weights is None else data.weights / min(1.0, data.weights.max())
+        wins, ties = data.truth.totals(weights)
+        known = wins + wins.T + ties
+        self.shares_ = np.divide(wins, known, out=np.full(wins.shape, 0.5), where=known > 0)
         # Tau weighs every row alike, however few pairs it orders.
-        weighted = np.einsum("r,rab->ab", 1 / np.maximum(data.relations.sum(axis=(1, 2)), 1), data.relations)
+        weighted = data.truth.totals(weights / np.maximum(data.truth.ordered, 1))[0]
         self.positions_ = best_order(weighted - weighted.T)
 
     def predict_bits(self, x: Floats) -> PairBits:
@@ -67,6 +72,11 @@ def best_order(margins: Floats) -> Floats:
         positions[leader[left]] = position
         left ^= bits[leader[left]]
     return positions
+
+
+@effort.cost.register
+def _cost(ranker: ConsensusRanker, data: Dataset) -> float:
+    return 0.01 + 1e-8 * len(data) * (10 if data.truth.is_listed else len(data.labels) ** 2)
 
 
 @storing.export_parts.register

@@ -11,7 +11,7 @@ from openpyxl.utils import get_column_letter
 from lrml_weka.description.results import Description, Estimate
 from lrml_weka.files import replacing
 from lrml_weka.report import description_sheets as sheets
-from lrml_weka.report.workbook import _text_cell as text_cell
+from lrml_weka.report.workbook import text_cell
 
 _TEXT, _COUNT, _DECIMAL, _PERCENT, _ANY = "@", "#,##0", "0.00", "0.0%", "General"
 _P_VALUE = {"Corrected p-value": "0.0000"}

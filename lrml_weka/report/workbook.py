@@ -38,15 +38,15 @@ def workbook(orders: Orders) -> bytes:
     for number, column in enumerate(zip(header, *rows[:200], strict=True), start=1):
         width = max(len(cell) for cell in column if isinstance(cell, str))
         sheet.column_dimensions[get_column_letter(number)].width = min(max(width + 2, 8), _WIDEST_COLUMN)
-    sheet.append([_text_cell(sheet, name, is_bold=True) for name in header])
+    sheet.append([text_cell(sheet, name, is_bold=True) for name in header])
     for row in rows:
-        sheet.append([_text_cell(sheet, cell) if isinstance(cell, str) else cell for cell in row])
+        sheet.append([text_cell(sheet, cell) if isinstance(cell, str) else cell for cell in row])
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()
 
 
-def _text_cell(sheet: Any, text: str, is_bold: bool = False) -> Any:
+def text_cell(sheet: Any, text: str, is_bold: bool = False) -> Any:
     # Excel reads `_x0041_` as `A`, unless its first sign is written in that same way.
     cell = WriteOnlyCell(sheet, re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", printable(text)))
     cell.data_type = "s"

@@ -2,6 +2,7 @@
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,17 +14,19 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from lrml_weka import BlendRanker, InputError, kendall_tau_score, load_model, save_model, tau_x_score
+from lrml_weka.data.dataset import dataset_of
 from lrml_weka.data.schema import Numeric
+from lrml_weka.errors import LrmlWarning
 from lrml_weka.orders.encoding import to_matrices
 from lrml_weka.orders.preferences import Preferences
-from lrml_weka.orders.relations import rank_by_score
+from lrml_weka.orders.relations import from_positions, rank_by_score
 from lrml_weka.rankers.blend import network, utilities
 from lrml_weka.rankers.blend.inputs import DENSE_VALUES, Encoder
 from lrml_weka.rankers.blend.member import Lesson
 from lrml_weka.rankers.blend.model import MEMBERS
 from lrml_weka.rankers.blend.questions import answers_of
 from lrml_weka.rankers.blend.threads import serial_blas
-from lrml_weka.rankers.blend.weights import Evidence, inner_splits
+from lrml_weka.rankers.blend.weights import HeldOutOpinions, inner_splits
 
 
 def encoded(x):
@@ -198,7 +201,7 @@ def test_an_opinion_that_is_worse_than_chance_gets_no_weight():
     random = np.random.default_rng(0)
     truth = random.normal(size=(4000, 1))
     answers = np.where(random.random(truth.shape) < expit(truth), 1, -1)
-    weights = Evidence(np.stack([truth / 2, -truth]), answers, 2, random).weigh(np.ones(2, bool), offset=False)
+    weights = HeldOutOpinions(np.stack([truth / 2, -truth]), answers, 2, random).weigh(np.ones(2, bool), offset=False)
     np.testing.assert_allclose(weights, [2, 0, 0], atol=0.25)
 
 
@@ -206,3 +209,33 @@ def test_an_opinion_that_is_worse_than_chance_gets_no_weight():
 def test_refuses_bad_settings(settings):
     with pytest.raises(InputError, match=next(iter(settings))):
         BlendRanker(**settings).fit(*learnable())
+
+
+def test_rows_with_one_id_are_held_out_together():
+    random = np.random.default_rng(0)
+    people = np.repeat(np.arange(20), 3)
+    x, y = random.normal(size=(20, 2))[people], rank_by_score(random.random((20, 3)))[people]
+    data = dataset_of("people", [Numeric("u"), Numeric("v")], x, "abc", from_positions(y))
+    by_id, by_group = (
+        BlendRanker().fit(replace(data, **units)).weights_
+        for units in ({"ids": {"name": people.astype(str).astype(object)}}, {"groups": people})
+    )
+    assert by_id == by_group
+
+
+@pytest.mark.parametrize("unit", [1e-3, 1e9])
+def test_weights_count_as_repeated_rows(unit):
+    x, first = np.random.default_rng(0).normal(size=(300, 1)), np.arange(300) % 2 == 0
+    ranker = BlendRanker().fit(x, np.where(first[:, None], [1, 2], [2, 1]), sample_weight=np.where(first, 3, 1) * unit)
+    assert ranker.predict_pair_confidences(x + 0.1)[:, 0, 1].mean() == pytest.approx(0.75, abs=0.05)
+
+
+def test_a_search_for_weights_that_fails_is_reported(monkeypatch):
+    minimize = optimize.minimize
+    monkeypatch.setattr(
+        optimize, "minimize", lambda *given, options, **rest: minimize(*given, **rest, options={"maxiter": 1})
+    )
+    logits = np.random.default_rng(0).normal(size=(3, 500, 1))
+    trial = HeldOutOpinions(logits, np.sign(logits[0] + logits[1] / 3), 2, np.random.default_rng(0))
+    with pytest.warns(LrmlWarning, match="did not converge"):
+        assert trial.weigh(np.ones(3, bool), offset=False).argmax() == 0

@@ -4,6 +4,10 @@ import numpy as np
 import pytest
 
 from lrml_weka import ConsensusRanker, evaluate, kendall_tau_score
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.truth import Truth
+from lrml_weka.orders.listed import ListedPairs
+from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import rank_by_score
 
 
@@ -29,3 +33,18 @@ def test_evaluate_says_when_the_features_do_not_help(lrml, tmp_path):
     assert "does no better than consensus" in lrml("evaluate", tmp_path / "noise.csv").out
     assert "does no better" not in lrml("evaluate", "iris").out
     assert evaluate("br", "iris").consensus.values == evaluate("consensus", "iris").scores.values
+
+
+@pytest.mark.parametrize("labels", [5, 16])
+def test_weights_and_listed_pairs_give_what_repeated_dense_rows_do(labels):
+    random = np.random.default_rng(0)
+    y = random.integers(1, labels, size=(40, labels)).astype(float)
+    y[random.random(y.shape) < 0.3] = np.nan
+    x, counts = np.zeros((40, 1)), random.integers(5, size=40)
+    repeated = ConsensusRanker().fit(x.repeat(counts, axis=0), y.repeat(counts, axis=0))
+    listed = Truth(ListedPairs.of(Preferences.from_positions(y)))
+    log = Dataset(repeated.schema_, x, listed, weights=counts * 2.0**-50)
+    for weighted in (ConsensusRanker().fit(x, y, sample_weight=counts), ConsensusRanker().fit(log)):
+        np.testing.assert_array_equal(weighted.positions_, repeated.positions_)
+        np.testing.assert_array_equal(weighted.shares_, repeated.shares_)
+    assert not np.array_equal(ConsensusRanker().fit(x, y).shares_, repeated.shares_)

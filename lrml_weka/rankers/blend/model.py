@@ -9,6 +9,7 @@ import numpy as np
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.orders.types import Floats, Ints
 from lrml_weka.rankers.blend.consensus import Consensus
+from lrml_weka.rankers.blend.copies import rows_and_units
 from lrml_weka.rankers.blend.inputs import Encoder
 from lrml_weka.rankers.blend.member import Lesson, Member
 from lrml_weka.rankers.blend.network import SharpNetwork, SmoothNetwork, UtilityNetwork
@@ -17,7 +18,7 @@ from lrml_weka.rankers.blend.questions import Singles, answers_of, pair_count
 from lrml_weka.rankers.blend.shared_forest import SharedForest
 from lrml_weka.rankers.blend.threads import serial_blas, side_by_side
 from lrml_weka.rankers.blend.utilities import LinearUtilities, QuadraticUtilities
-from lrml_weka.rankers.blend.weights import Evidence, inner_splits, temper
+from lrml_weka.rankers.blend.weights import HeldOutOpinions, inner_splits, temper
 
 #: The slowest first, so that threads finish together. Model files hold their names.
 MEMBERS: tuple[type[Member], ...] = (
@@ -47,12 +48,12 @@ class Blend:
     @classmethod
     def fit(cls, data: Dataset, seed: int, threads: int) -> Self:
         answers = answers_of(data.preferences)
-        rows = np.flatnonzero(answers.any(axis=1))
+        rows, units = rows_and_units(data, np.flatnonzero(answers.any(axis=1)), seed)
         with serial_blas():
             encoder = Encoder.fit(data.features, data.x[rows])
             lesson = Lesson(encoder.encode(data.x[rows]), answers[rows], len(data.labels), (seed,), threads, False)
             kinds = [kind for kind in MEMBERS if kind.suits(lesson)]
-            evidence = _try_out(kinds, lesson, rows if data.groups is None else data.groups[rows])
+            evidence = _try_out(kinds, lesson, units)
             owners = np.repeat(np.arange(len(kinds)), [kind.opinions for kind in kinds])
             kept = _weigh(evidence, owners, np.arange(len(kinds)))[1] >= _LEAST_SHARE
             weights, shares = _weigh(evidence, owners, np.flatnonzero(kept))
@@ -96,17 +97,17 @@ class Blend:
         return cls(Encoder(**group("inputs")), members, parts["weights"], parts["shares"])
 
 
-def _try_out(kinds: list[type[Member]], lesson: Lesson, groups: Ints) -> list[Evidence]:
+def _try_out(kinds: list[type[Member]], lesson: Lesson, units: Ints) -> list[HeldOutOpinions]:
     random, questions = lesson.random(), lesson.answers.shape[1]
-    splits = inner_splits(groups, questions, random)
+    splits = inner_splits(units, questions, random)
     held = np.concatenate([np.zeros(0, np.int64), *(rows for _, rows in splits)])
 
     def opinions(task: tuple[type[Member], int]) -> Singles:
         kind, at = task
         train, test = splits[at]
         inputs, answers = lesson.inputs.take(train), lesson.answers[train]
-        trial = replace(lesson, inputs=inputs, answers=answers, seed=(*lesson.seed, at + 1), small=True)
-        return kind.fit(trial).logits(lesson.inputs.take(test))
+        part = replace(lesson, inputs=inputs, answers=answers, seed=(*lesson.seed, at + 1), small=True)
+        return kind.fit(part).logits(lesson.inputs.take(test))
 
     found = iter(side_by_side(opinions, [(kind, at) for kind in kinds for at in range(len(splits))], lesson.threads))
     logits = np.vstack(
@@ -117,12 +118,12 @@ def _try_out(kinds: list[type[Member]], lesson: Lesson, groups: Ints) -> list[Ev
     )
     pairs = pair_count(lesson.labels)
     return [
-        Evidence(logits[:, :, at : at + pairs], lesson.answers[held, at : at + pairs], lesson.labels, random)
+        HeldOutOpinions(logits[:, :, at : at + pairs], lesson.answers[held, at : at + pairs], lesson.labels, random)
         for at in range(0, questions, pairs)
     ]
 
 
-def _weigh(evidence: list[Evidence], owners: Ints, allowed: Ints) -> tuple[Floats, Floats]:
+def _weigh(evidence: list[HeldOutOpinions], owners: Ints, allowed: Ints) -> tuple[Floats, Floats]:
     """The weights, and each member's share. Only ties get an offset: for orders it would favour the first labels."""
     weights = np.stack([kind.weigh(np.isin(owners, allowed), offset=at > 0) for at, kind in enumerate(evidence)])
     sizes = sum(row[:-1] * kind.strengths() for row, kind in zip(weights, evidence, strict=True))

@@ -11,7 +11,7 @@ from lrml_weka.jvm import jars
 from lrml_weka.jvm.environment import arithmetic, describe_java
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
-from lrml_weka.rankers import checks, effort, identities, storing
+from lrml_weka.rankers import checks, effort, identities, preparation, storing
 from lrml_weka.rankers.base import Parts, Ranker
 from lrml_weka.rankers.blend.model import MEMBERS, Blend
 from lrml_weka.rankers.blend.pair_forests import WEKA
@@ -50,6 +50,8 @@ class BlendRanker(Ranker):
     >>> ranker.predict(X[:1])
     array([[1., 2., 3.]])
     """
+
+    uses = (preparation.WEIGHTS,)
 
     def __init__(
         self,

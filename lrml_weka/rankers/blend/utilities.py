@@ -116,7 +116,8 @@ class _Duels:
 
         options = {"maxiter": _GRADIENT_STEPS, "ftol": 1e-5, "maxcor": 5}
         found = optimize.minimize(flat_loss, start.ravel(), jac=True, method="L-BFGS-B", options=options)
-        return np.asarray(found.x.reshape(start.shape))
+        # Running out of steps is meant: it smooths, and held-out rows judge the result. A breakdown is not kept.
+        return np.asarray(found.x.reshape(start.shape)) if np.isfinite(found.fun) else start
 
     def newton(self, best: Floats, ridge: float) -> Floats:
         loss, gradient, upsets = self.loss(best, ridge)

@@ -1,9 +1,12 @@
 """Which rows are held out, and the weights that give the least log loss on them."""
 
+import warnings
+
 import numpy as np
 from scipy import optimize
 from scipy.special import expit
 
+from lrml_weka.errors import LrmlWarning
 from lrml_weka.orders.types import Bools, Floats, Ints
 from lrml_weka.rankers.blend.questions import Answers, Singles
 
@@ -33,7 +36,7 @@ def temper(logits: Singles) -> Floats:
     return np.asarray(3 * np.arcsinh(logits.astype(np.float64) / 3))
 
 
-class Evidence:
+class HeldOutOpinions:
     """All opinions on the known answers to one kind of question, in rows that they did not learn from."""
 
     def __init__(self, logits: Singles, answers: Answers, labels: int, random: np.random.Generator) -> None:
@@ -62,4 +65,8 @@ class Evidence:
 
         bounds = [*((0, None if free else 0) for free in allowed), (None, None) if offset else (0, 0)]
         found = optimize.minimize(loss, equal, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-7})
-        return np.asarray(found.x)
+        if found.success:
+            return np.asarray(found.x)
+        text = "the search for the blend's weights did not converge, so its confidences may be off: try another seed"
+        warnings.warn(f"{text} (--base-seed)", LrmlWarning, stacklevel=2)
+        return np.asarray(found.x if loss(found.x)[0] <= loss(equal)[0] else equal)
