@@ -11,6 +11,7 @@ from lrml_weka.cli import data_flags, support
 from lrml_weka.cli import options as flags
 from lrml_weka.errors import InputError
 from lrml_weka.files import prepare_folder
+from lrml_weka.measures.table import rankable
 from lrml_weka.orders.tables import DECODERS
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ def replicate(
         Literal["thesis", "corrected", "both"], Option(help="Keep the thesis's three faults, or not.")
     ] = "thesis",
     out: flags.ReportDir = None,
+    details: flags.Details = False,
     dry_run: Annotated[bool, Option("--dry-run", help="List the runs and their models; train nothing.")] = False,
     data_dir: data_flags.DataDir = None,
     weka: flags.Weka = "thesis",
@@ -47,7 +49,12 @@ def replicate(
     run: flags.RunFlags,
     as_json: flags.AsJson = False,
 ) -> None:
-    """Run the thesis's experiments and compare each cell with the printed one."""
+    """Run the thesis's experiments and compare each cell with the printed one.
+
+    lrml replicate
+    lrml replicate --details --out report
+    lrml replicate --datasets all --engine fast
+    """
     running = run.prepare()
 
     from lrml_weka import api
@@ -62,8 +69,13 @@ def replicate(
     result = api.replicate(datasets, tables, protocol, weka=weka, engine=engine, data_dir=data_dir, **running)
     _delivered(result, out, as_json)
     if not as_json:
-        sheets = thesis_sheets.table_sheets(result, with_quoted=False)
-        terminal.print_sheets([*sheets, *thesis_sheets.further_sheets(result)])
+        support.say(thesis_sheets.conclusion(result), "")
+        tables = [*thesis_sheets.table_sheets(result, with_quoted=False), *thesis_sheets.further_sheets(result)]
+        # Without a cell there is no verdict, and what was asked for is the answer.
+        terminal.print_sheets(tables if details or not result.cells else thesis_sheets.inexact_sheets(result))
+        support.say(
+            *[] if details or not result.cells else ["--details prints every table, and --out writes a report."]
+        )
         support.say(*thesis_sheets.verdict_lines(result))
     for error in result.errors:
         support.note(error)
@@ -78,18 +90,24 @@ def evaluate(
     ] = False,
     importance: Annotated[bool, Option("--importance", help="Add what is lost by shuffling each feature.")] = False,
     out: flags.ReportDir = None,
+    details: flags.Details = False,
     reading: data_flags.DataFlags,
     model: flags.ModelFlags,
     split: flags.SplitFlags,
-    missing: Annotated[float | None, Option(help=flags.MISSING, rich_help_panel=flags.RUN)] = None,
+    missing: Annotated[float | None, Option(help=flags.MISSING, rich_help_panel=flags.RARE_RUN)] = None,
     run: flags.RunFlags,
     as_json: flags.AsJson = False,
 ) -> None:
-    """Cross-validate one ranker on Mulan's folds, beside the best fixed order."""
+    """Test one ranker on rows that it has not seen, and say whether the features help.
+
+    lrml evaluate iris --learner blend
+    lrml evaluate times.csv --labels a,b,c --values costs --learner regret
+    lrml evaluate train.csv --test new.csv --coverage 0.9 --out report
+    """
     running = run.prepare()
 
     from lrml_weka import api
-    from lrml_weka.report import evaluation_sheets, terminal
+    from lrml_weka.report import conclusions, evaluation_sheets, terminal
 
     ranker, (datasets, splitting) = model.ranker(), split.data([data], reading)
     if len(datasets) > 1:
@@ -99,8 +117,8 @@ def evaluate(
     result = api.evaluate(ranker, datasets[0], missing=missing, **splitting, **wanted, **running)
     _delivered(result, out, as_json)
     if not as_json:
-        terminal.print_sheets(evaluation_sheets.terminal_sheets(result, curve))
-        support.say(*evaluation_sheets.remarks(result))
+        support.say(*conclusions.of_evaluation(result), *evaluation_sheets.promise_remarks(result), "")
+        terminal.print_sheets(evaluation_sheets.terminal_sheets(result, curve, details))
 
 
 def _several(what: str, panel: str = flags.MODEL) -> Any:
@@ -126,13 +144,16 @@ def compare(
         list[str], Argument(help="Files or catalogue names; all, all-ties and all-aslib are the benchmarks.")
     ],
     *,
-    measure: Annotated[flags.MeasureName, Option(help="What is ranked and tested.")] = "product",
+    measure: Annotated[
+        flags.MeasureName, Option(help=f"What is ranked and tested: {', '.join(rankable())}.", metavar="NAME")
+    ] = "product",
     out: flags.ReportDir = None,
+    details: flags.Details = False,
     reading: data_flags.DataFlags,
     learner: Annotated[list[str] | None, _several(f"{flags.LEARNERS} Default: br,cc,clr.")] = None,
-    base: Annotated[list[str] | None, _several(flags.BASES)] = None,
-    ridge: Annotated[list[str] | None, _several("Logistic's ridge.")] = None,
-    trees: Annotated[list[str] | None, _several("Forest size.")] = None,
+    base: Annotated[list[str] | None, _several(flags.BASES, flags.RARE_MODEL)] = None,
+    ridge: Annotated[list[str] | None, _several("Logistic's ridge.", flags.RARE_MODEL)] = None,
+    trees: Annotated[list[str] | None, _several("Forest size.", flags.RARE_MODEL)] = None,
     decoder: Annotated[list[str] | None, _several(f"{', '.join(DECODERS)}.")] = None,
     threshold: Annotated[list[str] | None, _several("Abstain on pairs of lower confidence.")] = None,
     ranker: Annotated[
@@ -140,16 +161,21 @@ def compare(
     ] = None,
     model: flags.CommonModelFlags,
     split: flags.SplitFlags,
-    missing: Annotated[list[str] | None, _several(flags.MISSING, flags.RUN)] = None,
+    missing: Annotated[list[str] | None, _several(flags.MISSING, flags.RARE_RUN)] = None,
     run: flags.RunFlags,
     as_json: flags.AsJson = False,
 ) -> None:
-    """Run every combination of the model flags on the same folds, with ranks, tests and curves."""
+    """Run several rankers on the same folds, and name the leader.
+
+    lrml compare iris wine --learner br,rpc,blend
+    lrml compare survey.csv --ranker blend --ranker 'br trees=100' --out report
+    lrml compare all-aslib --learner regret,blend --measure gap_closed
+    """
     running = run.prepare()
 
     from lrml_weka import api
     from lrml_weka.rankers import building
-    from lrml_weka.report import comparison_sheets, terminal
+    from lrml_weka.report import comparison_sheets, conclusions, terminal
 
     sweeps = {
         "base": _values("base", base) or (["logistic"] if ridge and not trees else []),
@@ -167,5 +193,6 @@ def compare(
     result = api.compare(rankers, datasets, missing=shares, measure=measure, **splitting, **running)
     _delivered(result, out, as_json)
     if not as_json:
-        terminal.print_sheets([*comparison_sheets.score_sheets(result), *comparison_sheets.test_sheets(result)])
+        support.say(*conclusions.of_comparison(result), "")
+        terminal.print_sheets(comparison_sheets.terminal_sheets(result, details))
         support.say(*comparison_sheets.remarks(result))

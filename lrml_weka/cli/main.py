@@ -33,11 +33,20 @@ def _introduce(
         bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Label ranking with abstention through multi-label classification, on Weka and Mulan."""
+    """Learn from examples how options rank for each case, and how far to trust that.
+
+    lrml describe iris
+    lrml evaluate iris --learner blend
+    lrml replicate
+    """
 
 
 def doctor(heap: flags.Heap = None, as_json: flags.AsJson = False) -> None:
-    """Check the installation."""
+    """Check the installation.
+
+    lrml doctor
+    lrml doctor --heap 4g --json
+    """
     from lrml_weka.experiments.doctor import examine
 
     support.configure_java(heap)
@@ -46,6 +55,8 @@ def doctor(heap: flags.Heap = None, as_json: flags.AsJson = False) -> None:
     if as_json:
         support.print_json({"ok": ok, "checks": list(map(asdict, checks))})
     else:
+        failed = ", ".join(check.name for check in checks if not check.ok)
+        support.say("The installation works." if ok else f"The installation does not work. What failed: {failed}.", "")
         support.say(*(f"{'ok' if check.ok else 'FAILED':7}{check.name:14}{check.detail}" for check in checks))
     raise Exit(0 if ok else 1)
 

@@ -10,6 +10,7 @@ from typer import Option
 
 from lrml_weka.cli import support
 from lrml_weka.cli.data_flags import DataFlags
+from lrml_weka.cli.groups import RARE
 from lrml_weka.measures.table import rankable
 from lrml_weka.orders.tables import DECODERS, PROTOCOLS
 from lrml_weka.rankers import registry
@@ -28,7 +29,8 @@ else:
         Literal[*table] for table in (DECODERS, rankable(), PROTOCOLS, registry.ENGINES, registry.UNRANKED)
     )
 
-MODEL, RUN = "Model", "Run"
+MODEL, RUN = "Model", "Testing"
+RARE_MODEL, RARE_RUN = (f"{panel}{RARE}" for panel in (MODEL, "Running"))
 LEARNERS = f"{', '.join(registry.LEARNERS)}, a MEKA command line, or package.module:Class."
 BASES = (
     "forest, logistic, a Weka command line, or a scikit-learn classifier as package.module:Class. "
@@ -36,22 +38,32 @@ BASES = (
 )
 MISSING = "Delete each label of each training row with this probability."
 
-Weka = Annotated[Literal["thesis", "current"], Option(help="Weka 3.7.10, or 3.9.", rich_help_panel=MODEL)]
+Weka = Annotated[Literal["thesis", "current"], Option(help="Weka 3.7.10, or 3.9.", rich_help_panel=RARE_MODEL)]
 Decoder = Annotated[
-    DecoderName | None, Option(help="How bits become an order. Default: pairwise.", rich_help_panel=MODEL)
+    DecoderName | None,
+    Option(
+        help=f"How pairs become an order: {', '.join(DECODERS)}. Default: pairwise.",
+        metavar="NAME",
+        rich_help_panel=MODEL,
+    ),
 ]
-Engine = Annotated[EngineName, Option(help="Both give the same bits.", rich_help_panel=RUN)]
+Engine = Annotated[EngineName, Option(help="Both give the same bits.", rich_help_panel=RARE_RUN)]
 
-Folds = Annotated[int, Option(help="The number of folds.", rich_help_panel=RUN)]
-Top = Annotated[str | None, Option(help="Keep only each row's top K labels, or P% of them.", rich_help_panel=RUN)]
-Jobs = Annotated[int | None, Option(min=1, max=4096, help="Cores to use. Default: all.", rich_help_panel=RUN)]
-Heap = Annotated[str | None, Option(help="Java's heap, such as 4g. Default: 70% of memory.", rich_help_panel=RUN)]
+Folds = Annotated[int, Option(help="The number of folds.", rich_help_panel=RARE_RUN)]
+Top = Annotated[str | None, Option(help="Keep only each row's top K labels, or P% of them.", rich_help_panel=RARE_RUN)]
+Jobs = Annotated[int | None, Option(min=1, max=4096, help="Cores to use. Default: all.", rich_help_panel=RARE_RUN)]
+Heap = Annotated[str | None, Option(help="Java's heap, such as 4g. Default: 70% of memory.", rich_help_panel=RARE_RUN)]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Details = Annotated[bool, Option("--details", help="Print all the tables too.")]
 ReportDir = Annotated[Path | None, Option(help="Write report.html and its tables into this folder.")]
 
 
-def model_flag(text: str, *names: str) -> Any:
-    return Option(*names, help=text, rich_help_panel=MODEL)
+def model_flag(text: str) -> Any:
+    return Option(help=text, rich_help_panel=MODEL)
+
+
+def rare_model_flag(text: str, *names: str) -> Any:
+    return Option(*names, help=text, rich_help_panel=RARE_MODEL)
 
 
 @dataclass(frozen=True)
@@ -61,7 +73,7 @@ class CommonModelFlags:
     max_error: Annotated[
         float | None, model_flag("Abstain so that at most this share of stated pairs is wrong, such as 0.05.")
     ] = None
-    confidence: Annotated[float | None, model_flag("How sure that promise is. Default: 0.9.")] = None
+    confidence: Annotated[float | None, rare_model_flag("How sure that promise is. Default: 0.9.")] = None
     coverage: Annotated[
         float | None, model_flag("Give each row a shortlist and an order that hold with this probability, such as 0.9.")
     ] = None
@@ -69,16 +81,16 @@ class CommonModelFlags:
         None
     )
     unranked: Annotated[
-        UnrankedName | None, model_flag("Learn an unknown pair as an abstention, or skip it. Default: abstain.")
+        UnrankedName | None, rare_model_flag("Learn an unknown pair as an abstention, or skip it. Default: abstain.")
     ] = None
-    base_seed: Annotated[int | None, model_flag("Seeds the base learners, and any ranker that draws. Default: 1.")] = (
-        None
-    )
+    base_seed: Annotated[
+        int | None, rare_model_flag("Seeds the base learners, and any ranker that draws. Default: 1.")
+    ] = None
     weka: Weka = "thesis"
-    protocol: Annotated[ProtocolName, model_flag("Keep the thesis's three faults, or not.")] = "corrected"
+    protocol: Annotated[ProtocolName, rare_model_flag("Keep the thesis's three faults, or not.")] = "corrected"
     engine: Engine = "fast"
     options: Annotated[
-        list[str] | None, model_flag("Another setting as NAME=VALUE, such as voting=binary.", "--option")
+        list[str] | None, rare_model_flag("Another setting as NAME=VALUE, such as voting=binary.", "--option")
     ] = None
 
     def settings(self) -> dict[str, Any]:
@@ -89,9 +101,9 @@ class CommonModelFlags:
 @dataclass(frozen=True)
 class _SweptModelFlags:
     learner: Annotated[str, model_flag(LEARNERS)] = "br"
-    base: Annotated[str | None, model_flag(BASES)] = None
-    ridge: Annotated[float | None, model_flag("Logistic's ridge. Default: 1e-8.")] = None
-    trees: Annotated[int | None, model_flag("Forest size. Default: 10, but 50 for lr-rf.")] = None
+    base: Annotated[str | None, rare_model_flag(BASES)] = None
+    ridge: Annotated[float | None, rare_model_flag("Logistic's ridge. Default: 1e-8.")] = None
+    trees: Annotated[int | None, rare_model_flag("Forest size. Default: 10, but 50 for lr-rf.")] = None
     decoder: Decoder = None
     threshold: Annotated[float | None, model_flag("Abstain on pairs of lower confidence.")] = None
 
@@ -120,7 +132,7 @@ class SplitFlags:
         None
     )
     repeats: Annotated[int, Option(help="Cross-validations, each with the next seed.", rich_help_panel=RUN)] = 1
-    seed: Annotated[int, Option(help="Seeds the folds.", rich_help_panel=RUN)] = 1
+    seed: Annotated[int, Option(help="Seeds the folds.", rich_help_panel=RARE_RUN)] = 1
     top: Top = None
 
     def data(self, sources: Sequence[str], reading: DataFlags) -> tuple[list["Dataset"], dict[str, Any]]:
@@ -142,8 +154,10 @@ class SplitFlags:
 class RunFlags:
     jobs: Jobs = None
     heap: Heap = None
-    scheduler: Annotated[str | None, Option(help="The address of a Dask scheduler.", rich_help_panel=RUN)] = None
-    no_cache: Annotated[bool, Option("--no-cache", help="Neither read nor store folds.", rich_help_panel=RUN)] = False
+    scheduler: Annotated[str | None, Option(help="The address of a Dask scheduler.", rich_help_panel=RARE_RUN)] = None
+    no_cache: Annotated[bool, Option("--no-cache", help="Neither read nor store folds.", rich_help_panel=RARE_RUN)] = (
+        False
+    )
 
     def prepare(self) -> dict[str, Any]:
         """Set Java up, and return the keywords of the Python calls."""

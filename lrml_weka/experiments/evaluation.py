@@ -14,6 +14,7 @@ from lrml_weka.experiments.measurement import Measurement
 from lrml_weka.experiments.results import Evaluation, Fold, Importance, environment
 from lrml_weka.experiments.runner import Runner
 from lrml_weka.experiments.runs import Run
+from lrml_weka.experiments.significance import resampled_t_p
 from lrml_weka.experiments.validation import Validation
 from lrml_weka.measures.scores import average, mean
 from lrml_weka.rankers import decoding, fitting, naming
@@ -36,6 +37,7 @@ def evaluate(
     return replace(
         result,
         consensus=average(fold for repeat in fixed for fold in repeat.folds) if fixed else None,
+        consensus_p=_p_value(repeats, fixed, result.main_measure),
         pairs=Diagnostics.total(repeat.diagnostics for repeat in repeats).pairs(data.labels),
         importance=_importance(repeats, result.main_measure) if importance else None,
         environment=environment(repeats),
@@ -82,6 +84,13 @@ def summary(repeats: Sequence[Measurement], name: str, runner: Runner) -> Evalua
         values=("scores" if values.are_scores else "costs") if values else None,
         stored=not run.why_not_stored if runner.store else None,
     )
+
+
+def _p_value(repeats: Sequence[Measurement], fixed: Sequence[Measurement], measure: str) -> float | None:
+    if not fixed or (folds := repeats[0].run.folds) < 2:
+        return None
+    own, other = ([fold[measure] or 0 for repeat in side for fold in repeat.folds] for side in (repeats, fixed))
+    return resampled_t_p(np.subtract(own, other), folds)
 
 
 def _without_features(run: Run, baseline: Ranker) -> Run:

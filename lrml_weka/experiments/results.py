@@ -76,6 +76,8 @@ class Evaluation:
     pairs: Sequence[PairRecord] | None = None
     importance: Sequence[Importance] | None = None
     environment: Json | None = None
+    #: The p-value of the main measure's difference from the fixed order's, if there are several folds.
+    consensus_p: float | None = None
     #: "costs" or "scores", where the data hold them.
     values: str | None = None
     regret_of_best: Sequence[float | None] | None = None

@@ -6,11 +6,7 @@ from lrml_weka.experiments import significance
 from lrml_weka.experiments.results import Comparison
 from lrml_weka.measures.table import MEASURES
 from lrml_weka.report.evaluation_sheets import promise_remarks, with_deviation
-from lrml_weka.report.sheets import Best, Sheet, figure, plain_columns
-
-
-def level_words(missing: float | None) -> str:
-    return f", {missing * 100:g}% missing" if missing else ""
+from lrml_weka.report.sheets import Best, Sheet, amount, figure, level_words, plain_columns
 
 
 def level_suffix(result: Comparison, missing: float | None) -> str:
@@ -27,7 +23,29 @@ def _name(result: Comparison, measure: str, share: float | None) -> str:
     return measure.replace("_", "-") + level_suffix(result, share)
 
 
-def score_sheets(result: Comparison) -> list[Sheet]:
+def terminal_sheets(result: Comparison, with_details: bool) -> list[Sheet]:
+    scores = score_sheets(result, only_main=not with_details)
+    return [*scores, *choice_sheets(result), *(test_sheets(result) if with_details else [])]
+
+
+def choice_sheets(result: Comparison) -> list[Sheet]:
+    shown = ("chosen_value", "best_single_value", "oracle_value", "regret")
+    rows = [
+        [
+            one.dataset + level_words(one.missing),
+            one.ranker,
+            *(amount(one.scores[name]) for name in shown),
+            figure(one.scores["gap_closed"], decimals=3),
+        ]
+        for one in result.results
+        if "gap_closed" in one.scores
+    ]
+    columns = plain_columns("data set", "ranker", "chosen", "best single", "row's best", "regret", "gap closed")
+    note = "Means in the data's own units. Regret is what the chosen label loses against each row's best."
+    return [Sheet("choices", "What the first label is worth", columns, rows, note)] if rows else []
+
+
+def score_sheets(result: Comparison, only_main: bool = False) -> list[Sheet]:
     """Rankers are the rows, since their names are the longer."""
     return [
         Sheet(
@@ -40,6 +58,7 @@ def score_sheets(result: Comparison) -> list[Sheet]:
             ],
         )
         for share, measure in _shown(result)
+        if measure == result.measure or not only_main
     ]
 
 

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from lrml_weka.experiments.results import Comparison, Evaluation
 from lrml_weka.measures.table import MEASURES, PAIRS, possible
-from lrml_weka.report import comparison_sheets, evaluation_sheets, figures, latex, pages
+from lrml_weka.report import choice_pictures, comparison_sheets, conclusions, evaluation_sheets, figures, latex, pages
 from lrml_weka.report.figures import Plot, Point
+from lrml_weka.report.sheets import level_words
 
 #: A bin with fewer pairs says little, and would only make the line jump.
 _FEWEST_PAIRS = 10
@@ -24,14 +25,16 @@ def write_evaluation(result: Evaluation, folder: Path) -> None:
         folder,
         "evaluation.html",
         result=result,
-        remarks=evaluation_sheets.remarks(result),
+        conclusions=conclusions.of_evaluation(result),
+        remarks=evaluation_sheets.promise_remarks(result),
+        values=choice_pictures.value_pictures([result]),
         scores=evaluation_sheets.score_sheet(result),
         curve=evaluation_sheets.curve_sheet(result),
         calibration=evaluation_sheets.calibration_sheet(result),
         pairs=evaluation_sheets.pair_sheet(result),
         importance=evaluation_sheets.importance_sheet(result),
         details=evaluation_sheets.detail_sheets(result),
-        charts={name: figures.chart(plots[name]) for name in ("error", "calibration") if name in plots},
+        charts={name: figures.chart(plots[name]) for name in ("error", "calibration", "regret") if name in plots},
     )
 
 
@@ -42,7 +45,9 @@ def write_comparison(result: Comparison, folder: Path) -> None:
     columns = dict.fromkeys(("dataset", "ranker", *released, "missing", *taken))
     pages.write_csv(folder / "scores.csv", tuple(columns), [dict.fromkeys(columns) | one for one in plain["results"]])
     tests = comparison_sheets.test_sheets(result)
-    latex.write_tables([*comparison_sheets.paper_sheets(result), *tests], folder / "latex")
+    latex.write_tables(
+        [*comparison_sheets.paper_sheets(result), *comparison_sheets.choice_sheets(result), *tests], folder / "latex"
+    )
     plots = _plots(result.results) | _missing_plot(result)
     for name, plot in plots.items():
         figures.write_plot(plot, folder / "figures" / name)
@@ -50,7 +55,7 @@ def write_comparison(result: Comparison, folder: Path) -> None:
         figures.critical_difference_diagram(
             standing.average_ranks,
             standing.critical_difference,
-            comparison_sheets.level_words(share),
+            level_words(share),
             folder / "figures" / f"critical-difference{comparison_sheets.level_suffix(result, share)}",
         )
         for share, standing in result.standings.items()
@@ -61,6 +66,9 @@ def write_comparison(result: Comparison, folder: Path) -> None:
         "comparison.html",
         result=result,
         scores=comparison_sheets.score_sheets(result),
+        conclusions=conclusions.of_comparison(result),
+        choices=comparison_sheets.choice_sheets(result),
+        values=choice_pictures.value_pictures(result.results),
         remarks=comparison_sheets.remarks(result),
         tests=tests,
         diagrams=diagrams,
@@ -72,7 +80,7 @@ def _plots(results: Sequence[Evaluation]) -> dict[str, Plot]:
     def panels(points: Callable[[Evaluation], list[Point]]) -> dict[str, dict[str, list[Point]]]:
         found: dict[str, dict[str, list[Point]]] = {}
         for result in results:
-            panel = result.dataset + comparison_sheets.level_words(result.missing)
+            panel = result.dataset + level_words(result.missing)
             found.setdefault(panel, {})[result.ranker] = points(result)
         return found
 
@@ -85,6 +93,7 @@ def _plots(results: Sequence[Evaluation]) -> dict[str, Plot]:
         "curves": by_completeness("correctness"),
         "error": by_completeness("error"),
         "calibration": Plot("Reliability diagram", reliability, "confidence", "share right", diagonal=True),
+        **choice_pictures.regret_plot(results),
     }
 
 

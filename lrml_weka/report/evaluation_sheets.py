@@ -9,7 +9,6 @@ from lrml_weka.measures.table import MEASURES
 from lrml_weka.report.sheets import Sheet, figure, plain_columns
 
 _HARDEST_PAIRS = 15
-_NEARLY_COMPLETE = 0.99
 
 
 def with_deviation(result: Evaluation, measure: str) -> str:
@@ -17,13 +16,15 @@ def with_deviation(result: Evaluation, measure: str) -> str:
     return figure(result.scores[measure]) + ("" if deviation is None else f" ± {figure(deviation)}")
 
 
-def terminal_sheets(result: Evaluation, with_curve: bool) -> list[Sheet]:
+def terminal_sheets(result: Evaluation, with_curve: bool, with_details: bool) -> list[Sheet]:
     sheets = [score_sheet(result), with_curve and curve_sheet(result), importance_sheet(result)]
-    return [*(sheet for sheet in sheets if sheet), *detail_sheets(result)]
+    details = [calibration_sheet(result), pair_sheet(result), *detail_sheets(result)] if with_details else []
+    return [*(sheet for sheet in sheets if sheet), *details]
 
 
 def score_sheet(result: Evaluation) -> Sheet:
-    title = f"{result.ranker} on {result.dataset}: {len(result.folds)} folds, {result.protocol} protocol"
+    tested = f"{len(result.folds)} folds" if len(result.folds) > 1 else "one test set"
+    title = f"{result.ranker} on {result.dataset}: {tested}, {result.protocol} protocol"
     title += f", {result.missing:.0%} of training labels deleted" if result.missing else ""
     fixed = result.consensus
     rows = [
@@ -31,11 +32,7 @@ def score_sheet(result: Evaluation) -> Sheet:
         for name in result.scores
     ]
     rows.append(["rows with no decided pair", f"{result.scores.abstained_rows:,}", ""])
-    return Sheet("scores", title, plain_columns("measure", "mean ± deviation", "consensus"), rows)
-
-
-def remarks(result: Evaluation) -> list[str]:
-    return [*promise_remarks(result), *_consensus_remarks(result)]
+    return Sheet("scores", title, plain_columns("measure", "mean ± deviation", "one fixed order"), rows)
 
 
 def promise_remarks(result: Evaluation) -> list[str]:
@@ -55,19 +52,6 @@ def promise_remarks(result: Evaluation) -> list[str]:
             f"The first of them: {refused[0]['sentence']}"
         )
     return said
-
-
-def _consensus_remarks(result: Evaluation) -> list[str]:
-    if result.consensus is None or result.beats_consensus or result.ranker.startswith("consensus"):
-        return []
-    measure = result.main_measure
-    remark = (
-        f"This ranker does no better than consensus, one fixed order for every row: {MEASURES[measure].title} is "
-        f"{figure(result.scores[measure], decimals=3)} against {figure(result.consensus[measure], decimals=3)}."
-    )
-    if measure == "kendall_tau" and (completeness := result.scores["completeness"] or 0) < _NEARLY_COMPLETE:
-        remark += f" It abstains on {1 - completeness:.0%} of the pairs, which count as 0 there."
-    return [remark]
 
 
 def curve_sheet(result: Evaluation) -> Sheet | None:

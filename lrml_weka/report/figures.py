@@ -14,6 +14,7 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
 
 from lrml_weka.files import replacing
 
@@ -43,6 +44,8 @@ class Plot:
     #: If given, each x is an index into them.
     ticks: Sequence[str] = ()
     diagonal: bool = False
+    #: Whether each x is a whole number.
+    counts: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -102,6 +105,8 @@ def _draw_panel(axes: Axes, plot: Plot, panel: str) -> None:
         axes.plot([x for x, _ in defined], [y for _, y in defined], **_style(plot.names.index(name)))
     if plot.ticks:
         axes.set_xticks(range(len(plot.ticks)), plot.ticks)
+    elif plot.counts:
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(title=panel, xlabel=plot.x_label, ylabel=plot.y_label)
     axes.ticklabel_format(axis="y", useOffset=False)
     axes.grid(axis="y", color="#e3e3e3")

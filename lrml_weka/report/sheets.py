@@ -70,3 +70,14 @@ def figure(value: float | None, signed: bool = False, decimals: int = 4) -> str:
     if value is None:
         return "/"
     return f"{value:{'+' if signed and round(value, decimals) else ''}z.{decimals}f}"
+
+
+def amount(value: float | None) -> str:
+    """A number in the data's own units, to four digits."""
+    if value is None:
+        return "/"
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:z.4g}"
+
+
+def level_words(missing: float | None) -> str:
+    return f", {missing * 100:g}% missing" if missing else ""

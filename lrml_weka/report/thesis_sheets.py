@@ -16,6 +16,7 @@ _REIMPLEMENTED = (
     "Re-implementations, on our folds, beside figures from other folds and other code. "
     "The third figure is the difference; they have no verdict."
 )
+_INEXACT_SHOWN = 20
 
 
 def in_order(entries: Iterable[object], key: str) -> list[Any]:
@@ -32,6 +33,45 @@ def arithmetic_remark(result: Replication) -> str:
         f"This Java's exp and log ({result.environment['arithmetic']}) are not the thesis's, which explains "
         f"{explained:,} of the cells that differ: each is within 0.001.{rest}"
     )
+
+
+def conclusion(result: Replication) -> str:
+    """About the thesis's own protocol, where that was run."""
+    protocol = "thesis" if "thesis" in result.verdicts else next(iter(result.verdicts), None)
+    if protocol is None:
+        return "No cell of the thesis's tables was asked for." + " Some runs failed." * (not result.passed)
+    counts = result.verdicts[protocol]
+    compared = counts["exact"] + counts["differs"] + counts["failed"]
+    equal = f"{counts['exact']:,} of {compared:,} cells equal the printed ones to the last digit"
+    if protocol != "thesis":
+        return f"With the thesis's three faults corrected, {equal}."
+    if not result.passed:
+        return f"The replication does not hold: {equal}."
+    return f"The replication holds: {equal if counts['differs'] else 'all' + equal.partition(' of')[2]}."
+
+
+def inexact_sheets(result: Replication) -> list[Sheet]:
+    """The first cells that are not exact."""
+    cells = sorted(
+        (cell for cell in result.cells if cell.verdict != "exact"),
+        key=lambda cell: (cell.protocol != "thesis", cell.verdict),
+    )
+    rows = [
+        [
+            f"Table {cell.table}",
+            cell.dataset,
+            cell.learner.upper(),
+            cell.measure,
+            cell.protocol,
+            cell.printed,
+            figure(cell.measured),
+            cell.verdict,
+        ]
+        for cell in cells[:_INEXACT_SHOWN]
+    ]
+    title = "The cells that are not exact" + f": the first {len(rows)} of {len(cells):,}" * (len(rows) < len(cells))
+    columns = plain_columns("table", "data set", "learner", "measure", "protocol", "published", "measured", "verdict")
+    return [Sheet("inexact", title, columns, rows)] if rows else []
 
 
 def verdict_lines(result: Replication) -> list[str]:
