@@ -43,7 +43,8 @@ OTHER_FORMS = (
     "@attribute b>a real\n@data\n{0 2020-01,1 Köln,2 1}\n2021-02 'New York' 0 1,{1} % end\n",
     "@relation d\n@attribute size date 'EEE d MMM yy hh:mm a z'\n@attribute L ranking {a,b}\n@data\n"
     "'Mon 3 Feb 25 04:05 PM GMT+01:00',a>b\n{1 b>a}\n",
-    '{"size": 1.5, "city": "K\\u00f6ln", "more": {"a": [1, null]}, "ranking": "a>b"}\n{"ranking": "b>a", "size": true}\n',
+    '{"size": 1.5, "city": "K\\u00f6ln", "more": {"a": [1, null]}, "ranking": "a>b"}\n'
+    '{"ranking": "b>a", "size": true}\n',
     "2,1,2\n0.5,1,1\n1.5,2,1\n",
     "@relation p\n@attribute Y0 real\n@attribute Y1 real\n@attribute P0 real\n@attribute P1 real\n@data\n1,0,0.7,0.2\n",
 )

@@ -72,6 +72,25 @@ def test_exports_joined_end_to_end_give_the_rows_of_both(name, labels, saved):
     assert (twice.features, twice.x.tolist(), orders(twice)) == (once.features, once.x.tolist() * 2, orders(once) * 2)
 
 
+def test_a_header_is_repeated_in_any_case_and_after_a_row_name(saved):
+    with pytest.warns(LrmlWarning, match="skipped line 3"):
+        assert (
+            len(read_dataset(saved(",g,winner,loser\n0,n,a,b\n1,G,Winner,Loser\n2,s,b,a\n"), pairs="winner,loser")) == 2
+        )
+
+
+def test_a_row_of_ticks_is_no_header(saved):
+    features = [Nominal("Car", ("Car",)), Nominal("Dog", ("Dog",))]
+    assert len(read_rows(saved("Car,Dog\nCar,Dog\nCar,\n"), features, ()).x) == 2
+
+
+def test_dates_of_another_form_are_pointed_out(saved):
+    with pytest.warns(LrmlWarning, match="'day' has dates such as '1/4/2020'.* written like 2020-01-31"):
+        assert read_dataset(saved("day,L1,L2\n1/4/2020,1,2\n")).features[0].values == ("1/4/2020",)
+    with pytest.raises(InputError, match=r"'04\.01\.2020' in column 'day' is not a number; a date counts"):
+        read_rows(saved("day,x\n04.01.2020,1\n"), [Numeric("day")], ())
+
+
 def test_a_header_repeated_in_another_order_is_refused(refused):
     refused("g,winner,loser\nn,a,b\ng,loser,winner\nn,a,b\n", 3, "in another order", pairs=["winner", "loser"])
 

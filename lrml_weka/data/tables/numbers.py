@@ -9,7 +9,7 @@ import numpy as np
 
 from lrml_weka.data.tables.dates import read_dates
 from lrml_weka.data.tables.table import MISSING, Table
-from lrml_weka.data.tables.times import read_times
+from lrml_weka.data.tables.times import DATE_ADVICE, OTHER_DATE, read_times
 from lrml_weka.orders.types import Floats
 
 _NUMBER = re.compile(r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?")
@@ -126,5 +126,7 @@ def read_numbers(table: Table, index: int, advice: str = "", words: Mapping[str,
 def _fault(text: str, mark: str, advice: str) -> str:
     if _INFINITE.fullmatch(text) or number_of(text, mark) is not None:
         return "is infinite; give a finite number, or ? for a missing one"
+    if OTHER_DATE.fullmatch(text):
+        return f"is not a number; {DATE_ADVICE}{advice}"
     form = f"; write it like -1234{mark}5, with no unit or thousands separator"
     return f"is not a number{form * looks_numeric(text)}{advice}"

@@ -1,6 +1,7 @@
 """What stands among the data of a CSV file or a sheet and is none: further headers, and the errors of formulas."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 from lrml_weka.data.notes import warn
@@ -20,15 +21,23 @@ def without_repeated_header(
 ) -> Iterator[Record]:
     """Files that were joined end to end have a header each."""
     head = [_names(cells) for _, cells in header.sample[header.at : header.at + header.height]]
-    # A lone heading can be a value of its column too.
-    headings = set(head[0]) if head and len(head[0]) > 1 else set()
+    # Row names have no heading, and may stand before a repeated header too.
+    start = int(bool(head) and head[0][:1] == [""])
+    headings = head[0][start:] if head else []
+    below = (_names(cells)[start:] for _, cells in header.sample[header.at + header.height :])
+    # A ticked box holds its own heading, so a row of ticks looks like the header.
+    if len(headings) < 2 or any(row != headings and _is_all_ticks(row, headings) for row in below):
+        yield from records
+        return
+    known, in_any_order = set(headings), sorted(headings)
     skipped: list[int] = []
     due: list[list[str]] = []
     for line, cells in records:
         if due and _names(cells) == due.pop(0):
             continue
-        if cells and cells[0].strip(_AROUND_NAMES) in headings and sorted(_names(cells)) == sorted(head[0]):
-            if _names(cells) != head[0]:
+        is_likely = len(cells) > start and cells[start].strip(_AROUND_NAMES).lower() in known
+        if is_likely and sorted(names := _names(cells)[start:]) == in_any_order:
+            if names != headings:
                 cause = "repeats the header in another order; give all rows the same order of columns"
                 raise InputError(f"{path}, {where(line)}: {cause}")
             skipped.append(line)
@@ -57,7 +66,12 @@ def without_errors(
 
 
 def _names(cells: Sequence[str]) -> list[str]:
-    return [cell.strip(_AROUND_NAMES) for cell in cells[: width_of(cells)]]
+    return [cell.strip(_AROUND_NAMES).lower() for cell in cells[: width_of(cells)]]
+
+
+def _is_all_ticks(row: Sequence[str], headings: Sequence[str]) -> bool:
+    pairs = zip_longest(row, headings, fillvalue="")
+    return any(row) and all(cell in ("", heading) for cell, heading in pairs)
 
 
 def _and_more(count: int) -> str:

@@ -6,12 +6,19 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from lrml_weka.data.tables.table import MISSING, Table
+from lrml_weka.data.notes import warn
+from lrml_weka.data.tables.table import MISSING, Table, shown
 from lrml_weka.orders.types import Floats, Ints
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9].*)?")
+#: Whether the day or the month comes first is not for us to guess.
+OTHER_DATE = re.compile(
+    r"(?:[0-9]{1,2}([./-])[0-9]{1,2}\1[0-9]{4}|[0-9]{4}/[0-9]{1,2}/[0-9]{1,2}|[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}"
+    r"|[0-9]{1,2}[ -][A-Z][a-z]{2,8}[ -][0-9]{4})(?:,? [0-9]{1,2}:.*)?"
+)
+DATE_ADVICE = "a date counts as a number if it is written like 2020-01-31"
 #: As Python and pandas print one. `1:30` is left out: it could be hours or minutes.
 _DURATION = re.compile(r"(-?)(?:([0-9]{1,9}) days?,? )?([0-9]{1,9}):([0-5][0-9]):([0-5][0-9](?:\.[0-9]++)?)")
 
@@ -36,8 +43,11 @@ def duration(text: str) -> float | None:
 
 
 def iso_dates(table: Table, index: int) -> Floats | None:
-    """The column as numbers, if it has ISO dates and nothing else."""
-    if iso_date(table.first_text(index)) is None:
+    """The column as numbers, if it has ISO dates and nothing else. Dates of another form get a note."""
+    if iso_date(first := table.first_text(index)) is None:
+        if OTHER_DATE.fullmatch(first):
+            name = shown(table.columns[index].name)
+            warn(f"{table.path}: {name} has dates such as {shown(first)}, which are no numbers; {DATE_ADVICE}")
         return None
     numbers, wrong = _converted(table, index, iso_date)
     return None if wrong.size else numbers
