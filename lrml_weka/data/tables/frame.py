@@ -100,7 +100,7 @@ def _typed(column: Column, cells: Any) -> Column:
 def _holds_durations(cells: Any) -> bool:
     import pandas as pd
 
-    return cells.dtype.kind == "m" or pd.api.types.infer_dtype(cells) == "timedelta"
+    return bool(cells.dtype.kind == "m" or pd.api.types.infer_dtype(cells) == "timedelta")
 
 
 def _records(series: Sequence[Any], step: int = 0) -> Iterator[Record]:
