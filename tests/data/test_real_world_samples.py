@@ -207,7 +207,7 @@ def test_joined_rows_keep_their_own_features():
 def test_one_ticked_box_decides_the_ranking(lrml):
     flags = shlex.split(RESULTS["tick-boxes.csv"][0])
     found = lrml("evaluate", SAMPLES / "tick-boxes.csv", *flags, "--learner", "br", "--folds", 3, "--json")
-    assert found["tau"] == 1
+    assert found["kendall_tau"] == 1
 
 
 def without_column(name, column):
@@ -225,7 +225,7 @@ def without_column(name, column):
     ids=["later dates", "new prompts", "fares without outcomes"],
 )
 def test_new_rows_get_predictions(name, new, rows, lrml, saved, tmp_path):
-    lrml("fit", SAMPLES / name, *shlex.split(RESULTS[name][0]), "--learner", "br", "--out", tmp_path / "model.lrml")
+    lrml("fit", SAMPLES / name, *shlex.split(RESULTS[name][0]), "--learner", "br", "--model", tmp_path / "model.lrml")
     assert len(lrml("predict", tmp_path / "model.lrml", saved(new), "--json")["predictions"]) == rows
 
 

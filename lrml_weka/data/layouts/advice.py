@@ -1,10 +1,11 @@
 """The parts of a message that says what to type, and the glance at a table that such advice rests on."""
 
+import csv
+import io
 import re
 import shlex
 from collections.abc import Sequence
 
-from lrml_weka.data.spreadsheet import csv_text
 from lrml_weka.data.tables.table import MISSING, Table
 
 _ROWS_TO_GLANCE_AT = 200
@@ -12,7 +13,8 @@ _ROWS_TO_GLANCE_AT = 200
 
 def flag_value(names: Sequence[str]) -> str:
     """A list of columns as one types it in a shell."""
-    return shlex.quote(csv_text([names]).removesuffix("\n"))
+    csv.writer(line := io.StringIO()).writerow(names)
+    return shlex.quote(line.getvalue().removesuffix("\r\n"))
 
 
 def flag(name: str, given: Sequence[str] | None, further: Sequence[str]) -> str:

@@ -132,7 +132,7 @@ def _doubt_mark(table: Table, index: int, mark: str, lists: Sequence[Sequence[st
                 f"{table.path}: each cell of {column} was read as one chosen label, such as {shown(longest[0])}. "
                 "If the cells are lists, join their labels with ';'"
             )
-    elif mark not in (";", BRACKETS) and table.rows > _ROWS_THAT_SHOW_LISTS:
+    elif mark not in (";", *BRACKETS) and table.rows > _ROWS_THAT_SHOW_LISTS:
         is_complete = len({frozenset(members) for members in filled}) == 1
         if not is_complete and (mark != "," or not change_places(filled)):
             warn(

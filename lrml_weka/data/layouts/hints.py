@@ -7,9 +7,8 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-from lrml_weka.data.layouts.advice import first_texts, words_of
-from lrml_weka.data.layouts.advice import flag_value as flag_value
-from lrml_weka.data.layouts.lists import BRACKETS, are_bracketed, change_places, members_of
+from lrml_weka.data.layouts.advice import first_texts, flag_value, words_of
+from lrml_weka.data.layouts.lists import bracket_mark, change_places, members_of
 from lrml_weka.data.layouts.outcomes import are_two_sides, is_tie, outcome_columns
 from lrml_weka.data.layouts.pair_columns import fold_output_pairs
 from lrml_weka.data.layouts.rankings import free_columns
@@ -44,10 +43,6 @@ def no_rankings(table: Table) -> InputError:
     return table.header_error(f"found no rankings among the columns {columns}. {way_out}")
 
 
-def likely_flags(table: Table) -> str | None:
-    return (_likely_layout(table) or "").partition(_FILE_FOR)[2] or None
-
-
 def _likely_layout(table: Table) -> str | None:
     """Only ever a suggestion: nothing is read on its strength."""
     cells = {table.columns[at].name: first_texts(table, at) for at in free_columns(table)[-_MOST_COLUMNS:]}
@@ -66,11 +61,12 @@ def _lists(words: Cells) -> Iterator[str]:
         filled = [text for text in texts if text]
         if 2 * sum(";" in text for text in texts) > len(texts) and change_places(text.split(";") for text in filled):
             yield f"--labels {flag_value([name])}"
+        mark = bracket_mark(filled)
         try:
-            lists = [members_of(text, BRACKETS if are_bracketed(filled) else " ") for text in filled]
+            lists = [members_of(text, mark or " ") for text in filled]
         except InputError:
             continue
-        are_alike = are_bracketed(filled) or len({frozenset(members) for members in lists}) == 1
+        are_alike = mark or len({frozenset(members) for members in lists}) == 1
         # A list of numbers may as well hold positions.
         if are_alike and change_places(lists) and not any(map(looks_numeric, itertools.chain(*lists))):
             yield f"--labels {flag_value([name])} --values choices"

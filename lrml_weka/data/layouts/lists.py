@@ -12,8 +12,10 @@ from lrml_weka.data.layouts.label_names import code_of
 from lrml_weka.data.tables.table import MISSING
 from lrml_weka.errors import InputError
 
-#: The mark of lists in brackets, and that of cells which are no lists.
-BRACKETS, WHOLE = "[]", ""
+#: The mark of cells that are no lists.
+WHOLE = ""
+#: The marks of lists in brackets, with what joins their members.
+BRACKETS = {"[;]": ";", "[,]": ",", "[ ]": r"\s"}
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _IN_BRACKETS = re.compile(r"\[(.*)\]|c?\((.*)\)|\{(.*)\}", re.DOTALL)
 #: As numpy writes the members of a list: `np.int64(2)`.
@@ -27,8 +29,8 @@ def list_mark(texts: Sequence[str], is_announced: bool) -> str | None:
 
     All but semicolons are too common in text to count unannounced.
     """
-    if is_announced and are_bracketed(texts):
-        return BRACKETS
+    if is_announced and (mark := bracket_mark(texts)):
+        return mark
     has_orders = any((">" in text or "≻" in text) and not text.endswith(";") for text in texts)
     for mark in ";," if is_announced else ";":
         if any(mark in text for text in texts) and (is_announced or not has_orders):
@@ -39,11 +41,12 @@ def list_mark(texts: Sequence[str], is_announced: bool) -> str | None:
     return next((mark for mark in "|/\n " if change_places(text.split(mark) for text in texts)), WHOLE)
 
 
-def are_bracketed(texts: Sequence[str]) -> bool:
-    """`(a);(b)` and `[new] a, [old] b` only begin or end with a bracket."""
-    inner = [match[match.lastindex or 0] for match in map(_IN_BRACKETS.fullmatch, texts) if match]
-    opened_once = [text for text in inner if not re.match(r"[^\[({]*?[\])}]", re.sub(_QUOTED, "", text))]
-    return 2 * len(opened_once) > len(texts)
+def bracket_mark(texts: Sequence[str]) -> str | None:
+    """If most cells are lists in brackets. `(a);(b)` only begins and ends with one."""
+    inner = [_without_quoted(match[match.lastindex or 0]) for match in map(_IN_BRACKETS.fullmatch, texts) if match]
+    if 2 * sum(not re.match(r"[^\[({]*?[\])}]", text) for text in inner) <= len(texts):
+        return None
+    return next((f"[{joint}]" for joint in ";," if any(joint in text for text in inner)), "[ ]")
 
 
 def change_places(lists: Iterable[Sequence[str]]) -> bool:
@@ -59,30 +62,36 @@ def change_places(lists: Iterable[Sequence[str]]) -> bool:
 
 
 def members_of(text: str, mark: str) -> list[str]:
-    if mark == BRACKETS and text:
-        return _bracketed_members(text)
+    if mark in BRACKETS:
+        return _bracketed_members(text, BRACKETS[mark]) if text else []
     parts = [code_of(text)] if mark == WHOLE else text.split(mark)
     return [part.strip() for part in parts if part.strip()]
 
 
-def _bracketed_members(text: str) -> list[str]:
+def _bracketed_members(text: str, joint: str) -> list[str]:
     """As Python, numpy, JSON, R and PostgreSQL write them."""
     if not (match := _IN_BRACKETS.fullmatch(text)):
         raise InputError("is no list in brackets, as the other rows are")
     inner = _NUMPY_SCALAR.sub(r"\1", match[match.lastindex or 0])
-    bare = re.sub(rf"(?<![^\s,;])(?:{_QUOTED})", "_", inner)
+    bare = _without_quoted(inner)
     if re.search(r"(?:\A|[,;])\s*+[\[({]|_\s*+:", bare):
         raise InputError("is no plain list of labels, best first; write ties as in a > b = c")
+    if text.startswith("{") and (", " in bare or inner.startswith("'")):
+        raise InputError("is a set, which has no order; save the labels as a list")
     if "..." in bare.replace(",", " ").split():
         raise InputError("was cut short when it was saved; save the whole list")
-    marks = next((mark for mark in ";," if mark in bare), r"\s")
-    members = re.findall(rf"\s*+((?:{_QUOTED})(?=\s*+(?:\Z|[,;])|\s)|[^{marks}]++)", inner)
+    members = re.findall(rf"\s*+((?:{_QUOTED})(?=\s*+(?:\Z|[,;])|\s)|[^{joint}]++)", inner)
     return [label for label in (_unquoted(member.strip()) for member in members) if label]
+
+
+def _without_quoted(text: str) -> str:
+    """The apostrophe in `it's` opens no quotation."""
+    return re.sub(rf"(?<!\w)(?:{_QUOTED})", "_", text)
 
 
 def _unquoted(member: str) -> str:
     if not re.fullmatch(_QUOTED, member):
-        return "" if member in MISSING or member in ("None", "<NA>") else code_of(member)
+        return "" if member in MISSING or member in ("None", "<NA>") else code_of(re.sub(r"\A(\d+)\.\Z", r"\1", member))
     for parse in (json.loads, ast.literal_eval):
         with suppress(ValueError, SyntaxError), warnings.catch_warnings(action="ignore"):
             return str(parse(member)).encode().decode().strip()  # Half a surrogate pair could not be written.

@@ -110,9 +110,3 @@ def _refuse_varying_features(
             f"{flag('per-label', options.per_label, fitting)} makes a feature for each label"
         )
     refuse_varying(table, varying[0], cases, f". A feature has one value for each ID; {way_out}")
-
-
-def one_row_each(table: Table, instances: Sequence[int], columns: set[int]) -> Table:
-    return table.merged(
-        instances, columns, ", which has the same ID. A feature has one value for each ID; --ignore drops it"
-    )

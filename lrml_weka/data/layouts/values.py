@@ -9,7 +9,7 @@ import numpy as np
 from lrml_weka.data.layouts.advice import flag
 from lrml_weka.data.layouts.rankings import dense_truth
 from lrml_weka.data.notes import warn
-from lrml_weka.data.tables.numbers import plain_numbers, read_numbers, value_words
+from lrml_weka.data.tables.numbers import plain_numbers, read_numbers, refuse_mixed_percents, value_words
 from lrml_weka.data.tables.table import MISSING, Table
 from lrml_weka.data.truth import Truth, Values
 from lrml_weka.orders.notation import format_order
@@ -42,6 +42,8 @@ def read_values(table: Table, columns: Sequence[int], values: str | None, na: Se
     """A column of numbers for each of `columns`. `na` is what `--na` holds already."""
     plain = {index: plain_numbers(table, index) for index in columns}
     words = {index: _spelled_numbers(table, index, values) for index, numbers in plain.items() if numbers is None}
+    if words and values in ("costs", "scores"):
+        refuse_mixed_percents(table, columns)
     advice = f"; a label's cell holds its {(values or 'positions').removesuffix('s')}, or nothing"
     advice += _advice_on_words(table, words, values, na)
     return np.column_stack(
