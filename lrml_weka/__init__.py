@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from lrml_weka.rankers.multilabel import MultiLabelRanker
     from lrml_weka.rankers.pairwise import PairwiseRanker
     from lrml_weka.rankers.plackett_luce import PlackettLuceRanker
+    from lrml_weka.rankers.regret.ranker import RegretRanker
     from lrml_weka.rankers.scorers import scorer
 
 __all__ = [
@@ -58,6 +59,7 @@ __all__ = [
     "PairwiseRanker",
     "PlackettLuceRanker",
     "Ranker",
+    "RegretRanker",
     "RunError",
     "compare",
     "completeness_score",
@@ -109,6 +111,7 @@ _HOMES = {
     "MultiLabelRanker": "rankers.multilabel",
     "PairwiseRanker": "rankers.pairwise",
     "PlackettLuceRanker": "rankers.plackett_luce",
+    "RegretRanker": "rankers.regret.ranker",
     "scorer": "rankers.scorers",
 }
 

@@ -1,7 +1,7 @@
 """Whatever `evaluate` and `compare` are given as data, as data sets."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ import numpy as np
 from lrml_weka.data import catalogue, frames
 from lrml_weka.data.dataset import Dataset, only_features
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import load
+from lrml_weka.data.reading import load, load_test
 from lrml_weka.data.schema import Text
 from lrml_weka.data.sources import is_file
 from lrml_weka.errors import InputError
@@ -23,6 +23,18 @@ def load_all(sources: Iterable[str], options: ReadOptions, data_dir: Path | None
     # What was asked of the rows is never dropped in silence.
     of_rows = ReadOptions(group=options.group, weight=options.weight, folds=options.folds)
     return [load(name, options if is_file(name) or len(names) == 1 else of_rows, data_dir) for name in names]
+
+
+@dataclass(frozen=True)
+class TestFile:
+    """It is read once the training data say which kind each column has."""
+
+    source: str
+    options: ReadOptions
+    data_dir: Path | None
+
+    def __call__(self, train: Dataset) -> Dataset:
+        return load_test(self.source, self.options, train.schema, self.data_dir)
 
 
 @dataclass(frozen=True)
@@ -41,22 +53,20 @@ class Sources:
         sources = [name for one in given for name in (catalogue.expand([one]) if isinstance(one, str) else [one])]
         return list(map(self.dataset, sources))
 
-    def test_set(self, test: Any) -> Dataset | None:
+    def test_set(self, test: Any) -> Callable[[Dataset], Dataset] | None:
         """Arrays of groups or weights belong to the training rows, but columns are in both."""
+        if test is None or isinstance(test, TestFile):
+            return test
         columns = self._columns()
-        return (
-            None
-            if test is None
-            else Sources(columns.get("groups"), columns.get("weights"), None, self.data_dir).dataset(test)
-        )
+        if isinstance(test, str | os.PathLike):
+            return TestFile(os.fspath(test), self._options(), self.data_dir)
+        data = Sources(columns.get("groups"), columns.get("weights"), None, self.data_dir).dataset(test)
+        return lambda train: data
 
     def dataset(self, data: Any) -> Dataset:
         columns = self._columns()
         if isinstance(data, str | os.PathLike):
-            options = ReadOptions(
-                group=columns.get("groups"), weight=columns.get("weights"), folds=columns.get("folds")
-            )
-            data = load(os.fspath(data), options, self.data_dir)
+            data = load(os.fspath(data), self._options(), self.data_dir)
         elif not isinstance(data, Dataset):
             if not (isinstance(data, tuple | list) and len(data) == 2):
                 raise InputError(f"data is a Dataset, a catalogue name, a path or (X, y), not a {type(data).__name__}")
@@ -65,6 +75,10 @@ class Sources:
             data = _with_role(data, role, name)
         data = frames.with_groups(data, None if "groups" in columns else self.groups)
         return frames.with_weights(data, None if "weights" in columns else self.weights)
+
+    def _options(self) -> ReadOptions:
+        columns = self._columns()
+        return ReadOptions(group=columns.get("groups"), weight=columns.get("weights"), folds=columns.get("folds"))
 
     def _columns(self) -> dict[str, str]:
         return {role: name for role in ("groups", "weights", "folds") if isinstance(name := getattr(self, role), str)}

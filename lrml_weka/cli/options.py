@@ -142,7 +142,7 @@ class SplitFlags:
         is_column = self.folds is not None and not re.fullmatch(r"\s*[-+]?\d+\s*", self.folds)
         options = replace(reading.options(), folds=self.folds if is_column else None)
         datasets = sourcing.load_all(sources, options, reading.data_dir)
-        test = sourcing.load_all([self.test], options, reading.data_dir)[0] if self.test else None
+        test = sourcing.TestFile(self.test, options, reading.data_dir) if self.test else None
         return datasets, {
             **vars(self),
             "test": test,

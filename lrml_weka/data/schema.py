@@ -1,6 +1,5 @@
 """What the columns of a data set are."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeAlias
@@ -25,17 +24,23 @@ class Cells(Protocol):
 
 
 @dataclass(frozen=True)
-class Feature(ABC):
+class Feature:
     name: str
     #: A nominal feature's value names, in their declared order.
     values: tuple[str, ...] | None = None
 
-    @abstractmethod
     def read(self, cells: Cells) -> NDArray[Any]:
         """The column as it stands in `x`."""
+        raise NotImplementedError
 
     def to_json(self) -> dict[str, Any]:
         return {"name": self.name, "values": self.values}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Pickles of earlier releases hold this class itself, with the kind left to `values`."""
+        vars(self).update(state)
+        if type(self) is Feature:
+            object.__setattr__(self, "__class__", Numeric if self.values is None else Nominal)
 
 
 class Numeric(Feature):

@@ -20,8 +20,6 @@ from lrml_weka.orders.types import Bools, Ints
 class TestedRows:
     """A stretch of one fold. Most results are never asked for their rows, so these are kept small."""
 
-    __test__ = False
-
     data: Dataset
     rows: Ints
     #: The true relations and ties, then the predicted ones.

@@ -1,5 +1,6 @@
 """Which rows are trained and tested on, and how their rankings are degraded."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any
@@ -26,7 +27,8 @@ class Validation:
     seed: int = 1
     top: str | int | None = None
     missing: float | None = None
-    test: Dataset | None = None
+    #: From the training data to the rows that are tested instead of folds.
+    test: Callable[[Dataset], Dataset] | None = None
     #: So that all rankers get the same rows, even from a splitter that shuffles anew.
     _splits: dict[Dataset, Splits | None] = field(default_factory=dict, compare=False)
 
@@ -56,5 +58,5 @@ class Validation:
             warn(f"{data.name} has folds of its own, but repeats need shuffled ones, so those are used")
             return None
         if self.test is not None:
-            return splits.against(data, self.test)
+            return splits.against(data, self.test(data))
         return splits.own_folds(data) if isinstance(self.folds, str | None) else splits.chosen_by(self.folds, data)

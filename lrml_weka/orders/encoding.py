@@ -55,26 +55,78 @@ class PairBits:
 
     @classmethod
     def from_matrices(cls, relations: Relations, confidences: Floats) -> "PairBits":
-        """From two arrays of shape (rows, m, m), in which [i, a, b] is about a > b."""
+        """Make bits from matrices.
+
+        Parameters
+        ----------
+        relations, confidences : arrays of shape (rows, m, m)
+            [i, a, b] is about a > b.
+
+        Returns
+        -------
+        PairBits
+        """
         return cls(encode(np.asarray(relations, bool)), encode(np.asarray(confidences, np.float64)))
 
     @classmethod
     def from_probabilities(cls, probabilities: Floats) -> "PairBits":
-        """From the probability of each a > b, in shape (rows, m, m). A bit is set above one half."""
+        """Set each bit whose probability is above one half.
+
+        Parameters
+        ----------
+        probabilities : array of shape (rows, m, m)
+            [i, a, b] is that of a > b.
+
+        Returns
+        -------
+        PairBits
+        """
         return cls.from_matrices(np.asarray(probabilities) > 0.5, probabilities)
 
     @classmethod
     def from_preferences(cls, rows: Preferences) -> "PairBits":
-        """Certain of every ordered or tied pair, and undecided on the others."""
+        """Be certain of every ordered or tied pair, and undecided on the others.
+
+        Parameters
+        ----------
+        rows : preferences
+            As `Ranker.predict_preferences` gives them.
+
+        Returns
+        -------
+        PairBits
+        """
         return cls.from_matrices(rows.relations, np.where(rows.known, rows.relations, 0.5))
 
     def take(self, rows: slice | Ints) -> "PairBits":
+        """Choose rows.
+
+        Parameters
+        ----------
+        rows : slice or array of indices
+
+        Returns
+        -------
+        PairBits
+        """
         return PairBits(self.bits[rows], self.confidences[rows])
 
     def relations(self) -> Relations:
+        """The bits as matrices.
+
+        Returns
+        -------
+        ndarray of bool, shape (rows, m, m)
+        """
         return to_matrices(self.bits)
 
     def pair_confidences(self) -> Floats:
-        """[i, a, b] is (1 + c(a>b) - c(b>a)) / 2, so the two directions add up to 1."""
+        """One confidence for each pair.
+
+        Returns
+        -------
+        ndarray of shape (rows, m, m)
+            [i, a, b] is (1 + c(a>b) - c(b>a)) / 2, so the two directions add up to 1.
+        """
         confidences = to_matrices(self.confidences)
         return (1 + (confidences - transposed(confidences))) / 2

@@ -18,6 +18,7 @@ LEARNERS = {
     "plackett-luce": "plackett_luce:PlackettLuceRanker",
     "mallows": "mallows:MallowsRanker",
     "blend": "blend.ranker:BlendRanker",
+    "regret": "regret.ranker:RegretRanker",
     "consensus": "consensus:ConsensusRanker",
 }
 _GUARANTEES = ("certified:CertifiedRanker", "guarantees.conformal:ConformalRanker")

@@ -108,7 +108,12 @@ class Replication:
         return {reading: self.runs[reading].scores for reading in self.selection.ridge_sweep() if reading in self.runs}
 
     def to_json(self) -> Json:
-        """The dict that `--json` prints."""
+        """What `--json` prints.
+
+        Returns
+        -------
+        dict
+        """
         return {
             "format_version": FORMAT_VERSION,
             "passed": self.passed,
