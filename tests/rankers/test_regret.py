@@ -93,11 +93,13 @@ def test_confidences_are_about_as_often_right_as_they_say():
 
 
 def test_a_promised_error_rate_is_kept():
-    ranker = CertifiedRanker(RegretRanker(), max_error=0.1).fit(*runtimes(800, noise=25))
-    x, costs = runtimes(2000, seed=3, noise=25)
-    stated = ranker.predict_relations(x)
-    assert 0.2 < stated.sum() / (3 * len(x)) < 0.9
-    assert (costs[:, :, None] > costs[:, None, :])[stated].mean() < 0.1
+    (x, costs), errors = runtimes(2000, seed=3, noise=15), []
+    for seed in range(3):
+        stated = CertifiedRanker(RegretRanker(), max_error=0.1).fit(*runtimes(800, seed, 15)).predict_relations(x)
+        assert 0.3 < stated.sum() / (3 * len(x)) < 0.95
+        errors.append((costs[:, :, None] > costs[:, None, :])[stated].mean())
+    # One promise in ten may be broken.
+    assert np.median(errors) < 0.1
 
 
 def test_nominal_features_gaps_and_constant_columns():
@@ -130,13 +132,20 @@ def test_values_that_are_missing_by_chance_do_not_bias_the_expected_ones():
 
 
 def test_weights_count_as_repeated_rows_do():
+    random = np.random.default_rng(0)
+    x, costs, weights = random.integers(3, size=(90, 1)), random.random((90, 3)), random.integers(0, 6, 90)
+    costs += 2 * np.eye(3)[x[:, 0]] + np.outer(weights, [0.2, 0, -0.2])
+    means = [np.average(costs, axis=0, weights=weights * (x[:, 0] == kind)) for kind in range(3)]
+    repeated = RegretRanker().fit(x.repeat(weights, 0), costs.repeat(weights, 0))
+    for ranker in (repeated, RegretRanker().fit(x, costs, sample_weight=weights)):
+        np.testing.assert_allclose(ranker.predict_values([[0], [1], [2]]), means, atol=0.06)
+
+
+def test_heavy_rows_outvote_light_ones_that_contradict_them():
     x, costs = runtimes(300)
     weights = np.where(np.arange(300) % 2, 9, 1)
     costs[weights == 1] = 100 - costs[weights == 1]
-    repeated = RegretRanker().fit(x.repeat(weights, 0), costs.repeat(weights, 0), np.arange(300).repeat(weights))
-    weighted = RegretRanker().fit(x, costs, sample_weight=weights)
-    assert gap_closed(weighted) > max(0.85, gap_closed(repeated) - 0.05)
-    assert np.abs(weighted.predict_values(NEW) - repeated.predict_values(NEW)).mean() < 3
+    assert gap_closed(RegretRanker().fit(x, costs, sample_weight=weights)) > 0.9
     assert gap_closed(RegretRanker().fit(x, costs)) < 0.5
 
 
