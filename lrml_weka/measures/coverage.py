@@ -1,43 +1,78 @@
-"""How often the guarantees for single rows held. Each unit counts alike."""
-
-from typing import Any
+"""How often the guarantees held. Only rows that order a pair count, and each unit counts alike."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lrml_weka.measures.judged import Judged, Tally, count
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.truth import Values
+from lrml_weka.measures.judged import Judged, Tally
 from lrml_weka.orders.answers import Answers, Shortlists
+from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import ranked_labels
+from lrml_weka.orders.types import Bools, Floats, Ints
+
+#: 0.8 is within 0.1 of 0.7, however their difference is rounded.
+_ROUNDING = 1e-9
+
+
+def best_labels(truth: Preferences, values: Values | None, within: float | None) -> Bools:
+    """Of the labels that a row ranks, those that none beats, or the fewest where all are beaten; and those near."""
+    ranked = ranked_labels(truth.relations | truth.ties)
+    defeats = np.where(ranked, truth.relations.sum(axis=1), np.inf)
+    best: Bools = ranked & (defeats == defeats.min(axis=1, keepdims=True))
+    if within is not None and values:
+        costs = values.sign * values.numbers
+        best |= costs <= np.fmin.reduce(costs, axis=1, keepdims=True) + within * (1 + _ROUNDING)
+    return best
+
+
+def unit_shares(ordered: Ints, units: Ints | None) -> Floats:
+    """A unit's rows that order a pair share a weight of 1. Other rows get none."""
+    counted = (ordered > 0).astype(np.float64)
+    return counted if units is None else counted / np.bincount(units, counted).clip(1)[units]
 
 
 def of_shortlists(rows: Judged) -> Tally:
-    shortlists, truth = _shortlists(rows), rows.truth
-    if shortlists.within is not None and rows.values:
-        costs = rows.values.sign * rows.values.numbers
-        best = costs <= np.fmin.reduce(costs, axis=1, keepdims=True) + shortlists.within
-    else:
-        best = ranked_labels(truth.relations | truth.ties) & ~truth.relations.any(axis=1)
-    return _by_units(rows, (shortlists.members & best).any(axis=1), best.any(axis=1))
+    shortlists = _shortlists(rows)
+    return _by_units(rows, (shortlists.members & best_labels(rows.truth, rows.values, shortlists.within)).any(axis=1))
 
 
 def of_orders(rows: Judged) -> Tally:
-    return _by_units(rows, rows.discordant == 0, rows.scored)
+    return _by_units(rows, rows.discordant == 0)
 
 
 def of_intervals(rows: Judged) -> Tally:
-    """Only complete rankings can check them. A tied label may stand at any of the places that it shares."""
-    said, true, labels = rows.answers.intervals, Answers(rows.truth).intervals, rows.truth.relations.shape[1]
-    hold = (said[..., 0] <= true[..., 1]) & (true[..., 0] <= said[..., 1])
-    return _by_units(rows, hold.all(axis=1), count(rows.truth.known) == labels * (labels - 1))
+    """A label that is tied, or of which not all pairs are known, may stand at any place that its row leaves it."""
+    said, true = rows.answers.intervals, Answers(rows.truth).intervals
+    return _by_units(rows, ((said[..., 0] <= true[..., 1]) & (true[..., 0] <= said[..., 1])).all(axis=1))
 
 
 def shortlist_length(rows: Judged) -> Tally:
-    members = _shortlists(rows).members
-    return _by_units(rows, members.sum(axis=1), np.ones(len(members), bool))
+    return _by_units(rows, _shortlists(rows).members.sum(axis=1))
 
 
-def _by_units(rows: Judged, by_row: ArrayLike, counted: Any) -> Tally:
-    return Tally.of(by_row, counted if rows.unit_shares is None else counted * rows.unit_shares)
+def fixed_list_length(data: Dataset, coverage: float, within: float | None = None) -> int:
+    """The length of one list for all rows that has a best label for this share of them, chosen in hindsight.
+
+    The label that covers most further rows is added each time. That gives the shortest list where each row has one
+    best label; where rows have several, a shorter one may exist.
+    """
+    values = data.truth.values
+    best = np.concatenate(
+        [best_labels(truth, values and values.take(rows), within) for rows, truth in data.truth.batches()]
+    )
+    shares = unit_shares(data.truth.ordered, data.units) * (1 if data.weights is None else data.weights)
+    rows, labels = np.nonzero(best)
+    may_miss = (1 - coverage + _ROUNDING) * shares.sum()
+    for length in range(1, len(data.labels)):
+        shares[best[:, np.bincount(labels, shares[rows], len(data.labels)).argmax()]] = 0
+        if shares.sum() <= may_miss:
+            return length
+    return len(data.labels)
+
+
+def _by_units(rows: Judged, by_row: ArrayLike) -> Tally:
+    return Tally.of(by_row, rows.scored if rows.unit_shares is None else rows.scored * rows.unit_shares)
 
 
 def _shortlists(rows: Judged) -> Shortlists:

@@ -66,7 +66,8 @@ def test_the_promise_is_broken_no_more_often_than_the_confidence_allows():
 def test_copies_of_a_row_are_one_unit_under_groups():
     x, y = (np.repeat(part, 100, axis=0) for part in clustered(15, seed=3))
     ranker = CertifiedRanker(Believer(), max_error=0.2)
-    assert ranker.fit(x, y).promise_.held_out == 500
+    with pytest.raises(InputError, match=r"1,485 of the 1,500 rows .* \(--group COLUMN\)"):
+        ranker.fit(x, y)
     with pytest.raises(InputError, match="cannot be promised with 90% confidence from 5 held-out groups"):
         ranker.fit(x, y, groups=np.arange(1500) // 100)
 

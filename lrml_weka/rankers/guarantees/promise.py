@@ -1,8 +1,8 @@
 """Learn then Test (Angelopoulos et al.) with a betting test (Waudby-Smith and Ramdas), over thresholds.
 
-A unit, which is a row or a group, states S pairs that the truth orders, W of them wrongly. The pooled error is at
-most E exactly if the mean of E·S - W is at least 0. So a gambler who stakes on that sum in each held-out unit rarely
-grows rich unless it is.
+Of the pairs that a unit's truth orders, the share S is stated, and the share W wrongly. The error, in which each unit
+counts alike, is at most E exactly if the mean of E·S - W is at least 0. So a gambler who stakes on that sum in each
+held-out unit rarely grows rich unless it is. Shares bound what any unit can cost, even one larger than all seen.
 """
 
 import math
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lrml_weka.orders.types import Floats, Ints
+from lrml_weka.orders.types import Floats
 
 #: From the most complete to the strictest.
 THRESHOLDS = (None, *(hundredths / 100 for hundredths in range(51, 100)), 0.995, 0.998, 0.999, 0.9999, 1.0)
@@ -24,21 +24,24 @@ _BOLDEST = 0.9
 _TELLING_SHARE = 0.05
 
 
+def fewest_units(max_error: float, confidence: float) -> int:
+    """How many held-out units it takes even if every pair is stated, and right."""
+    return math.ceil(-math.log1p(-confidence) / math.log1p(_BOLDEST * max_error / (1 - max_error)))
+
+
 @dataclass(frozen=True, eq=False)
-class Counts:
+class Shares:
     """Shape (thresholds, units), with the units in random order."""
 
-    stated: Ints
-    wrong: Ints
+    stated: Floats
+    wrong: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
     #: From other rows than `held_out`. They choose where the sequence starts, and the stakes.
-    planning: Counts
-    held_out: Counts
-    #: The most ordered pairs in one unit.
-    largest_unit: int
+    planning: Shares
+    held_out: Shares
     confidence: float
 
     def certified(self, max_error: float) -> int | None:
@@ -70,9 +73,9 @@ class Trial:
     def _needed(self) -> float:
         return -math.log1p(-self.confidence)
 
-    def _gains(self, counts: Counts, max_error: float) -> Floats:
+    def _gains(self, shares: Shares, max_error: float) -> Floats:
         """From `max_error` - 1 to `max_error`."""
-        return (max_error * counts.stated - counts.wrong) / self.largest_unit
+        return max_error * shares.stated - shares.wrong
 
     def _grows_rich(self, gains: Floats, planned: Floats, max_error: float) -> bool:
         """By Ville's inequality, the wealth counts at its peak."""

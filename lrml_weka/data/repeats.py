@@ -1,0 +1,41 @@
+"""Rows that have the same features, where nothing says whether they are one case or several."""
+
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.orders.types import Ints
+
+#: Real tables have a few equal rows by chance. It takes more than this share, and this number, to be a pattern.
+_CHANCE_SHARE, _CHANCE_ROWS = 0.1, 5
+
+
+def unnamed_cases(data: Dataset) -> Ints | None:
+    """Equal for rows with the same features. None if no two are, or if IDs or groups say what belongs together."""
+    if data.ids or data.groups is not None or not data.features:
+        return None
+    numbers: dict[Hashable, int] = {}
+    cases = np.array([numbers.setdefault(key, len(numbers)) for key in _keys(data)], np.int64)
+    return cases if len(numbers) < len(cases) else None
+
+
+def repeats_warning(data: Dataset) -> str | None:
+    """What to tell someone whose rows repeat so often that scores and guarantees would flatter."""
+    if data.is_published or (cases := unnamed_cases(data)) is None:
+        return None
+    if (copies := len(data) - int(cases.max()) - 1) <= max(_CHANCE_ROWS, _CHANCE_SHARE * len(data)):
+        return None
+    return (
+        f"{copies:,} of the {len(data):,} rows of {data.name} have the same features as an earlier row. If they "
+        "repeat a case, a model is tested on cases that it has seen, and will do worse on new ones: name each row's "
+        "case with groups (--group COLUMN). If each row is a person or case of its own, say so with a column that "
+        "numbers the rows (--id COLUMN, or groups=range(len(X)))"
+    )
+
+
+def _keys(data: Dataset) -> Iterable[Hashable]:
+    if data.x.dtype == object:
+        return (tuple(cell if cell == cell else None for cell in row) for row in data.x)
+    # Every kind of NaN, and of zero, gets the same bytes.
+    return (row.tobytes() for row in np.where(np.isnan(data.x), np.nan, data.x + 0.0))

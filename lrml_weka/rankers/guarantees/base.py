@@ -1,0 +1,180 @@
+"""What both guarantees share: their settings and refusals, when they are void, and how folds and files keep them."""
+
+import warnings
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from json import dumps, loads
+from numbers import Integral, Real
+from typing import Any, ClassVar
+
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.repeats import repeats_warning
+from lrml_weka.data.schema import Rows
+from lrml_weka.errors import InputError, LrmlWarning
+from lrml_weka.orders.encoding import PairBits
+from lrml_weka.orders.types import Floats
+from lrml_weka.rankers import checks, decoding, fitting, fold_work, identities, naming, parameters, storing
+from lrml_weka.rankers.base import FoldResult, Parts, Ranker
+from lrml_weka.rankers.foreign import as_ranker
+from lrml_weka.rankers.guarantees.held_out import Units
+from lrml_weka.rankers.guarantees.statements import Statement
+from lrml_weka.rankers.hooks import call
+from lrml_weka.rankers.wrapper import Wrapper
+
+_LEFT_TO_LEARN_FROM = 2
+
+
+class _AsInTheRanker:
+    """A way of reading that is the wrapped ranker's, until it is set on the wrapper."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, wrapper: Any, owner: type) -> Any:
+        return getattr(as_ranker(wrapper.ranker), self.name) if wrapper is not None else self
+
+
+class Guarded(Wrapper):
+    """A ranker that never learns from the units that judge it. Once fitted, `<key>_` holds its statement."""
+
+    _kind: ClassVar[type[Statement]]
+    #: The setting that asks for it, as a message names it.
+    _asked_by: ClassVar[str]
+
+    decoder: Any = _AsInTheRanker()
+    threshold: Any = _AsInTheRanker()
+    protocol: Any = _AsInTheRanker()
+    held_out: float | None
+    seed: int
+    ranker_: Ranker
+
+    @abstractmethod
+    def _judge(self, wrapped: Ranker, units: Units) -> tuple[Ranker, Statement]:
+        """A fitted copy, and what can be said of it, or why nothing can."""
+
+    @abstractmethod
+    def _void_sentence(self) -> str:
+        """For one who reads it otherwise than it was judged."""
+
+    @abstractmethod
+    def _could_have_made(self, statement: Any) -> bool:
+        """Whether a model file's statement is one that `_judge` gives."""
+
+    def check_settings(self, labels: int) -> None:
+        if not (self.held_out is None or _is_share(self.held_out)):
+            checks.whole_number("held_out, unless it is a share,", self.held_out)
+        checks.whole_number("seed", self.seed, low=0)
+        super().check_settings(labels)
+
+    def learn(self, data: Dataset) -> None:
+        ranker, statement = self._judge(self._wrapped(), Units.of(data, self.seed))
+        if not statement.holds:
+            raise InputError(statement.sentence)
+        vars(self).update(ranker_=ranker, **self._keeping(statement))
+
+    def predict_bits(self, x: Floats) -> PairBits:
+        if not self._is_read_as_judged():
+            warnings.warn(self._void_sentence(), LrmlWarning, stacklevel=4)
+        return fitting.predict_checked(self.ranker_, x)
+
+    def details(self) -> dict[str, Any]:
+        statement = self._statement()
+        if not self._is_read_as_judged():
+            statement = replace(statement, holds=False, sentence=self._void_sentence())
+        return {**call(self.ranker_, "details"), **statement.as_details()}
+
+    def _wrapped(self) -> Ranker:
+        found: Ranker = parameters.read_with(as_ranker(self.ranker), **parameters.decoding_of(self))
+        return found
+
+    def _statement(self) -> Statement:
+        found: Statement = getattr(self, f"{self._kind.key}_")
+        return found
+
+    def _keeping(self, statement: Statement | None) -> dict[str, Any]:
+        return {f"{self._kind.key}_": statement}
+
+    def _is_read_as_judged(self) -> bool:
+        made = self._statement()
+        same_threshold = self.threshold in (None, getattr(made, "threshold", None))
+        return same_threshold and (self.decoder, self.protocol) == (made.decoder, made.protocol)
+
+    def _check_shares(self, **examples: str) -> None:
+        for name, example in examples.items():
+            if not _is_share(value := getattr(self, name)):
+                raise InputError(f"{name} must be a share above 0 and below 1, such as {example}, not {value!r}")
+
+    def _held_out_count(self, units: Units, usual: float) -> int:
+        """0 where there are too few to hold any out."""
+        most = len(units) - _LEFT_TO_LEARN_FROM
+        if not isinstance(self.held_out, Integral):
+            return max(0, min(max(1, int(usual if self.held_out is None else self.held_out * len(units))), most))
+        if int(self.held_out) > most:
+            raise InputError(
+                f"held_out={self.held_out} leaves too few of the {len(units):,} {units.noun}s to learn from"
+            )
+        return int(self.held_out)
+
+
+def trained(ranker: Ranker, data: Dataset) -> Ranker:
+    fitted: Ranker = fitting.fit_dataset(parameters.unfitted(ranker), data)
+    return fitted
+
+
+def _is_share(value: object) -> bool:
+    return isinstance(value, Real) and 0 < float(value) < 1
+
+
+@fitting.check.register
+def _check(guard: Guarded, data: Dataset) -> None:
+    fitting.check.of(Wrapper)(guard, data)
+    if guard.threshold is not None:
+        raise InputError(f"{guard._asked_by} chooses the threshold itself: give one or the other")
+    if repeats := repeats_warning(data):
+        raise InputError(f"{guard._asked_by} needs to know which rows belong together: {repeats}")
+
+
+@naming.describe.register
+def _describe(guard: Guarded, hidden: Sequence[str] = naming.HIDDEN) -> str:
+    head, asked = naming.describe(guard._wrapped(), hidden), guard._asked_by.split()[0]
+    said = ("seed",) if f" seed={guard.seed}" in head else ()
+    name = naming.worded(guard, parameters.settings(guard), (*hidden, *parameters.DECODING, "ranker", *said), head)
+    # Even at its default, this setting tells the guarded ranker from the plain one.
+    return name if f" {asked}=" in name else f"{name} {asked}={naming.text(getattr(guard, asked))}"
+
+
+@fold_work.answer_fold.register
+def _answer_fold(guard: Guarded, train: Dataset, x: Rows, threads: int) -> FoldResult:
+    """A fold in which nothing can be guaranteed states nothing, and says why."""
+    ranker, statement = guard._judge(parameters.with_threads(guard._wrapped(), threads), Units.of(train, guard.seed))
+    details = {**call(ranker, "details"), **statement.as_details()}
+    return FoldResult(fold_work.predicted_by(ranker, x), identities.versions(guard), details)
+
+
+@fold_work.reader_of.register
+def _reader_of(guard: Guarded, details: dict[str, Any]) -> Any:
+    return parameters.read_with(guard, **guard._keeping(guard._kind.among(details)))
+
+
+@decoding.curve_thresholds.register
+def _curve_thresholds(guard: Guarded) -> Sequence[float | None]:
+    return [at for at in decoding.curve_thresholds(guard._wrapped()) if at is not None] or [None]
+
+
+@storing.saved_settings.register
+def _saved_settings(guard: Guarded) -> dict[str, Any]:
+    return {**storing.saved_settings.default(guard), "ranker": guard._wrapped()}
+
+
+@storing.export_parts.register
+def _export_parts(guard: Guarded) -> Parts:
+    return {"ranker": guard.ranker_, guard._kind.key: dumps(asdict(guard._statement()))}
+
+
+@storing.restore_parts.register
+def _restore_parts(guard: Guarded, parts: Parts) -> None:
+    statement = guard._kind(**loads(parts[guard._kind.key]))
+    if statement.holds is not True or not isinstance(statement.sentence, str) or not guard._could_have_made(statement):
+        raise ValueError(f"the {statement.key} is not one that was made")
+    vars(guard).update(ranker_=parts["ranker"], **guard._keeping(statement))

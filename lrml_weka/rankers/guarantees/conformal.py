@@ -1,0 +1,226 @@
+"""Any ranker, with a shortlist, an order and intervals that each hold for a single row with a chosen probability."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.errors import InputError
+from lrml_weka.measures.coverage import best_labels
+from lrml_weka.orders.answers import Answers, Shortlists
+from lrml_weka.orders.encoding import PairBits
+from lrml_weka.orders.preferences import Preferences
+from lrml_weka.orders.relations import transposed
+from lrml_weka.orders.tables import DECODERS
+from lrml_weka.orders.types import Bools, Floats, Ints
+from lrml_weka.rankers import checks, decoding, fitting
+from lrml_weka.rankers.base import Ranker
+from lrml_weka.rankers.guarantees import cuts
+from lrml_weka.rankers.guarantees.base import Guarded, trained
+from lrml_weka.rankers.guarantees.held_out import Sample, Units
+from lrml_weka.rankers.guarantees.statements import RowGuarantee, percent
+from lrml_weka.rankers.hooks import call
+
+#: Those that can leave a pair open without calling it a tie.
+_DECODERS = [name for name, decoder in DECODERS.items() if decoder.can_abstain and not decoder.states_ties]
+
+
+class ConformalRanker(Guarded):
+    """Gives each row a shortlist, a partial order and intervals, each of which holds with probability `coverage`.
+
+    The shortlist holds a best label, the order of `predict_relations` has no wrong pair, and every label's position
+    lies in its interval. The probability is over the training sample and a new row from the same source. Rows that
+    share a group or an ID count as one. With too few, `fit` raises `InputError` and says how many it needs.
+
+    Parameters
+    ----------
+    ranker : ranker
+        Any ranker with no threshold, and the decoder "pairwise", "transitive" or "acyclic". It is not trained on
+        the held-out rows.
+    coverage : float, default=0.9
+        Above 0 and below 1.
+    within : float, default=None
+        A label counts as a best one if its cost or score is this near the best. The data must have values.
+    held_out : int or float, default=None
+        The number or share of rows to hold out; of groups or IDs, where there are any. By default a quarter, but no
+        more than 2,000 or 100 / (1 - `coverage`), whichever is larger.
+    seed : int, default=1
+        Seeds the choice of those rows.
+
+    Attributes
+    ----------
+    guarantee_ : object
+        With the `sentence`, and the number `held_out`.
+    ranker_ : ranker
+
+    References
+    ----------
+    V. Vovk, A. Gammerman and G. Shafer, Algorithmic Learning in a Random World, 2005.
+
+    Examples
+    --------
+    >>> from lrml_weka import MultiLabelRanker, load_dataset
+    >>> X, y = load_dataset("wine")
+    >>> ConformalRanker(MultiLabelRanker()).fit(X, y).predict_shortlist(X[:1])
+    array([[ True, False, False]])
+    """
+
+    _kind, _asked_by = RowGuarantee, "coverage (--coverage)"
+    guarantee_: RowGuarantee
+
+    def __init__(
+        self,
+        ranker: Any,
+        coverage: float = 0.9,
+        within: float | None = None,
+        *,
+        held_out: float | None = None,
+        seed: int = 1,
+    ) -> None:
+        self.ranker = ranker
+        self.coverage = coverage
+        self.within = within
+        self.held_out = held_out
+        self.seed = seed
+
+    def predict_shortlist(self, X: Any) -> Bools:
+        """Predict which labels to try, so that a best one is among them.
+
+        Parameters
+        ----------
+        X : array, data frame or Dataset
+            New rows. Named columns are matched by name.
+
+        Returns
+        -------
+        ndarray of bool, shape (rows, m)
+            True for the labels on a row's shortlist, which is never empty.
+        """
+        return np.concatenate([_shortlists(self, predicted).members for predicted in self._batches(X)])
+
+    def predict_intervals(self, X: Any) -> Ints:
+        """Predict between which positions each label stands.
+
+        Parameters
+        ----------
+        X : array, data frame or Dataset
+            New rows. Named columns are matched by name.
+
+        Returns
+        -------
+        ndarray of int, shape (rows, m, 2)
+            Each label's best and worst position, both included. 1 is best.
+        """
+        return np.concatenate([Answers(self.decode(predicted)).intervals for predicted in self._batches(X)])
+
+    def check_settings(self, labels: int) -> None:
+        self._check_shares(coverage="0.9 for 90%")
+        if self.within is not None:
+            checks.number("within", self.within, 0)
+        super().check_settings(labels)
+
+    def decode(self, predicted: PairBits) -> Preferences:
+        wrapped = self._wrapped()
+        if self.threshold is not None or self.decoder not in _DECODERS:
+            found: Preferences = call(wrapped, "decode", predicted)
+            return found
+        edges = _edges(wrapped, predicted, predicted.pair_confidences())
+        return Preferences.of(cuts.order_above(edges, self.guarantee_.pair_cut if self.guarantee_.holds else math.inf))
+
+    def _batches(self, X: Any) -> Iterator[PairBits]:
+        return (predicted for _, predicted in fitting.predicted_batches(self, fitting.rows_for(self, X)))
+
+    def _judge(self, wrapped: Ranker, units: Units) -> tuple[Ranker, RowGuarantee]:
+        coverage, within = float(self.coverage), None if self.within is None else float(self.within)
+        needed = cuts.units_needed(coverage)
+        usual = min(len(units) / 4, max(2000, 100 / (1 - coverage)))
+        held = units.drawn[: self._held_out_count(units, max(usual, min(needed, len(units) // 2)))]
+        basis = wrapped.decoder, wrapped.protocol, len(held), coverage, within
+        if len(held) < needed:
+            return trained(wrapped, units.data), RowGuarantee(False, self._refusal(units, len(held), needed), *basis)
+        ranker, sample = trained(wrapped, units.without(held)), units.sample(held)
+        scores, truth = _scores(ranker, sample, within), sample.data.truth
+        # A row that knows few pairs can show few errors. So where enough rows know all, they must be covered too.
+        complete = truth.ordered + truth.tied == math.comb(truth.labels, 2)
+        checked = sample.take(complete).units >= needed
+        judges = [np.ones_like(complete), *[complete] * checked]
+        pair_cut, label_cut = (
+            max(cuts.cut_for(kind[rows], sample.take(rows), coverage) for rows in judges) for kind in scores
+        )
+        return ranker, RowGuarantee(True, self._sentence(units, checked), *basis, pair_cut, label_cut)
+
+    def _sentence(self, units: Units, checked_by_complete_rows: bool) -> str:
+        row = "a new row" if units.are_rows else f"a row of a new {units.noun}"
+        best = "a best label" if self.within is None else f"a label within {self.within:g} of the best"
+        words = [
+            f"For {row} from the same source, each of these holds with probability {percent(self.coverage)}: "
+            f"its shortlist has {best}, its order has no wrong pair, and every label's position lies in its interval."
+        ]
+        if not units.are_rows:
+            words.append(units.weighing)
+        if not checked_by_complete_rows:
+            words.append(
+                "Too few rows rank all labels, so this is only about the labels and pairs that a row like these "
+                "records. Against a complete ranking, the order and the intervals hold less often."
+            )
+        return " ".join(words)
+
+    def _refusal(self, units: Units, held: int, needed: int) -> str:
+        start = f"A coverage of {percent(self.coverage)} needs {needed:,} held-out {units.noun}s"
+        if self.held_out is not None:
+            return f"{start}, and held_out={self.held_out:g} gives {held:,} of the {len(units):,}."
+        lower = math.floor(100 * held / (held + 1)) / 100
+        return (
+            f"{start}, so {max(2 * needed, needed + 2):,} {units.noun}s with an order in all, and there are "
+            f"{len(units):,}." + (f" Those allow coverage={lower:g} (--coverage {lower:g})." if lower else "")
+        )
+
+    def _void_sentence(self) -> str:
+        return (
+            f"The guarantee of {percent(self.guarantee_.coverage)} for each row no longer holds: "
+            f"it was made for the decoder {self.guarantee_.decoder}, with no threshold but its own."
+        )
+
+    def _could_have_made(self, statement: RowGuarantee) -> bool:
+        cuts_made = all(isinstance(cut, float) and 0 <= cut < 100 for cut in (statement.pair_cut, statement.label_cut))
+        asked = (statement.coverage, statement.within) == (self.coverage, self.within)
+        return cuts_made and asked and statement.decoder in _DECODERS
+
+
+def _edges(ranker: Ranker, predicted: PairBits, confidences: Floats) -> Floats:
+    return cuts.edge_strengths(call(ranker, "decode", predicted).relations, confidences)
+
+
+def _scores(ranker: Ranker, sample: Sample, within: float | None) -> Floats:
+    """Shape (2, rows): the strength of each row's strongest wrong pair, and the doubt of its likeliest best label."""
+    batches = []
+    for predicted, truth in sample.predicted(ranker):
+        confidences = predicted.pair_confidences()
+        wrong = cuts.order_strengths(_edges(ranker, predicted, confidences)) * transposed(truth.dense.relations)
+        doubts = np.where(best_labels(truth.dense, truth.values, within), cuts.doubts(confidences), np.inf)
+        batches.append([wrong.max(axis=(1, 2)), doubts.min(axis=1)])
+    return np.concatenate(batches, axis=1)
+
+
+@fitting.check.register
+def _check(guard: ConformalRanker, data: Dataset) -> None:
+    fitting.check.of(Guarded)(guard, data)
+    if guard.decoder not in _DECODERS:
+        raise InputError(
+            f"the decoder {guard.decoder} cannot leave a pair open, which coverage (--coverage) needs: "
+            f"use {', '.join(_DECODERS)}"
+        )
+    if guard.within is not None and not data.truth.values:
+        raise InputError(
+            f"within (--within) is an amount of cost or score, and {data.name} has only rankings: "
+            "leave it out, or read the data with values='costs' or 'scores' (--values)"
+        )
+
+
+@decoding.shortlists.register
+def _shortlists(guard: ConformalRanker, predicted: PairBits) -> Shortlists:
+    made = guard.guarantee_
+    cut = made.label_cut if made.holds else math.inf
+    return Shortlists(cuts.doubts(predicted.pair_confidences()) <= cut, made.within)

@@ -1,0 +1,61 @@
+"""Split conformal prediction for rankings: what is cut, and where.
+
+A held-out row's score is the least cut at which its answer is right. A new unit is as likely as any held-out one to
+have the highest scores, so a cut that is right for enough of them is right for it with the wanted probability.
+"""
+
+import math
+
+import numpy as np
+
+from lrml_weka.orders.relations import closure, transposed
+from lrml_weka.orders.types import Floats, Relations
+from lrml_weka.rankers.guarantees.held_out import Sample
+
+#: No ranker is believed to be surer than this. It is also the most that the labels' standing adds to a pair.
+_TINY = 1e-6
+_ROUNDING = 1e-9
+
+
+def units_needed(coverage: float) -> int:
+    return max(1, math.ceil((coverage - _ROUNDING) / (1 - coverage)))
+
+
+def cut_for(scores: Floats, sample: Sample, coverage: float) -> float:
+    """The new unit is counted as if all its rows were wrong. The sample has `units_needed` at least."""
+    order = np.argsort(scores)
+    reached = sample.shares[order].cumsum()
+    return float(
+        scores[order][min(np.searchsorted(reached, coverage * (sample.units + 1) - _ROUNDING), len(order) - 1)]
+    )
+
+
+def doubts(confidences: Floats) -> Floats:
+    """Minus the logarithm of each label's chance to be best, by Luce's rule, and 0 for a row's likeliest labels."""
+    against = (1 / confidences.clip(_TINY) - 1).sum(axis=2)
+    doubt = np.log(against * (1 / against).sum(axis=1, keepdims=True)).round(9)
+    return np.where(doubt == doubt.min(axis=1, keepdims=True), 0.0, doubt)
+
+
+def edge_strengths(stated: Relations, confidences: Floats) -> Floats:
+    """The confidence of each stated pair. Of equally sure ones, those whose labels stand further apart are stronger."""
+    standing = confidences.mean(axis=2)
+    apart = (1 + standing[:, :, None] - standing[:, None, :]) / 2
+    return np.where(stated, (confidences + _TINY * apart).round(12), 0.0)
+
+
+def order_strengths(edges: Floats) -> Floats:
+    """A pair is as strong as the weakest edge of its best chain, and void unless it beats the reverse (Schulze).
+
+    Above any cut these pairs form a partial order, and a higher cut only takes pairs away.
+    """
+    chains = closure(edges)
+    return np.where(chains > transposed(chains), chains, 0.0)
+
+
+def order_above(edges: Floats, cut: float) -> Relations:
+    """`order_strengths(edges) > cut`, which only rows with a cycle need to work out."""
+    order = closure(edges > cut)
+    cyclic = order.diagonal(axis1=1, axis2=2).any(axis=1)
+    order[cyclic] = order_strengths(edges[cyclic]) > cut
+    return order

@@ -1,0 +1,62 @@
+"""What a guarantee says, as results and model files keep it. Reading one needs no ranker."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, ClassVar, Self
+
+
+@dataclass(frozen=True)
+class Statement:
+    #: Its name among a ranker's details, and among the parts of a model file.
+    key: ClassVar[str]
+
+    holds: bool
+    #: What is guaranteed, or why nothing is.
+    sentence: str
+    decoder: str
+    protocol: str
+    #: The held-out units that it rests on.
+    held_out: int
+
+    @classmethod
+    def among(cls, details: Mapping[str, Any]) -> Self | None:
+        """A user's ranker may report something else under the same name."""
+        try:
+            return cls(**details[cls.key])
+        except (KeyError, TypeError):
+            return None
+
+    def as_details(self) -> dict[str, Any]:
+        return {self.key: asdict(self)}
+
+
+@dataclass(frozen=True)
+class Promise(Statement):
+    """Of the average over many rows."""
+
+    key = "promise"
+
+    threshold: float | None = None
+    share_stated: float = 0.0
+
+
+@dataclass(frozen=True)
+class RowGuarantee(Statement):
+    """Of each single row."""
+
+    key = "guarantee"
+
+    coverage: float
+    within: float | None = None
+    #: Only pairs of a greater strength are stated.
+    pair_cut: float = 0.0
+    #: A label is on the shortlist if the doubt that it is best is no greater.
+    label_cut: float = 0.0
+
+
+def statement_among(details: Mapping[str, Any]) -> Statement | None:
+    return Promise.among(details) or RowGuarantee.among(details)
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.6g}%"
