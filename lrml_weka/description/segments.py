@@ -78,7 +78,8 @@ class _Part:
         return bool(p_values.min() * len(p_values) <= RISK / MOST_SEGMENTS)
 
     def segment(self) -> Segment:
-        rules = [" and ".join(map(str, rule)) for rule in self.rules]
+        in_order = sorted(self.rules, key=lambda rule: [(one.column, one.low, str(one)) for one in rule])
+        rules = [" and ".join(map(str, rule)) for rule in in_order]
         order, names = self.overall.order, self.whole.data.labels
         positions = {names[at]: float(self.overall.positions[at, 0]) for at in order}
         return Segment("; or ".join(rules), int(self.rows.sum()), self.share, tuple(positions), positions)
