@@ -1,5 +1,7 @@
 """How often the guarantees held. Only rows that order a pair count, and each unit counts alike."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -52,23 +54,36 @@ def shortlist_length(rows: Judged) -> Tally:
 
 
 def fixed_list_length(data: Dataset, coverage: float, within: float | None = None) -> int:
-    """The length of one list for all rows that has a best label for this share of them, chosen in hindsight.
+    """How long one list for all rows must be to have a best label for this share of them."""
+    return 1 + int(np.searchsorted(fixed_list_coverages(data, within)[:-1], coverage - _ROUNDING))
 
-    The label that covers most further rows is added each time. That gives the shortest list where each row has one
-    best label; where rows have several, a shorter one may exist.
+
+def fixed_list_coverages(data: Dataset, within: float | None = None) -> list[float]:
+    """The share of rows with a best label in one list of 1, 2, ... labels, chosen in hindsight.
+
+    The label that covers most further rows is added each time. That gives the best lists where each row has one
+    best label; where rows have several, better ones may exist.
     """
     values = data.truth.values
     best = np.concatenate(
         [best_labels(truth, values and values.take(rows), within) for rows, truth in data.truth.batches()]
     )
-    shares = unit_shares(data.truth.ordered, data.units) * (1 if data.weights is None else data.weights)
-    rows, labels = np.nonzero(best)
-    may_miss = (1 - coverage + _ROUNDING) * shares.sum()
-    for length in range(1, len(data.labels)):
-        shares[best[:, np.bincount(labels, shares[rows], len(data.labels)).argmax()]] = 0
-        if shares.sum() <= may_miss:
-            return length
-    return len(data.labels)
+    missed, (rows, labels), gains = _weights(data), np.nonzero(best), []
+    for _ in data.labels:
+        by_label = np.bincount(labels, missed[rows], len(data.labels))
+        gains.append(by_label.max())
+        missed[best[:, by_label.argmax()]] = 0
+    return list(map(float, np.cumsum(gains) / (sum(gains) or 1)))
+
+
+def error_by_units(data: Dataset, errors: Iterable[tuple[Ints, Tally]]) -> float | None:
+    """The error as a promise counts it, from some rows of the data with their tallies of `error`."""
+    rows, tallies = zip(*errors, strict=True)
+    return Tally.joined(tallies).mean((_weights(data) / data.truth.ordered.clip(1))[np.concatenate(rows)])
+
+
+def _weights(data: Dataset) -> Floats:
+    return unit_shares(data.truth.ordered, data.units) * (1 if data.weights is None else data.weights)
 
 
 def _by_units(rows: Judged, by_row: ArrayLike) -> Tally:
