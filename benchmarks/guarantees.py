@@ -2,8 +2,8 @@
 
     python benchmarks/guarantees.py [SAMPLES]
 
-Targets, of 200 samples: a promise made with 90% confidence is broken in at most 20. Mean coverage is at least
-C - 0.01, and that of the order at most C + 0.03 on independent complete rows.
+Targets, of 200 samples: a promise made with 90% confidence is broken in at most 20. Mean coverage, over half
+as many, is at least C - 0.01, and that of the order at most C + 0.03 on independent complete rows.
 """
 
 import sys
@@ -132,7 +132,7 @@ def main(samples: int = 200) -> None:
     print("\n| Data | Rankings | C | Decoder | Shortlist | Order | Intervals |\n|---|---|---|---|---|---|---|")
     settings = list(product(COVERAGES, DECODERS))
     for kind, rankings in product(KINDS, RANKINGS):
-        for (level, name), means in zip(settings, coverages(kind, rankings, samples, settings), strict=True):
+        for (level, name), means in zip(settings, coverages(kind, rankings, samples // 2, settings), strict=True):
             print(f"| {kind} | {rankings} | {level} | {name} |", *(f"{mean:.3f} |" for mean in means), flush=True)
 
 

@@ -1,36 +1,17 @@
-"""What an evaluation shows of a guarantee, in sentences and as a picture."""
+"""What an evaluation shows of a guarantee, in sentences."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from lrml_weka.experiments.results import Evaluation
 from lrml_weka.measures import coverage
 from lrml_weka.rankers.guarantees.statements import Promise, RowGuarantee, Statement
-
-if TYPE_CHECKING:
-    from lrml_weka.report.figures import Plot
 
 Kind = TypeVar("Kind", bound=Statement)
 
 
 def remarks(result: Evaluation) -> list[str]:
     return [*_of_promises(result), *_of_row_guarantees(result)]
-
-
-def plot(result: Evaluation) -> "Plot | None":
-    """The shortlists beside fixed lists of every length. It needs the tested rows."""
-    from lrml_weka.report.figures import Plot  # The terminal's remarks do without matplotlib.
-
-    guarantees, tested = _statements(result, RowGuarantee), [one for fold in result.folds for one in fold.tested]
-    if not (guarantees and tested):
-        return None
-    fixed = coverage.fixed_list_coverages(tested[0].data, guarantees[0].within)
-    series = {
-        "one fixed list for all rows": list(enumerate(fixed, start=1)),
-        "each row's shortlist": [(result.scores["shortlist_length"], result.scores["coverage"])],
-    }
-    title = "Shortlists beside fixed lists: further left and higher is better"
-    return Plot(title, {result.dataset: series}, "labels to try", "share of rows with a best label")
 
 
 def _statements(result: Evaluation, kind: type[Kind]) -> list[Kind]:
