@@ -37,7 +37,7 @@ class Hook(Generic[Arguments, Result]):
         self._by_class = singledispatch(default)
         #: Heeds no override, so that one can call it through `super()`.
         self.ours: Callable[..., Result] = self._by_class
-        self.__doc__ = default.__doc__
+        self.__doc__, self.__module__ = default.__doc__, default.__module__
 
     def register(self, function: Function) -> Function:
         """For the class that its first argument is annotated with."""
@@ -47,6 +47,13 @@ class Hook(Generic[Arguments, Result]):
     def of(self, kind: type) -> Callable[..., Result]:
         """What a parent class has registered."""
         return self._by_class.dispatch(kind)
+
+    def is_overridden_by(self, ranker: AnyRanker) -> bool:
+        return _method(ranker, self.default.__name__) is not None
+
+    def __reduce__(self) -> str:
+        """By name, as a function is pickled."""
+        return self.default.__name__
 
     def __call__(self, ranker: AnyRanker, /, *given: Arguments.args, **named: Arguments.kwargs) -> Result:
         if override := _method(ranker, self.default.__name__):

@@ -23,7 +23,8 @@ def identity(ranker: AnyRanker, labels: int) -> dict[str, Any] | None:
 def own_identity(ranker: AnyRanker, without: Collection[str] = ()) -> dict[str, Any] | None:
     """That of the copy that is trained. Anyone else's code may read its decoder or threshold while it learns."""
     left_out = (*without, *(parameters.DECODING if is_ours(type(ranker)) else ()))
-    state = {name: value for name, value in _state(parameters.unfitted(ranker)).items() if name not in left_out}
+    trained = ranker if parameters.unfitted.is_overridden_by(ranker) else clone(ranker)
+    state = {name: value for name, value in _state(trained).items() if name not in left_out}
     return _certain(ranker, state)
 
 

@@ -55,7 +55,7 @@ class ScikitModels:
         unseeded = [
             name for name, value in base.get_params().items() if name.endswith("random_state") and value is None
         ]
-        seeded = clone(base).set_params(**dict.fromkeys(unseeded, plan.seed))
+        (seeded := clone(base)).set_params(**dict.fromkeys(unseeded, plan.seed))
         self.keeps_nan = get_tags(base).input_tags.allow_nan or (not self.is_wide and _fits_with_gaps(seeded, train))
         is_sparse = train.truth.is_listed and (plan.learner == "rpc" or (plan.learner == "br" and plan.skip_unknown))
         inputs, bits = self._inputs(train.x), None if is_sparse else encode(train.relations)
