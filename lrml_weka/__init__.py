@@ -31,9 +31,10 @@ if TYPE_CHECKING:
     from lrml_weka.orders.notation import format_order
     from lrml_weka.rankers.base import Ranker
     from lrml_weka.rankers.blend.ranker import BlendRanker
-    from lrml_weka.rankers.certified import CertifiedRanker
     from lrml_weka.rankers.consensus import ConsensusRanker
     from lrml_weka.rankers.ensemble import EnsembleRanker
+    from lrml_weka.rankers.guarantees.certified import CertifiedRanker
+    from lrml_weka.rankers.guarantees.conformal import ConformalRanker
     from lrml_weka.rankers.label_forest import LabelRankingForest
     from lrml_weka.rankers.mallows import MallowsRanker
     from lrml_weka.rankers.multilabel import MultiLabelRanker
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
 __all__ = [
     "BlendRanker",
     "CertifiedRanker",
+    "ConformalRanker",
     "ConsensusRanker",
     "Dataset",
     "EnsembleRanker",
@@ -94,7 +96,8 @@ _HOMES = {
     "format_order": "orders.notation",
     "Ranker": "rankers.base",
     "BlendRanker": "rankers.blend.ranker",
-    "CertifiedRanker": "rankers.certified",
+    "CertifiedRanker": "rankers.guarantees.certified",
+    "ConformalRanker": "rankers.guarantees.conformal",
     "ConsensusRanker": "rankers.consensus",
     "EnsembleRanker": "rankers.ensemble",
     "LabelRankingForest": "rankers.label_forest",

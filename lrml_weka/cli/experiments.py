@@ -117,7 +117,7 @@ def evaluate(
     result = api.evaluate(ranker, datasets[0], missing=missing, **splitting, **wanted, **running)
     _delivered(result, out, as_json)
     if not as_json:
-        support.say(*conclusions.of_evaluation(result), *evaluation_sheets.promise_remarks(result), "")
+        support.say(*conclusions.of_evaluation(result), "")
         terminal.print_sheets(evaluation_sheets.terminal_sheets(result, curve, details))
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from lrml_weka.data.dataset import Dataset, with_features
+from lrml_weka.data.repeats import repeats_warning
 from lrml_weka.data.schema import Numeric
 from lrml_weka.errors import LrmlWarning
 from lrml_weka.experiments.diagnostics import Diagnostics
@@ -16,10 +17,12 @@ from lrml_weka.experiments.runner import Runner
 from lrml_weka.experiments.runs import Run
 from lrml_weka.experiments.significance import resampled_t_p
 from lrml_weka.experiments.validation import Validation
+from lrml_weka.measures.coverage import fixed_list_length
 from lrml_weka.measures.scores import average, mean
 from lrml_weka.rankers import decoding, fitting, naming
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.consensus import ConsensusRanker
+from lrml_weka.rankers.guarantees.statements import RowGuarantee
 from lrml_weka.rankers.preparation import weighed
 
 
@@ -47,9 +50,8 @@ def evaluate(
 def give_advice(runs: Sequence[Run]) -> None:
     for run in runs:
         run.check()
-    for text in dict.fromkeys(
-        text for run in runs for text in fitting.warnings_for(run.ranker, run.degrade(run.data, 0))
-    ):
+    texts = [text for run in runs for text in fitting.warnings_for(run.ranker, run.degrade(run.data, 0))]
+    for text in filter(None, dict.fromkeys([*map(repeats_warning, {run.data: 0 for run in runs}), *texts])):
         warnings.warn(text, LrmlWarning, stacklevel=4)
 
 
@@ -68,6 +70,8 @@ def summary(repeats: Sequence[Measurement], name: str, runner: Runner) -> Evalua
         [one for repeat in repeats for _, one in sorted(repeat.regrets_by_fold.items())],
         run.tested.truth.values,
     )
+    scores, guarantee = average(fold.scores for fold in folds), RowGuarantee.among(folds[0].details)
+    covered = scores.values.get("coverage")
     return Evaluation(
         dataset=run.data.name,
         ranker=name,
@@ -75,7 +79,8 @@ def summary(repeats: Sequence[Measurement], name: str, runner: Runner) -> Evalua
         top=run.degraded["top"],
         missing=run.degraded["missing"],
         main_measure="tau_x" if decoding.states_ties(run.ranker) else "kendall_tau",
-        scores=average(fold.scores for fold in folds),
+        scores=scores,
+        fixed_list_length=fixed_list_length(run.tested, covered, guarantee.within) if guarantee and covered else None,
         folds=folds,
         calibration=Diagnostics.total(repeat.diagnostics for repeat in repeats).calibration(),
         curve=curve or None,

@@ -81,6 +81,8 @@ class Evaluation:
     #: "costs" or "scores", where the data hold them.
     values: str | None = None
     regret_of_best: Sequence[float | None] | None = None
+    #: Under a guarantee for single rows: how long one list for all rows must be to cover as many as the shortlists.
+    fixed_list_length: int | None = None
     #: False if the folds could not be stored, and None if that was not asked for.
     stored: bool | None = field(default=None, compare=False)
     #: Writes the report. It is handed in, since reports are built on results.
@@ -122,6 +124,7 @@ class Evaluation:
             "importance": [asdict(entry) for entry in self.importance or ()] or None,
             "values": self.values,
             "regret_of_best": self.regret_of_best,
+            "fixed_list_length": self.fixed_list_length,
             "stored": False if self.stored is False else None,
             "environment": self.environment,
         }

@@ -33,6 +33,7 @@ _SHAPING_CODE = (
     "jvm/*.py",
     "rankers/**/*.py",
     "data/*.py",
+    "measures/coverage.py",
     "experiments/folds.py",
     "experiments/runs.py",
 )

@@ -11,7 +11,7 @@ from lrml_weka.data import frames
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.truth import Truth
 from lrml_weka.errors import InputError
-from lrml_weka.measures import scores
+from lrml_weka.measures import coverage, scores
 from lrml_weka.measures.judged import Judged
 from lrml_weka.orders.answers import Answers
 from lrml_weka.orders.preferences import Preferences
@@ -30,7 +30,7 @@ class Known:
 
     def batches(self) -> Iterator[tuple[Ints, Callable[[Answers], Judged]]]:
         """Stretches of rows, each with the way to set answers for them beside the truth."""
-        shares = None if self.units is None else 1 / np.bincount(self.units)[self.units]
+        shares = None if self.units is None else coverage.unit_shares(self.truth.ordered, self.units)
         for rows, truth in self.truth.batches():
 
             def judge(answers: Answers, rows: Ints = rows, truth: Preferences = truth) -> Judged:

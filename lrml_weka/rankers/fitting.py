@@ -35,7 +35,7 @@ def check(ranker: AnyRanker, data: Dataset) -> None:
     data = preparation.weighed(data)
     if not data.truth.ordered.any():
         raise InputError(f"{data.name} has no row that prefers one label to another")
-    if data.weights is not None and preparation.WEIGHTS not in preparation.uses(ranker):
+    if data.weights is not None and np.ptp(data.weights) and preparation.WEIGHTS not in preparation.uses(ranker):
         raise InputError(
             f"{naming.describe(ranker)} cannot use row weights: leave out sample_weight (--weight), "
             "or choose a ranker that can, such as blend"

@@ -89,7 +89,10 @@ class ForeignRanker(Ranker):
     def learn(self, data: Dataset) -> None:
         self.as_frame_ = data.from_frame or any(isinstance(feature, Nominal) for feature in data.features)
         self.estimator_ = clone(self.estimator, safe=False)
-        routing.fit_with_metadata(self.estimator_, self._rows(data.features, data.x), self._target(data), data)
+        # IDs that all differ say that equal rows are separate cases, which a guarantee needs to know.
+        is_told = data.ids and data.units is None and isinstance(routing.innermost(self.estimator), Ranker)
+        rows, groups = self._rows(data.features, data.x), np.arange(len(data)) if is_told else data.units
+        routing.fit_with_metadata(self.estimator_, rows, self._target(data), groups, data.weights)
 
     def predict_bits(self, x: Floats) -> PairBits:
         estimator, rows = final_step(self.estimator_, self._rows(self.features_, x))

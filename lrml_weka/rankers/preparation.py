@@ -67,6 +67,8 @@ class Preparation:
 def prepared(ranker: AnyRanker, data: Dataset) -> tuple[Dataset, Preparation]:
     """The rows as the ranker learns from them."""
     data, own = weighed(data), uses(ranker)
+    # `check` has refused weights that differ, and equal ones say nothing.
+    data = data if WEIGHTS in own else replace(data, weights=None)
     unranked = () if UNRANKED_LABELS in own else unranked_labels(data)
     if TEXT in own or not has_text(data.features):
         return data, Preparation(None, unranked)

@@ -21,7 +21,7 @@ LEARNERS = {
     "regret": "regret.ranker:RegretRanker",
     "consensus": "consensus:ConsensusRanker",
 }
-_GUARANTEES = ("certified:CertifiedRanker", "guarantees.conformal:ConformalRanker")
+_GUARANTEES = ("guarantees.certified:CertifiedRanker", "guarantees.conformal:ConformalRanker")
 #: The same by class name: all that a model file can name.
 CLASSES = {source.partition(":")[2]: source for source in (*LEARNERS.values(), *_GUARANTEES)}
 

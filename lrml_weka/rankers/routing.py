@@ -7,7 +7,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.orders.types import Floats, Ints
 
 
 def innermost(estimator: Any) -> Any:
@@ -21,11 +21,9 @@ def takes_weights(estimator: Any) -> bool:
     return bool(has_fit_parameter(innermost(estimator), "sample_weight"))
 
 
-def fit_with_metadata(estimator: Any, X: Any, y: Any, data: Dataset) -> None:
+def fit_with_metadata(estimator: Any, X: Any, y: Any, groups: Ints | None, weights: Floats | None) -> None:
     """The estimator is our own copy, so its parts can be made to ask for the weights."""
-    given = {
-        name: cells for name, cells in (("groups", data.units), ("sample_weight", data.weights)) if cells is not None
-    }
+    given = {name: cells for name, cells in (("groups", groups), ("sample_weight", weights)) if cells is not None}
     if not given or innermost(estimator) is estimator:
         estimator.fit(X, y, **{name: cells for name, cells in given.items() if has_fit_parameter(estimator, name)})
         return

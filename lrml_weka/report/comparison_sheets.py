@@ -5,7 +5,8 @@ import numpy as np
 from lrml_weka.experiments import significance
 from lrml_weka.experiments.results import Comparison
 from lrml_weka.measures.table import MEASURES
-from lrml_weka.report.evaluation_sheets import promise_remarks, with_deviation
+from lrml_weka.report import guarantee_sheets
+from lrml_weka.report.evaluation_sheets import with_deviation
 from lrml_weka.report.sheets import Best, Sheet, amount, figure, level_words, plain_columns
 
 
@@ -66,7 +67,7 @@ def remarks(result: Comparison) -> list[str]:
     return [
         f"{one.ranker} on {one.dataset}{level_words(one.missing)}: {remark}"
         for one in result.results
-        for remark in promise_remarks(one)
+        for remark in guarantee_sheets.remarks(one)
     ]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from lrml_weka.experiments.results import Comparison, Evaluation
 from lrml_weka.experiments.significance import ALPHA
 from lrml_weka.measures.table import MEASURES
+from lrml_weka.report import guarantee_sheets
 from lrml_weka.report.sheets import amount, figure, level_words
 
 _NEARLY_COMPLETE = 0.99
@@ -13,7 +14,9 @@ _FEWEST_DATASETS = 6
 
 
 def of_evaluation(result: Evaluation) -> list[str]:
-    return [_whether_features_help(result), _choice(result) or _pairs(result), f"Next: {_next_step(result)}."]
+    """Someone who asked for a guarantee first wants to know how it fared."""
+    lines = _whether_features_help(result), _choice(result) or _pairs(result), f"Next: {_next_step(result)}."
+    return [*guarantee_sheets.remarks(result), *lines]
 
 
 def _whether_features_help(result: Evaluation) -> str:

@@ -7,6 +7,7 @@ from lrml_weka.experiments.results import Comparison, Evaluation
 from lrml_weka.measures.table import MEASURES, PAIRS, possible
 from lrml_weka.report import choice_pictures, comparison_sheets, conclusions, evaluation_sheets, figures, latex, pages
 from lrml_weka.report.figures import Plot, Point
+from lrml_weka.report.guarantee_pictures import shortlist_plot
 from lrml_weka.report.sheets import level_words
 
 #: A bin with fewer pairs says little, and would only make the line jump.
@@ -20,13 +21,12 @@ def write_evaluation(result: Evaluation, folder: Path) -> None:
     rows = result.predictions()
     cells = rows.astype(object).where(rows.notna(), None)
     pages.write_csv(folder / "predictions.csv", tuple(rows.columns), cells.to_dict("records"))
-    plots = _plots([result])
+    plots = _plots([result]) | ({"shortlists": lists} if (lists := shortlist_plot(result)) else {})
     pages.write_page(
         folder,
         "evaluation.html",
         result=result,
         conclusions=conclusions.of_evaluation(result),
-        remarks=evaluation_sheets.promise_remarks(result),
         values=choice_pictures.value_pictures([result]),
         scores=evaluation_sheets.score_sheet(result),
         curve=evaluation_sheets.curve_sheet(result),
@@ -34,7 +34,11 @@ def write_evaluation(result: Evaluation, folder: Path) -> None:
         pairs=evaluation_sheets.pair_sheet(result),
         importance=evaluation_sheets.importance_sheet(result),
         details=evaluation_sheets.detail_sheets(result),
-        charts={name: figures.chart(plots[name]) for name in ("error", "calibration", "regret") if name in plots},
+        charts={
+            name: figures.chart(plots[name])
+            for name in ("error", "calibration", "regret", "shortlists")
+            if name in plots
+        },
     )
 
 

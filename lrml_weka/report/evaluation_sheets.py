@@ -6,6 +6,7 @@ from typing import Any
 
 from lrml_weka.experiments.results import Evaluation
 from lrml_weka.measures.table import MEASURES
+from lrml_weka.report.details import detail_tables
 from lrml_weka.report.sheets import Sheet, figure, plain_columns
 
 _HARDEST_PAIRS = 15
@@ -33,25 +34,6 @@ def score_sheet(result: Evaluation) -> Sheet:
     ]
     rows.append(["rows with no decided pair", f"{result.scores.abstained_rows:,}", ""])
     return Sheet("scores", title, plain_columns("measure", "mean ± deviation", "one fixed order"), rows)
-
-
-def promise_remarks(result: Evaluation) -> list[str]:
-    promises = [fold.details["promise"] for fold in result.folds if "promise" in fold.details]
-    made = sorted((promise for promise in promises if promise["holds"]), key=lambda promise: promise["share_stated"])
-    said = []
-    if made:
-        error = result.scores["error"]
-        said.append(
-            f"A promise was made in {len(made)} of {len(promises)} folds. A typical one: "
-            f"{made[len(made) // 2]['sentence']}"
-            + ("" if error is None else f" On the test rows {error:.1%} were wrong.")
-        )
-    if refused := [promise for promise in promises if not promise["holds"]]:
-        said.append(
-            f"In {len(refused)} of {len(promises)} folds nothing could be promised, so nothing is stated. "
-            f"The first of them: {refused[0]['sentence']}"
-        )
-    return said
 
 
 def curve_sheet(result: Evaluation) -> Sheet | None:
@@ -98,7 +80,7 @@ def importance_sheet(result: Evaluation) -> Sheet | None:
 def detail_sheets(result: Evaluation) -> list[Sheet]:
     """What the folds' rankers reported by name, such as weights or tuned settings."""
     sheets: list[Sheet] = []
-    for title in dict.fromkeys(name for fold in result.folds for name in fold.details if name != "promise"):
+    for title in dict.fromkeys(name for fold in result.folds for name in detail_tables(fold.details)):
         tables = [fold.details[title] for fold in result.folds if isinstance(fold.details.get(title), dict)]
         names = dict.fromkeys(name for table in tables for name in table)
         if rows := [[name, _over_folds([table.get(name) for table in tables])] for name in names]:

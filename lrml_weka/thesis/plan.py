@@ -37,7 +37,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Table:
+class ThesisTable:
     title: str
     setup: Setup
     #: For a table of changes, what they are changes from.
@@ -53,20 +53,20 @@ FOREST_30, FOREST_60 = replace(FOREST, trees=30), replace(FOREST, trees=60)
 _PRODUCT, _COMPLETE_RANKERS = ("product",), ("rpc", "lr-rf")
 
 TABLES = {
-    2: Table("Logistic", LOGISTIC, quoted=_COMPLETE_RANKERS),
-    3: Table("Forest of 10 trees", FOREST, quoted=_COMPLETE_RANKERS),
-    4: Table("Logistic, correctness × completeness", LOGISTIC, None, _PRODUCT, _COMPLETE_RANKERS),
-    5: Table("Forest, correctness × completeness", FOREST, None, _PRODUCT, _COMPLETE_RANKERS),
-    6: Table("Logistic beside Cheng et al.", LOGISTIC, None, _PRODUCT, ("ensemble",), type_a_only=True),
-    7: Table("Forest beside Cheng et al.", FOREST, None, _PRODUCT, ("ensemble",), type_a_only=True),
-    8: Table("Change from 10 to 30 trees", FOREST_30, FOREST),
-    9: Table("Change from 30 to 60 trees", FOREST_60, FOREST_30),
-    10: Table("Change with the top label only, logistic", replace(LOGISTIC, top="1"), LOGISTIC),
-    11: Table("Change with the top label only, forest", replace(FOREST, top="1"), FOREST),
-    12: Table("Change with the top 25% of labels, logistic", replace(LOGISTIC, top="25%"), LOGISTIC),
-    13: Table("Change with the top 25% of labels, forest", replace(FOREST, top="25%"), FOREST),
-    14: Table("Change under transitive closure, logistic", replace(LOGISTIC, decoder="transitive"), LOGISTIC),
-    15: Table("Change under transitive closure, forest", replace(FOREST, decoder="transitive"), FOREST),
+    2: ThesisTable("Logistic", LOGISTIC, quoted=_COMPLETE_RANKERS),
+    3: ThesisTable("Forest of 10 trees", FOREST, quoted=_COMPLETE_RANKERS),
+    4: ThesisTable("Logistic, correctness × completeness", LOGISTIC, None, _PRODUCT, _COMPLETE_RANKERS),
+    5: ThesisTable("Forest, correctness × completeness", FOREST, None, _PRODUCT, _COMPLETE_RANKERS),
+    6: ThesisTable("Logistic beside Cheng et al.", LOGISTIC, None, _PRODUCT, ("ensemble",), type_a_only=True),
+    7: ThesisTable("Forest beside Cheng et al.", FOREST, None, _PRODUCT, ("ensemble",), type_a_only=True),
+    8: ThesisTable("Change from 10 to 30 trees", FOREST_30, FOREST),
+    9: ThesisTable("Change from 30 to 60 trees", FOREST_60, FOREST_30),
+    10: ThesisTable("Change with the top label only, logistic", replace(LOGISTIC, top="1"), LOGISTIC),
+    11: ThesisTable("Change with the top label only, forest", replace(FOREST, top="1"), FOREST),
+    12: ThesisTable("Change with the top 25% of labels, logistic", replace(LOGISTIC, top="25%"), LOGISTIC),
+    13: ThesisTable("Change with the top 25% of labels, forest", replace(FOREST, top="25%"), FOREST),
+    14: ThesisTable("Change under transitive closure, logistic", replace(LOGISTIC, decoder="transitive"), LOGISTIC),
+    15: ThesisTable("Change under transitive closure, forest", replace(FOREST, decoder="transitive"), FOREST),
 }
 
 

@@ -16,18 +16,28 @@ from sklearn.svm import LinearSVC
 from sklearn.utils import estimator_checks, get_tags
 
 import lrml_weka
-from lrml_weka import CertifiedRanker, ConsensusRanker, InputError, MultiLabelRanker, PairwiseRanker, save_model
+from lrml_weka import (
+    CertifiedRanker,
+    ConformalRanker,
+    ConsensusRanker,
+    InputError,
+    MultiLabelRanker,
+    PairwiseRanker,
+    save_model,
+)
 from lrml_weka.orders.encoding import encode
 from lrml_weka.orders.relations import from_positions
 from lrml_weka.rankers.building import build
+from lrml_weka.rankers.preparation import uses
 from lrml_weka.rankers.registry import CLASSES
 
 RANKERS = [
-    *(build(name, {}) for name in ("br", "rpc", "plackett-luce", "mallows", "consensus", "blend")),
+    *(build(name, {}) for name in ("br", "rpc", "plackett-luce", "mallows", "consensus", "blend", "regret")),
     build("lr-rf", {"trees": 3}),
     build("ensemble", {}, {"members": 2}),
     MultiLabelRanker("cc", base=LogisticRegression()),
     CertifiedRanker(ConsensusRanker(), max_error=0.99, confidence=0.01),
+    ConformalRanker(ConsensusRanker(), coverage=0.01),
 ]
 EXPECTED_FAILURES = dict.fromkeys(
     ["check_estimator_sparse_array", "check_estimator_sparse_matrix"],
@@ -53,7 +63,14 @@ def test_check_estimator(ranker, monkeypatch):
     results = estimator_checks.check_estimator(ranker, on_fail=None)
     failed = {result["check_name"]: result["exception"] for result in results if result["status"] == "failed"}
     assert len(results) > 30
-    expected = EXPECTED_FAILURES | (CANNOT_PROMISE if isinstance(ranker, CertifiedRanker) else {})
+    expected = EXPECTED_FAILURES | (CANNOT_PROMISE if isinstance(ranker, CertifiedRanker | ConformalRanker) else {})
+    if "weights" not in uses(ranker):
+        refused = {name: error for name, error in failed.items() if "sample_weight" in name}
+        assert all("cannot use row weights" in str(error) for error in refused.values()), refused
+        expected |= refused
+    elif "seed" in ranker.get_params():
+        # As with scikit-learn's own forests, weights equal repeated rows only within noise; see test_weights.
+        expected |= {name: error for name, error in failed.items() if "sample_weight_equivalence" in name}
     assert failed.keys() == expected.keys(), failed
 
 
