@@ -1,7 +1,5 @@
 package lrml.fast.forest;
 
-import java.util.Arrays;
-
 /**
  * Finds the first of the best cuts through sorted entries with fractional weights. As in {@link
  * SplitSearch}, blocks of cuts are bounded by their corners, and few cuts get Weka's exact gain.
@@ -13,8 +11,8 @@ final class Cuts {
   private final double[] byClass;
   private final int[] positions;
 
-  /** For each cut, the weights of both classes on its left, then on its right. */
-  private final double[] tables;
+  /** For each cut, the weights of both classes on its left. */
+  private final double[] lefts;
 
   private final double[] blockEnds;
   private final int[] finalists;
@@ -29,7 +27,7 @@ final class Cuts {
     this.keys = keys;
     this.byClass = byClass;
     positions = new int[keys.length];
-    tables = new double[4 * keys.length];
+    lefts = new double[2 * keys.length];
     blockEnds = new double[keys.length / BLOCK + 2];
     finalists = new int[keys.length];
     finalistPurities = new double[keys.length];
@@ -40,8 +38,15 @@ final class Cuts {
     return positions[cut];
   }
 
+  /** Both classes' weights on the left, then on the right. Weka finds those by subtraction. */
   double[] table(int cut) {
-    return Arrays.copyOfRange(tables, 4 * cut, 4 * cut + 4);
+    double rightZeros = zeros;
+    double rightOnes = ones;
+    for (int at = 0; at < positions[cut]; at++) {
+      rightZeros -= byClass[2 * (int) keys[at]];
+      rightOnes -= byClass[2 * (int) keys[at] + 1];
+    }
+    return new double[] {lefts[2 * cut], lefts[2 * cut + 1], rightZeros, rightOnes};
   }
 
   /** Returns -1 if no cut comes near raising the purity by {@code wanted}. */
@@ -64,26 +69,22 @@ final class Cuts {
   }
 
   private int list(int entries) {
-    double rightZeros = 0;
-    double rightOnes = 0;
-    for (int at = 0; at < entries; at++) {
-      rightZeros += byClass[2 * (int) keys[at]];
-      rightOnes += byClass[2 * (int) keys[at] + 1];
-    }
-    zeros = rightZeros;
-    ones = rightOnes;
     double leftZeros = 0;
     double leftOnes = 0;
     int count = 0;
-    for (int at = 1; at < entries; at++) {
-      int entry = (int) keys[at - 1];
-      tables[4 * count] = leftZeros += byClass[2 * entry];
-      tables[4 * count + 1] = leftOnes += byClass[2 * entry + 1];
-      tables[4 * count + 2] = rightZeros -= byClass[2 * entry];
-      tables[4 * count + 3] = rightOnes -= byClass[2 * entry + 1];
+    int lastRank = Quicksort.rank(keys[0]);
+    for (int at = 0; at < entries; at++) {
+      long key = keys[at];
+      lefts[2 * count] = leftZeros;
+      lefts[2 * count + 1] = leftOnes;
       positions[count] = at;
-      count += (Quicksort.rank(keys[at - 1]) - Quicksort.rank(keys[at])) >>> 31;
+      count += (lastRank - Quicksort.rank(key)) >>> 31;
+      lastRank = Quicksort.rank(key);
+      leftZeros += byClass[2 * (int) key];
+      leftOnes += byClass[2 * (int) key + 1];
     }
+    zeros = leftZeros;
+    ones = leftOnes;
     return count;
   }
 
@@ -120,8 +121,10 @@ final class Cuts {
 
   /** With the weights of class 0 from one cut, and those of class 1 from another. */
   private double purity(int zerosCut, int onesCut) {
-    return Entropy.roughPurity(tables[4 * zerosCut], tables[4 * onesCut + 1])
-        + Entropy.roughPurity(tables[4 * zerosCut + 2], tables[4 * onesCut + 3]);
+    double leftZeros = lefts[2 * zerosCut];
+    double leftOnes = lefts[2 * onesCut + 1];
+    return Entropy.roughPurity(leftZeros, leftOnes)
+        + Entropy.roughPurity(zeros - leftZeros, ones - leftOnes);
   }
 
   private int bestFinalist() {
