@@ -1,81 +1,141 @@
-"""What `lrml predict` does: a model file and a table become orders, in any output format."""
+"""What `lrml predict` does: a model file and a table become orders, a stretch of rows at a time, in any format."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from lrml_weka.data.new_rows import read_rows
+import numpy as np
+
+from lrml_weka.data.new_rows import NewRows, read_rows
 from lrml_weka.data.notes import warn
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.sources import path_of, table_file
+from lrml_weka.data.tables.table import shown
 from lrml_weka.errors import InputError
 from lrml_weka.files import refuse_overwriting, replacing
 from lrml_weka.models.model_file import load_model
-from lrml_weka.orders.relations import has_cycle
+from lrml_weka.orders.encoding import PairBits
+from lrml_weka.orders.types import Ints
 from lrml_weka.rankers import decoding, fitting, parameters
-from lrml_weka.rankers.hooks import call
-from lrml_weka.report.predictions import Orders
+from lrml_weka.rankers.base import Ranker
+from lrml_weka.report.predictions import Orders, as_text
 
 _FORM_OF_SUFFIX = {".gv": "dot", **{f".{form}": form for form in ("csv", "json", "dot", "svg", "png", "xlsx")}}
 _LISTED_ROWS = 5
+#: As text, a pair takes a hundred times the memory of its bits, so less is written at once than is predicted.
+_CELLS_WRITTEN_AT_ONCE, _ROWS_WRITTEN_AT_ONCE = 250_000, 5000
 
 
-def predict_file(
+@dataclass
+class Outcome:
+    """What the rows so far came to."""
+
+    rows: int = 0
+    abstaining: int = 0
+    cyclic: list[int] = field(default_factory=list)
+    #: For each label, the rows in which it is the first to try. Rows of which nothing is said have none.
+    firsts: Counter[str] = field(default_factory=Counter)
+
+    def add(self, orders: Orders) -> None:
+        labels = len(orders.labels)
+        self.rows += len(orders.rows)
+        self.abstaining += int((orders.answers.said.known.sum(axis=(1, 2)) < labels * (labels - 1)).sum())
+        self.cyclic += [orders.rows[at] for at in np.flatnonzero(orders.cyclic)]
+        self.firsts.update(orders.labels[at] for at in orders.answers.choices[orders.relations.any(axis=(1, 2)), 0])
+
+    def sentence(self, out: Path) -> str:
+        facts = [f"{shown(label)} comes first most often, in {count:,}" for label, count in self.firsts.most_common(1)]
+        facts.append(f"{self.abstaining:,} abstain on some pair" if self.abstaining else "none abstains")
+        return f"wrote the predictions for {self.rows:,} row{'s' * (self.rows != 1)} to {out}: {', and '.join(facts)}"
+
+    def warn_of_cycles(self) -> None:
+        if self.cyclic:
+            which = ", ".join(map(str, self.cyclic[:_LISTED_ROWS])) + ", …" * (len(self.cyclic) > _LISTED_ROWS)
+            warn(
+                f"{len(self.cyclic):,} of {self.rows:,} predictions hold a cycle, such as a > b > c > a (row {which}): "
+                "--decoder acyclic cuts each at its least sure pair, and --decoder total gives complete rankings"
+            )
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """Rows that are read and checked, and are predicted as their output is asked for."""
+
+    ranker: Ranker
+    new: NewRows
+    #: Counted from 0.
+    rows: Ints
+    best: int | None = None
+
+    def pieces(
+        self, form: str, outcome: Outcome, advance: Callable[[int], None], for_terminal: bool = False
+    ) -> Iterator[str | bytes]:
+        """The output. `advance` is told of each number of rows that is done."""
+        stretches = self._stretches(outcome, advance)
+        if form in ("svg", "png"):
+            from lrml_weka.report.pictures import MAX_DIAGRAMS, picture
+
+            drawn = self.rows[:MAX_DIAGRAMS]
+            orders = self._orders(drawn, fitting.predict_checked(self.ranker, self.new.x[drawn]))
+            outcome.add(orders)
+            # Of the other rows, a picture says only how many there are.
+            yield picture(replace(orders, rows=(self.rows + 1).tolist()), "svg" if form == "svg" else "png")
+        elif form == "xlsx":
+            from lrml_weka.report.workbook import check_fits, workbook
+
+            first = self.rows[:1]
+            check_fits(self._orders(first, fitting.predict_checked(self.ranker, self.new.x[first])), len(self.rows))
+            yield workbook(stretches)
+        else:
+            yield from as_text(form, stretches, for_terminal)
+
+    def _stretches(self, outcome: Outcome, advance: Callable[[int], None]) -> Iterator[Orders]:
+        step = min(_ROWS_WRITTEN_AT_ONCE, _CELLS_WRITTEN_AT_ONCE // len(self.ranker.labels_) ** 2)
+        for batch, predicted in fitting.predicted_batches(self.ranker, self.new.x[self.rows]):
+            for start in range(0, len(batch), step):
+                part = slice(start, start + step)
+                orders = self._orders(self.rows[batch[part]], predicted.take(part))
+                outcome.add(orders)
+                yield orders
+                advance(len(orders.rows))
+
+    def _orders(self, rows: Ints, predicted: PairBits) -> Orders:
+        ranker, ids = self.ranker, {name: cells[rows] for name, cells in (self.new.ids or {}).items()}
+        answers = decoding.answers(ranker, predicted)
+        return Orders(ranker.labels_, (rows + 1).tolist(), answers, decoding.states_ties(ranker), ids, self.best)
+
+
+def read_forecast(
     model: Path,
     source: str,
     options: ReadOptions,
     unseen: str,
     rows: Sequence[int] | None,
-    reading: dict[str, Any],
+    best: int | None,
+    overrides: dict[str, Any],
     data_dir: Path | None,
     out: Path | None,
-) -> Orders:
-    """`rows` count from 1. `reading` may override the model's decoder and threshold, and `out` must be no input."""
+) -> Forecast:
+    """`rows` count from 1. `overrides` may replace the model's decoder and threshold, and `out` must be no input."""
     path = path_of(source, data_dir)
-    refuse_overwriting([out] if out else [], [model, table_file(path)])
+    second = [] if options.features is None else [Path(options.features)]
+    refuse_overwriting([out] if out else [], [model, table_file(path), *second])
     ranker = parameters.read_with(
-        load_model(model), **{name: value for name, value in reading.items() if value is not None}
+        load_model(model), **{name: value for name, value in overrides.items() if value is not None}
     )
-    new = read_rows(path, ranker.features_, ranker.labels_, ReadOptions.from_json(ranker.reading_), options, unseen)
-    rows = list(dict.fromkeys(rows or range(1, len(new.x) + 1)))
-    if max(rows) > len(new.x):
+    remembered = ReadOptions.from_json(ranker.reading_)
+    new = read_rows(path, ranker.schema_.features, ranker.labels_, remembered, options, unseen)
+    if rows and max(rows) > len(new.x):
         raise InputError(f"{source} has {len(new.x):,} rows, so there is no row {max(rows)}")
-    chosen = [number - 1 for number in rows]
-    predicted = fitting.predict_checked(ranker, new.x[chosen])
-    said, ids = call(ranker, "decode", predicted), {name: cells[chosen] for name, cells in (new.ids or {}).items()}
-    ties = said.ties if decoding.states_ties(ranker) else None
-    orders = Orders(ranker.labels_, rows, said.relations, predicted.pair_confidences(), ties, ids)
-    _warn_of_cycles(orders)
-    return orders
+    return Forecast(ranker, new, np.array([*dict.fromkeys(rows)]) - 1 if rows else np.arange(len(new.x)), best)
 
 
 def form_of(out: Path | None) -> str:
     return _FORM_OF_SUFFIX.get(out.suffix.lower() if out else "", "text")
 
 
-def rendered(orders: Orders, form: str, for_terminal: bool = False) -> str | bytes:
-    if form in ("svg", "png"):
-        from lrml_weka.report.pictures import picture
-
-        return picture(orders, "svg" if form == "svg" else "png")
-    if form == "xlsx":
-        from lrml_weka.report.workbook import workbook
-
-        return workbook(orders)
-    text: str = orders.text(mark_cycles=for_terminal) if form == "text" else getattr(orders, form)()
-    return text
-
-
-def write_orders(orders: Orders, form: str, out: Path) -> None:
-    content = rendered(orders, form)
-    with replacing(out) as scratch:
-        scratch.write_bytes(content.encode("utf-8") if isinstance(content, str) else content)
-
-
-def _warn_of_cycles(orders: Orders) -> None:
-    if cyclic := [row for row, has in zip(orders.rows, has_cycle(orders.relations), strict=True) if has]:
-        which = ", ".join(map(str, cyclic[:_LISTED_ROWS])) + ", …" * (len(cyclic) > _LISTED_ROWS)
-        warn(
-            f"{len(cyclic):,} of {len(orders.rows):,} predictions hold a cycle, such as a > b > c > a (row {which}): "
-            "--decoder acyclic cuts each at its least sure pair, and --decoder total gives complete rankings"
-        )
+def write_pieces(pieces: Iterable[str | bytes], out: Path) -> None:
+    with replacing(out) as scratch, scratch.open("wb") as stream:
+        stream.writelines(piece.encode("utf-8") if isinstance(piece, str) else piece for piece in pieces)

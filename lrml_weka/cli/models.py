@@ -14,14 +14,19 @@ from lrml_weka.errors import InputError
 def fit(
     data: data_flags.Data,
     model: Annotated[Path, Option(help="The model file to write.", show_default=False)],
-    reading: data_flags.DataFlags,
     training: flags.ModelFlags,
+    reading: data_flags.DataFlags,
     top: flags.Top = None,
     jobs: flags.Jobs = None,
     heap: flags.Heap = None,
     as_json: flags.AsJson = False,
 ) -> None:
-    """Train a ranker on all rows, and save it."""
+    """Train a ranker on all rows, and save it.
+
+    lrml fit iris --model model.lrml
+    lrml fit survey.csv --labels 'Q4_*' --learner blend --model model.lrml
+    lrml fit runs.csv --values costs --learner regret --coverage 0.9 --model model.lrml
+    """
     support.prepare_rankers(heap)
 
     from lrml_weka.data.reading import read
@@ -42,47 +47,70 @@ def fit(
         environment = support.with_command(identities.versions(ranker))
         support.print_json({**summary, "details": ranker.details(), "environment": environment})
     else:
-        support.say(f"Trained {naming.describe(ranker)} on {len(dataset):,} rows of {dataset.name}, and wrote {model}")
-        support.say(*detail_lines(ranker.details()))
+        trained = f"Trained {naming.describe(ranker)} on {len(dataset):,} rows of {dataset.name}"
+        support.say(
+            f"{trained} to rank {len(dataset.labels)} labels, and wrote {model}.", *detail_lines(ranker.details())
+        )
 
 
 def predict(
     model: Annotated[Path, Argument(help="A file from `lrml fit`.", show_default=False)],
     data: data_flags.Data,
+    out: Annotated[Path | None, Option(help="Write to this file instead of printing.")] = None,
+    best: Annotated[int | None, Option(min=1, metavar="K", help="Name each row's first K labels.")] = None,
     form: Annotated[
         Literal["text", "csv", "json", "xlsx", "svg", "png", "dot"] | None,
         Option("--format", help="svg, png and dot are Hasse diagrams. Default: by the suffix of --out, else text."),
     ] = None,
-    out: Annotated[Path | None, Option(help="Write to this file instead of printing.")] = None,
     row: Annotated[list[int] | None, Option(min=1, help="Only this row, counted from 1. Repeatable.")] = None,
-    decoder: Annotated[flags.DecoderName | None, Option(help="Overrides the model's.")] = None,
-    threshold: Annotated[float | None, Option(help="Overrides the model's.")] = None,
+    as_json: flags.AsJson = False,
+    decoder: Annotated[flags.DecoderName | None, flags.model_flag("Overrides the model's.")] = None,
+    threshold: Annotated[float | None, flags.model_flag("Overrides the model's.")] = None,
+    id: data_flags.Id = None,
     unseen: Annotated[
         Literal["refuse", "missing"],
         data_flags.data_flag("What to do with a nominal value that the model does not know."),
     ] = "refuse",
-    id: data_flags.Id = None,
+    features: data_flags.Features = None,
+    na: data_flags.Na = None,
     no_header: data_flags.NoHeader = False,
     sheet: data_flags.SheetName = None,
     data_dir: data_flags.DataDir = None,
     heap: flags.Heap = None,
-    as_json: flags.AsJson = False,
 ) -> None:
-    """Predict an order for each row. The file is read as the training file was, and columns are matched by name."""
+    """Predict an order for each row.
+
+    lrml predict model.lrml new.csv
+    lrml predict model.lrml new.csv --best 3 --out choices.csv
+    lrml predict model.lrml new.csv --row 1 --out order.svg
+
+    The file is read as the training file was, and columns are matched by name.
+    `a = b` is a tie. `a > c | b > c` abstains between a and b.
+    """
     support.prepare_rankers(heap)
 
     from lrml_weka import predicting
     from lrml_weka.data.options import ReadOptions
+    from lrml_weka.report.progress import progress_bar
 
-    chosen = form or ("json" if as_json else predicting.form_of(out))
-    if chosen in ("svg", "png", "xlsx") and not out and sys.stdout.isatty():
+    chosen, is_terminal = form or ("json" if as_json else predicting.form_of(out)), sys.stdout.isatty()
+    if chosen in ("svg", "png", "xlsx") and not out and is_terminal:
         raise InputError(f"--format {chosen} cannot be shown in a terminal: name a file with --out")
-    options, reading = (
-        ReadOptions.of(id=id, no_header=no_header, sheet=sheet),
-        {"decoder": decoder, "threshold": threshold},
-    )
-    orders = predicting.predict_file(model, data, options, unseen, row, reading, data_dir, out)
+    if best and chosen in ("svg", "png", "dot") and not as_json:
+        raise InputError(
+            f"a diagram ({chosen}) shows the whole order: leave out --best, or write text, csv, json or xlsx"
+        )
+    options = ReadOptions.of(id=id, features=features, na=na, no_header=no_header, sheet=sheet)
+    overrides = {"decoder": decoder, "threshold": threshold}
+    forecast = predicting.read_forecast(model, data, options, unseen, row, best, overrides, data_dir, out)
     if out:
-        predicting.write_orders(orders, chosen, out)
+        with progress_bar(len(forecast.rows)) as advance:
+            predicting.write_pieces(forecast.pieces(chosen, outcome := predicting.Outcome(), advance), out)
+        support.note(outcome.sentence(out))
     if as_json or not out:
-        support.write(predicting.rendered(orders, "json" if as_json else chosen, for_terminal=sys.stdout.isatty()))
+        # Lines that scroll by show the progress themselves.
+        with progress_bar(len(forecast.rows), wanted=not is_terminal) as advance:
+            outcome = predicting.Outcome()
+            for piece in forecast.pieces("json" if as_json else chosen, outcome, advance, is_terminal):
+                support.write(piece)
+    outcome.warn_of_cycles()

@@ -10,6 +10,7 @@ from collections.abc import Container, Mapping, Sequence
 import numpy as np
 
 from lrml_weka.errors import InputError
+from lrml_weka.orders.chains import covering_chains
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import fits_positions, to_positions
 from lrml_weka.orders.types import Bools, Relations
@@ -39,7 +40,7 @@ def format_orders(
     relations: Relations, labels: Sequence[str], *, plain: bool = False, ties: Relations | None = None
 ) -> list[str]:
     """`format_order` for many rows, working out each distinct relation once."""
-    names = [quote_label(label) for label in labels]
+    name = [quote_label(label) for label in labels].__getitem__
     tie, beats, also = ("=", ">", "|") if plain else (" = ", " > ", " | ")
     off_diagonal = ~np.eye(len(labels), dtype=bool)
     relations = relations & off_diagonal
@@ -50,8 +51,8 @@ def format_orders(
     for relation, tied, is_ranking in zip(relations, rows.ties, is_one_chain(rows), strict=True):
         key = relation.tobytes() + tied.tobytes()
         if key not in written:
-            chains = [_tie_groups(relation, tied)] if is_ranking else _chains(relation, tied)
-            text = also.join(beats.join(tie.join(names[at] for at in group) for group in chain) for chain in chains)
+            chains = [_tie_groups(relation, tied)] if is_ranking else covering_chains(relation, tied)
+            text = also.join([beats.join([tie.join(map(name, group)) for group in chain]) for chain in chains])
             written[key] = text or NOTHING
         texts.append(written[key])
     return texts
@@ -133,39 +134,8 @@ def _bare_label(text: str) -> str:
 
 def _tie_groups(ranking: Bools, ties: Bools) -> list[list[int]]:
     groups: dict[int, list[int]] = {}
-    for label, (losses, pairs) in enumerate(zip(ranking.sum(axis=0), (ranking | ties).sum(axis=1), strict=True)):
+    counts = zip(ranking.sum(axis=0).tolist(), (ranking | ties).any(axis=1).tolist(), strict=True)
+    for label, (losses, pairs) in enumerate(counts):
         if losses or pairs:
             groups.setdefault(losses, []).append(label)
     return [groups[losses] for losses in sorted(groups)]
-
-
-def _chains(relation: Bools, ties: Bools) -> list[list[list[int]]]:
-    """Cover the pairs greedily with long chains that state nothing else."""
-    best_first: list[int] = np.argsort(relation.sum(axis=0) - relation.sum(axis=1), kind="stable").tolist()
-    beats: list[list[bool]] = relation.tolist()
-    tied: list[list[bool]] = ties.tolist()
-    unwritten = {(above, below) for above, below in np.argwhere(relation | ties).tolist()}
-    chains = []
-    for first, second in ((above, below) for above in best_first for below in best_first):
-        if (first, second) not in unwritten:
-            continue
-        chain = [[first], [second]] if beats[first][second] else [[first, second]]
-        for label in best_first:
-            others = (other for group in chain for other in group)
-            if any((label, other) in unwritten or (other, label) in unwritten for other in others):
-                _insert(chain, label, beats, tied)
-        members = [(place, label) for place, group in enumerate(chain) for label in group]
-        unwritten -= {(a, b) for high, a in members for low, b in members if high < low or (high == low and a != b)}
-        chains.append(chain)
-    return chains
-
-
-def _insert(chain: list[list[int]], label: int, beats: list[list[bool]], tied: list[list[bool]]) -> None:
-    """Put a label into a chain, if there is a place where all that the chain then states is true."""
-    place = next((at for at, group in enumerate(chain) if not all(beats[other][label] for other in group)), len(chain))
-    joins = place < len(chain) and all(tied[label][other] for other in chain[place])
-    if all(beats[label][other] for group in chain[place + joins :] for other in group):
-        if joins:
-            chain[place].append(label)
-        else:
-            chain.insert(place, [label])

@@ -1,12 +1,13 @@
-"""The progress line."""
+"""How far a long command has come."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
 from rich.console import Console
 from rich.live import Live
+from rich.progress import Progress as Bar
 from rich.text import Text
 
 from lrml_weka.experiments.pace import Progress, Status
@@ -37,3 +38,14 @@ def progress_line() -> Iterator[Progress]:
         yield show
     finally:
         live.stop()
+
+
+@contextmanager
+def progress_bar(rows: int, wanted: bool = True) -> Iterator[Callable[[int], None]]:
+    """A bar on standard error, if that is a terminal. Call what it yields with each number of rows that is done."""
+    console = Console(stderr=True, soft_wrap=True)
+    with Bar(
+        console=console, transient=True, redirect_stdout=False, disable=not (wanted and console.is_terminal)
+    ) as bar:
+        task = bar.add_task(f"{rows:,} rows", total=rows)
+        yield lambda done: bar.advance(task, done)

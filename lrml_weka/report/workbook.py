@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from openpyxl import Workbook
@@ -10,27 +11,37 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
 from lrml_weka.errors import InputError
-from lrml_weka.orders.preferences import Preferences
-from lrml_weka.orders.relations import has_cycle
 from lrml_weka.printable import printable
 from lrml_weka.report.predictions import Orders
 
 MAX_ROWS, MAX_COLUMNS, MAX_TEXT = 2**20, 2**14, 2**15 - 1
+#: A workbook is built whole, at about 50 bytes and 10 µs a cell.
+MAX_CELLS = 10_000_000
+_FACTS = ("tied pairs", "abstained pairs", "cycle")
 _WIDEST_COLUMN = 60
 
 
-def workbook(orders: Orders) -> bytes:
+def check_fits(sample: Orders, rows: int) -> None:
+    """Refuse before the work starts."""
+    columns = len(sample.header()) + len(_FACTS)
+    if rows >= MAX_ROWS or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
+        limit = f"{MAX_ROWS - 1:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells"
+        raise InputError(
+            f"{rows:,} rows of {columns:,} columns pass a workbook's limits of {limit}; write the predictions as CSV"
+        )
+
+
+def workbook(stretches: Iterable[Orders]) -> bytes:
     """The CSV's columns, and then what the order's text does not show at a glance."""
-    header, *rows = orders.table()
-    header += ["tied pairs", "abstained pairs", "cycle"]
-    predicted, labels = Preferences.of(orders.relations, orders.ties), len(orders.labels)
-    counts = predicted.ties.sum(axis=(1, 2)) // 2, (labels * (labels - 1) - predicted.known.sum(axis=(1, 2))) // 2
-    for row, *facts in zip(rows, *(fact.tolist() for fact in (*counts, has_cycle(orders.relations))), strict=True):
-        row += facts
-    longest = max(len(printable(cell)) for row in (header, *rows) for cell in row if isinstance(cell, str))
-    if len(rows) >= MAX_ROWS or len(header) > MAX_COLUMNS or longest > MAX_TEXT:
-        limit = f"{MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns and {MAX_TEXT:,} characters a cell"
-        raise InputError(f"the predictions pass a workbook's limits of {limit}; write them as CSV")
+    header: list[str] = []
+    rows: list[list[Any]] = []
+    for orders in stretches:
+        header = header or [*orders.header(), *_FACTS]
+        said, labels = orders.answers.said, len(orders.labels)
+        counts = said.ties.sum(axis=(1, 2)) // 2, (labels * (labels - 1) - said.known.sum(axis=(1, 2))) // 2
+        rest = (part.tolist() for part in (orders.pair_cells(), *counts, orders.cyclic))
+        rows += [[*first, *pairs, *facts] for first, pairs, *facts in zip(orders.leading_cells(), *rest, strict=True)]
+        _check_texts(header, *rows[-len(orders.rows) :])
 
     book = Workbook(write_only=True)
     sheet = book.create_sheet("predictions")
@@ -54,3 +65,10 @@ def text_cell(sheet: Any, text: str, is_bold: bool = False) -> Any:
     if is_bold:
         cell.font = Font(bold=True)
     return cell
+
+
+def _check_texts(*rows: list[Any]) -> None:
+    if any(len(printable(cell)) > MAX_TEXT for row in rows for cell in row if isinstance(cell, str)):
+        raise InputError(
+            f"the predictions pass a workbook's limit of {MAX_TEXT:,} characters a cell; write them as CSV"
+        )

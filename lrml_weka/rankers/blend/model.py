@@ -53,7 +53,7 @@ class Blend:
             encoder = Encoder.fit(data.features, data.x[rows])
             lesson = Lesson(encoder.encode(data.x[rows]), answers[rows], len(data.labels), (seed,), threads, False)
             kinds = [kind for kind in MEMBERS if kind.suits(lesson)]
-            evidence = _try_out(kinds, lesson, units)
+            evidence = _try_out(kinds, lesson, units, worth=len(np.unique(rows)) / len(rows))
             owners = np.repeat(np.arange(len(kinds)), [kind.opinions for kind in kinds])
             kept = _weigh(evidence, owners, np.arange(len(kinds)))[1] >= _LEAST_SHARE
             weights, shares = _weigh(evidence, owners, np.flatnonzero(kept))
@@ -97,9 +97,9 @@ class Blend:
         return cls(Encoder(**group("inputs")), members, parts["weights"], parts["shares"])
 
 
-def _try_out(kinds: list[type[Member]], lesson: Lesson, units: Ints) -> list[HeldOutOpinions]:
+def _try_out(kinds: list[type[Member]], lesson: Lesson, units: Ints, worth: float) -> list[HeldOutOpinions]:
     random, questions = lesson.random(), lesson.answers.shape[1]
-    splits = inner_splits(units, questions, random)
+    splits = inner_splits(units, questions, random, worth)
     held = np.concatenate([np.zeros(0, np.int64), *(rows for _, rows in splits)])
 
     def opinions(task: tuple[type[Member], int]) -> Singles:

@@ -17,16 +17,21 @@ _MAX_ROWS, _MAX_ANSWERS = 3000, 2_000_000
 _MAX_FITTED_ANSWERS = 60_000
 
 
-def inner_splits(groups: Ints, questions: int, random: np.random.Generator) -> list[tuple[Ints, Ints]]:
-    """Training and held-out rows, with no group on both sides. A single group gives no split."""
+def inner_splits(
+    groups: Ints, questions: int, random: np.random.Generator, worth: float = 1.0
+) -> list[tuple[Ints, Ints]]:
+    """Training and held-out rows, with no group on both sides. A single group gives no split.
+
+    More rows are held out where each is `worth` less than a whole ranking.
+    """
     names, group_of = np.unique(groups, return_inverse=True)
-    most = min(_MAX_ROWS, _MAX_ANSWERS // questions)
+    most = min(int(_MAX_ROWS / worth), _MAX_ANSWERS // questions)
     parts = min(len(names), max(_PARTS, len(groups) // most))
     part_of = (random.permutation(len(names)) % parts)[group_of]
     splits: list[tuple[Ints, Ints]] = []
     for part in range(min(parts, _PARTS) if parts > 1 else 0):
         splits.append((np.flatnonzero(part_of != part), random.permutation(np.flatnonzero(part_of == part))[:most]))
-        if sum(len(held) for _, held in splits) >= min(_ENOUGH_ROWS, most // 2):
+        if sum(len(held) for _, held in splits) >= min(_ENOUGH_ROWS / worth, most // 2):
             break
     return splits
 
