@@ -1,11 +1,13 @@
 """The fast engine beside `--engine mulan --jobs 1`, on the same folds in one warmed-up JVM.
 
 The fast engine is timed before and after Mulan, so that a machine's drift favours neither.
-Targets on one core, as geometric means: forests 23 times as fast, Logistic 7, and forests with missing values 3.
+Targets on one core, as geometric means: forests 23 times as fast, Logistic 7, and forests with missing values 5.
+With --cpu the times are CPU seconds, which other work on the machine disturbs less.
 """
 
 import argparse
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from statistics import fmean, geometric_mean
 
@@ -18,6 +20,8 @@ from lrml_weka.experiments.executors import LocalExecutor
 from lrml_weka.experiments.runs import Run
 from lrml_weka.experiments.units import Unit
 from lrml_weka.orders.types import Floats
+
+Clock = Callable[[], float]
 
 CASES = [
     *((name, learner) for name in ("segment", "cpu-small") for learner in ("br", "cc", "clr")),
@@ -41,26 +45,25 @@ def with_gaps(data: Dataset, share: float) -> Dataset:
     return replace(data, x=x)
 
 
-def time_folds(run: Run, folds: int, jobs: int) -> tuple[float, list[Floats]]:
-    started, answers = time.perf_counter(), {}
+def time_folds(run: Run, folds: int, jobs: int, clock: Clock = time.perf_counter) -> tuple[float, list[Floats]]:
+    started, answers = clock(), {}
     for unit, outcome, _ in LocalExecutor(jobs).map([Unit((run,), fold) for fold in range(folds)]):
         if not isinstance(outcome, list):
             raise outcome
-        answers[unit.fold] = np.hstack(
-            [outcome[0].predicted.take(slice(None)).bits, outcome[0].predicted.take(slice(None)).confidences]
-        )
-    return time.perf_counter() - started, [answers[fold] for fold in range(folds)]
+        predicted = outcome[0].predicted.take(slice(None))
+        answers[unit.fold] = np.hstack([predicted.bits, predicted.confidences])
+    return clock() - started, [answers[fold] for fold in range(folds)]
 
 
-def time_repeatedly(run: Run, folds: int, jobs: int) -> tuple[float, list[Floats]]:
+def time_repeatedly(run: Run, folds: int, jobs: int, clock: Clock) -> tuple[float, list[Floats]]:
     seconds: list[float] = []
     while sum(seconds) < LEAST_SECONDS:
-        taken, answers = time_folds(run, folds, jobs)
+        taken, answers = time_folds(run, folds, jobs, clock)
         seconds.append(taken)
     return fmean(seconds), answers
 
 
-def measure(part: str, folds: int, jobs: int) -> None:
+def measure(part: str, folds: int, jobs: int, clock: Clock) -> None:
     base, gaps, cases = PARTS[part]
 
     def run(name: str, learner: str, engine: str) -> Run:
@@ -73,9 +76,9 @@ def measure(part: str, folds: int, jobs: int) -> None:
     print(f"\n| {part}, {folds} folds | Mulan | Fast, --jobs {jobs} | Gain |\n|---|---|---|---|")
     gains = []
     for name, learner in cases:
-        before, answers = time_repeatedly(run(name, learner, "fast"), folds, jobs)
-        stock, expected = time_repeatedly(run(name, learner, "mulan"), folds, 1)
-        after, _ = time_repeatedly(run(name, learner, "fast"), folds, jobs)
+        before, answers = time_repeatedly(run(name, learner, "fast"), folds, jobs, clock)
+        stock, expected = time_repeatedly(run(name, learner, "mulan"), folds, 1, clock)
+        after, _ = time_repeatedly(run(name, learner, "fast"), folds, jobs, clock)
         fast = (before + after) / 2
         if not all(np.array_equal(a, b) for a, b in zip(answers, expected, strict=True)):
             raise SystemExit(f"{name}, {learner}: the engines disagree")
@@ -89,6 +92,7 @@ if __name__ == "__main__":
     parser.add_argument("--folds", type=int, default=2, help="how many of the ten folds to run")
     parser.add_argument("--jobs", type=int, default=1, help="cores for the fast engine")
     parser.add_argument("--base", choices=PARTS, action="append")
+    parser.add_argument("--cpu", action="store_true", help="time the process, not the wall")
     arguments = parser.parse_args()
     for chosen in arguments.base or PARTS:
-        measure(chosen, arguments.folds, arguments.jobs)
+        measure(chosen, arguments.folds, arguments.jobs, time.process_time if arguments.cpu else time.perf_counter)

@@ -137,6 +137,20 @@ def fit_predict(recipes: Sequence[Recipe], train: Dataset, x: Floats, threads: i
     return [predictions[recipe] for recipe in recipes]
 
 
+def is_streamed(recipe: Recipe, train: Dataset) -> bool:
+    return _Route.of(recipe, train).streamed
+
+
+def tree_sizes(recipe: Recipe, train: Dataset, enough: int) -> list[int]:
+    """The nodes of one tree for each of the first binary problems, until they add up to `enough`."""
+    route = _Route.of(recipe, train)
+
+    def work(find: ClassFinder) -> list[int]:
+        return list(map(int, find("lrml.Bridge").treeSizes(route.examples(find, train), _recipe(find, recipe), enough)))
+
+    return call("thesis", work)
+
+
 class _Route(NamedTuple):
     """What recipes must have in common to go to Java in one call."""
 

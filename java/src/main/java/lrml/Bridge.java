@@ -1,17 +1,18 @@
 package lrml;
 
-import lrml.library.MekaModel;
-import lrml.library.MulanModel;
-import lrml.fast.Examples;
-import lrml.fast.Streaming;
-import lrml.fast.StoredModel;
-import lrml.core.Table;
+import java.util.List;
 import lrml.core.BadSetting;
-import lrml.core.Prediction;
-import lrml.core.Recipe;
 import lrml.core.Classifiers;
 import lrml.core.Model;
-import java.util.List;
+import lrml.core.Prediction;
+import lrml.core.Recipe;
+import lrml.core.Table;
+import lrml.fast.Examples;
+import lrml.fast.StoredModel;
+import lrml.fast.Streaming;
+import lrml.fast.TreeSizes;
+import lrml.library.MekaModel;
+import lrml.library.MulanModel;
 
 /** All that Python calls. Label bits come as one array for each label. */
 public final class Bridge {
@@ -31,8 +32,7 @@ public final class Bridge {
         : MulanModel.fit(train, bits, recipe);
   }
 
-  public static Model fitBinaryModels(Examples train, Recipe recipe, int threads)
-      throws Exception {
+  public static Model fitBinaryModels(Examples train, Recipe recipe, int threads) throws Exception {
     return StoredModel.fit(train, recipe, threads);
   }
 
@@ -40,6 +40,10 @@ public final class Bridge {
   public static List<Prediction> stream(
       Examples train, Table test, List<Recipe> recipes, int threads) throws Exception {
     return List.of(Streaming.run(train, test, recipes.toArray(Recipe[]::new), threads));
+  }
+
+  public static long[] treeSizes(Examples train, Recipe recipe, long enough) throws Exception {
+    return TreeSizes.of(train, recipe, enough);
   }
 
   public static Model restore(String kind, int[] ints, double[] doubles, byte[] objects)

@@ -1,12 +1,12 @@
 package lrml.fast;
 
-import lrml.core.Table;
-import lrml.core.Problem;
-import lrml.core.Recipe;
 import java.security.NoSuchAlgorithmException;
 import java.util.List;
 import java.util.function.BiFunction;
 import lrml.core.BinaryModel.Trainer;
+import lrml.core.Problem;
+import lrml.core.Recipe;
+import lrml.core.Table;
 
 /** A bit, or {@link Problem#UNKNOWN}, for every label and row. */
 public record DenseExamples(Table table, byte[][] bits, Twins twins) implements Examples {

@@ -1,11 +1,11 @@
 package lrml.fast;
 
-import lrml.core.Table;
-import lrml.core.Problem;
-import lrml.core.Recipe;
 import java.util.List;
 import java.util.function.BiFunction;
 import lrml.core.BinaryModel.Trainer;
+import lrml.core.Problem;
+import lrml.core.Recipe;
+import lrml.core.Table;
 
 /** Training rows with their label bits, however those are held. */
 public interface Examples {

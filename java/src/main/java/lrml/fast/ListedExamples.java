@@ -1,13 +1,13 @@
 package lrml.fast;
 
-import lrml.core.Table;
-import lrml.core.Problem;
-import lrml.core.Recipe;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import lrml.core.BinaryModel.Trainer;
+import lrml.core.Problem;
+import lrml.core.Recipe;
+import lrml.core.Table;
 
 /**
  * For each pair, only the rows that know it. A pair is trained as a table of its own with two

@@ -1,23 +1,23 @@
 package lrml.fast;
 
-import lrml.fast.logistic.LinearModel;
-import lrml.fast.forest.Forest;
-import lrml.core.Table;
-import lrml.core.PartsWriter;
-import lrml.core.Problem;
-import lrml.core.PartsReader;
-import lrml.core.Prediction;
-import lrml.core.BinaryModel;
-import lrml.core.Recipe;
-import lrml.core.Model;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import lrml.core.BinaryModel;
 import lrml.core.BinaryModel.Answer;
 import lrml.core.BinaryModel.Trainer;
+import lrml.core.Model;
+import lrml.core.PartsReader;
+import lrml.core.PartsWriter;
+import lrml.core.Prediction;
+import lrml.core.Problem;
+import lrml.core.Recipe;
+import lrml.core.Table;
+import lrml.fast.forest.Forest;
+import lrml.fast.logistic.LinearModel;
 
 /** The binary models of one learner, kept for later predictions. */
 public final class StoredModel implements Model {
@@ -44,8 +44,7 @@ public final class StoredModel implements Model {
     this.chain = chain;
   }
 
-  public static StoredModel fit(Examples train, Recipe recipe, int threads)
-      throws Exception {
+  public static StoredModel fit(Examples train, Recipe recipe, int threads) throws Exception {
     Map<Object, List<Problem>> distinct = new LinkedHashMap<>();
     for (Problem problem : train.problems(recipe)) {
       distinct.computeIfAbsent(train.identity(problem), key -> new ArrayList<>()).add(problem);

@@ -1,17 +1,17 @@
 package lrml.fast;
 
-import lrml.core.Table;
-import lrml.core.Problem;
-import lrml.core.Prediction;
-import lrml.core.BinaryModel;
-import lrml.core.Recipe;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import lrml.core.BinaryModel;
 import lrml.core.BinaryModel.Answer;
 import lrml.core.BinaryModel.Trainer;
+import lrml.core.Prediction;
+import lrml.core.Problem;
+import lrml.core.Recipe;
+import lrml.core.Table;
 
 /** Trains each distinct problem of a fold once, predicts the test rows, and discards the model. */
 public final class Streaming {
@@ -34,8 +34,8 @@ public final class Streaming {
 
   private Streaming() {}
 
-  public static Prediction[] run(
-      Examples train, Table test, Recipe[] recipes, int threads) throws Exception {
+  public static Prediction[] run(Examples train, Table test, Recipe[] recipes, int threads)
+      throws Exception {
     Tally[] tallies = new Tally[recipes.length];
     Arrays.setAll(tallies, at -> new Tally(recipes[at].learner(), train.labels(), test));
     Workers.inOrder(

@@ -1,10 +1,10 @@
 package lrml.fast;
 
-import lrml.core.Table;
-import lrml.core.Problem;
-import lrml.core.Prediction;
 import java.util.Arrays;
 import lrml.core.BinaryModel.Answer;
+import lrml.core.Prediction;
+import lrml.core.Problem;
+import lrml.core.Table;
 
 /** Combines binary answers into one learner's prediction. Only a chain's answers have an order. */
 final class Tally {

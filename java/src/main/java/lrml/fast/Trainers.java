@@ -1,13 +1,13 @@
 package lrml.fast;
 
-import lrml.fast.logistic.LogisticTrainer;
-import lrml.fast.logistic.LinearModel;
-import lrml.fast.forest.ForestTrainer;
-import lrml.fast.forest.Forest;
-import lrml.core.Table;
+import java.util.List;
 import lrml.core.BinaryModel;
 import lrml.core.Recipe;
-import java.util.List;
+import lrml.core.Table;
+import lrml.fast.forest.Forest;
+import lrml.fast.forest.ForestTrainer;
+import lrml.fast.logistic.LinearModel;
+import lrml.fast.logistic.LogisticTrainer;
 
 /** Chooses between the kernels and Weka's own classifier for one training fold. */
 final class Trainers {

@@ -1,9 +1,9 @@
 package lrml.fast;
 
-import lrml.core.Problem;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import lrml.core.Problem;
 
 /** Recognises problems with the same rows, classes and inputs, which need only one model. */
 final class Twins {

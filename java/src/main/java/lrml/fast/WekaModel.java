@@ -1,13 +1,13 @@
 package lrml.fast;
 
-import lrml.core.Isolation;
-import lrml.core.Table;
-import lrml.core.PartsWriter;
-import lrml.core.Problem;
-import lrml.core.PartsReader;
-import lrml.core.BinaryModel;
 import java.util.ArrayList;
 import java.util.Arrays;
+import lrml.core.BinaryModel;
+import lrml.core.Isolation;
+import lrml.core.PartsReader;
+import lrml.core.PartsWriter;
+import lrml.core.Problem;
+import lrml.core.Table;
 import weka.classifiers.Classifier;
 import weka.core.Attribute;
 import weka.core.DenseInstance;

@@ -1,13 +1,13 @@
 package lrml.library;
 
-import lrml.core.Isolation;
-import lrml.core.BadSetting;
-import lrml.core.Classifiers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import lrml.core.BadSetting;
+import lrml.core.Classifiers;
+import lrml.core.Isolation;
 import weka.classifiers.Classifier;
 import weka.classifiers.SingleClassifierEnhancer;
 import weka.classifiers.meta.FilteredClassifier;

@@ -1,14 +1,14 @@
 package lrml.library;
 
-import lrml.core.Isolation;
-import lrml.core.Serial;
-import lrml.core.Table;
+import java.util.List;
 import lrml.core.BadSetting;
+import lrml.core.Classifiers;
+import lrml.core.Isolation;
+import lrml.core.Model;
 import lrml.core.Prediction;
 import lrml.core.Recipe;
-import lrml.core.Classifiers;
-import lrml.core.Model;
-import java.util.List;
+import lrml.core.Serial;
+import lrml.core.Table;
 import weka.classifiers.Classifier;
 import weka.classifiers.SingleClassifierEnhancer;
 import weka.classifiers.meta.FilteredClassifier;

@@ -1,13 +1,13 @@
 package lrml.library;
 
+import java.util.Random;
+import lrml.core.Classifiers;
 import lrml.core.Isolation;
-import lrml.core.Serial;
-import lrml.core.Table;
+import lrml.core.Model;
 import lrml.core.Prediction;
 import lrml.core.Recipe;
-import lrml.core.Classifiers;
-import lrml.core.Model;
-import java.util.Random;
+import lrml.core.Serial;
+import lrml.core.Table;
 import mulan.classifier.MultiLabelLearner;
 import mulan.classifier.MultiLabelOutput;
 import mulan.classifier.lazy.MLkNN;

@@ -1,8 +1,8 @@
 package lrml.fast.forest;
 
-import lrml.fast.math.Lcg;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import lrml.fast.math.Lcg;
 
 /** The trees' bootstrap samples. They depend only on the seed, the tree and the number of rows. */
 final class Bags {

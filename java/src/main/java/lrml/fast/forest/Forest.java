@@ -1,10 +1,11 @@
 package lrml.fast.forest;
 
-import lrml.core.PartsWriter;
-import lrml.core.PartsReader;
-import lrml.core.BinaryModel;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import lrml.core.BinaryModel;
+import lrml.core.PartsReader;
+import lrml.core.PartsWriter;
 
 /** Trees whose class probabilities are averaged. The first n of them are the forest of n trees. */
 public record Forest(Tree[] trees) implements BinaryModel {
@@ -28,6 +29,10 @@ public record Forest(Tree[] trees) implements BinaryModel {
       }
     }
     return answers;
+  }
+
+  public long nodes() {
+    return Arrays.stream(trees).mapToLong(tree -> tree.thresholds().length).sum();
   }
 
   @Override

@@ -1,14 +1,14 @@
 package lrml.fast.forest;
 
-import lrml.fast.math.Arithmetic;
-import lrml.fast.math.Lcg;
-import lrml.core.Table;
-import lrml.core.Problem;
-import lrml.core.BinaryModel;
 import java.util.Arrays;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
+import lrml.core.BinaryModel;
+import lrml.core.Problem;
+import lrml.core.Table;
+import lrml.fast.math.Arithmetic;
+import lrml.fast.math.Lcg;
 import weka.core.Utils;
 
 /** Grows the forests that Weka 3.7.10's RandomForest grows with its default settings. */

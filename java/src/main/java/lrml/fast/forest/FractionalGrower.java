@@ -1,9 +1,9 @@
 package lrml.fast.forest;
 
-import lrml.fast.math.Lcg;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import lrml.fast.math.Lcg;
 
 /**
  * Grows trees on data with missing values. A row that lacks a split's input follows every branch

@@ -1,7 +1,7 @@
 package lrml.fast.forest;
 
-import lrml.fast.math.Arithmetic;
 import java.util.Arrays;
+import lrml.fast.math.Arithmetic;
 
 /**
  * Finds a node's split of highest information gain; ties go to the lower input, then the lower cut.

@@ -1,7 +1,7 @@
 package lrml.fast.forest;
 
-import lrml.core.PartsReader;
 import java.util.Arrays;
+import lrml.core.PartsReader;
 
 /**
  * A decision tree as plain arrays. Node 0 is the root, and a node's children lie side by side after

@@ -1,7 +1,7 @@
 package lrml.fast.forest;
 
-import lrml.fast.math.Lcg;
 import java.util.Arrays;
+import lrml.fast.math.Lcg;
 
 /**
  * Grows one problem's trees on complete rows, depth first. A node is a range of {@code rows}, each

@@ -1,8 +1,8 @@
 package lrml.fast.forest;
 
+import java.util.Arrays;
 import lrml.fast.math.Arithmetic;
 import lrml.fast.math.Lcg;
-import java.util.Arrays;
 
 /** Draws the inputs that a tree's nodes try, all from one generator. */
 final class Window {

@@ -1,7 +1,7 @@
 package lrml.fast.logistic;
 
-import lrml.fast.math.Arithmetic;
 import java.util.Arrays;
+import lrml.fast.math.Arithmetic;
 
 /**
  * The matrix of a logistic problem, and its two products with a vector. No sum changes its order:

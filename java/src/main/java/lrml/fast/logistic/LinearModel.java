@@ -1,9 +1,9 @@
 package lrml.fast.logistic;
 
-import lrml.fast.math.Arithmetic;
-import lrml.core.PartsWriter;
-import lrml.core.PartsReader;
 import lrml.core.BinaryModel;
+import lrml.core.PartsReader;
+import lrml.core.PartsWriter;
+import lrml.fast.math.Arithmetic;
 
 /**
  * A logistic model. Term t reads input {@code sources[t]}, with {@code fills[t]} for a missing

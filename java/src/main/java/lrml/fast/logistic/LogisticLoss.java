@@ -1,9 +1,9 @@
 package lrml.fast.logistic;
 
-import lrml.fast.math.Arithmetic;
 import static lrml.fast.logistic.Denominators.SAFE;
 import static lrml.fast.logistic.Denominators.SATURATED;
 
+import lrml.fast.math.Arithmetic;
 
 /**
  * The penalised likelihood of a binary logistic model at one point, worked out only as far as it is

@@ -1,10 +1,10 @@
 package lrml.fast.logistic;
 
-import lrml.core.Table;
-import lrml.core.Problem;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import lrml.core.Problem;
+import lrml.core.Table;
 
 /**
  * Prepares a problem as Weka 3.7.10's Logistic does, on arrays instead of through three filters.
