@@ -1,6 +1,5 @@
 """`describe` as a call."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +7,9 @@ import numpy as np
 
 from lrml_weka.data import frames
 from lrml_weka.data.dataset import Dataset, only_features
-from lrml_weka.data.loading import read_dataset
 from lrml_weka.description.assembly import description_of
 from lrml_weka.description.results import Description
-from lrml_weka.errors import InputError
+from lrml_weka.sourcing import Sources
 
 
 def describe(data: Any) -> Description:
@@ -43,17 +41,12 @@ def describe(data: Any) -> Description:
 
 
 def _dataset(data: Any) -> Dataset:
-    if isinstance(data, Dataset):
-        return data
-    if isinstance(data, str | os.PathLike) or frames.column_names(data):
-        return read_dataset(data)
-    if not (isinstance(data, tuple | list) and len(data) == 2):
-        raise InputError(f"data is a Dataset, a catalogue name, a path or (X, y), not a {type(data).__name__}")
-    X, y = data
-    if X is not None and getattr(X, "shape", ())[1:] != (0,):
-        return frames.to_dataset(X, y)
-    rows = len(frames.to_preferences(y).relations)
-    return only_features(frames.to_dataset(np.zeros((rows, 1)), y), [])
+    match data:
+        case (X, y) if X is None or getattr(X, "shape", ())[1:] == (0,):
+            # A ranker needs a feature, so X is read with a stand-in.
+            stand_in = np.zeros((len(frames.to_preferences(y).relations), 1))
+            return only_features(frames.to_dataset(stand_in, y), [])
+    return Sources(None, None, None, None).dataset(data)
 
 
 def _write(found: Description, folder: Path) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from lrml_weka.description.results import Description, Estimate, Segment, rounded_size
 from lrml_weka.report.description_sheets import first_heading, shortened
@@ -30,13 +30,13 @@ def first_picture(found: Description) -> Picture:
         axes.barh(range(len(shown)), [one.value for one in shown.values()], 0.6, color="#8fb8dc")
         _draw_intervals(axes, list(shown.values()), _INK)
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
         return picture_of(figure, f"{first_heading(found)}: each label's share, with its 95% interval")
 
 
 def effect_picture(found: Description) -> Picture:
     shown = found.effects[:MOST_EFFECTS]
-    with drawing(_WIDTH, 0.2 + 1.5 * _ROW_HEIGHT * len(shown)) as figure:
+    with drawing(_WIDTH, 0.2 + 1.8 * _ROW_HEIGHT * len(shown)) as figure:
         axes = _named_rows(figure.subplots(), [""] * len(shown), "Positions lower (−) or higher (+)")
         names = [f"{shortened(one.label, 30)}\n{shortened(one.condition, 30)}" for one in shown]
         axes.set_yticks(range(len(shown)), names)
