@@ -200,7 +200,8 @@ def test_nothing_is_stated_of_a_label_that_no_row_ranks(learner, tmp_path):
     ranker = load_model(tmp_path / "model")
     relations = ranker.predict_relations(X)
     assert relations[:, :3, :3].any()
-    assert not (relations[:, 3].any() or relations[:, :, 3].any())
+    assert not (relations[:, 3].any())
+    assert not (relations[:, :, 3].any())
     assert (ranker.predict_pair_confidences(X)[:, 3] == 0.5).all()
 
 
