@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from lrml_weka import BlendRanker, InputError, kendall_tau_score, load_model, save_model, tau_x_score
 from lrml_weka.data.dataset import dataset_of
 from lrml_weka.data.schema import Numeric
+from lrml_weka.data.truth import Truth
 from lrml_weka.errors import LrmlWarning
 from lrml_weka.orders.encoding import to_matrices
 from lrml_weka.orders.preferences import Preferences
@@ -26,7 +27,8 @@ from lrml_weka.rankers.blend.member import Lesson
 from lrml_weka.rankers.blend.model import MEMBERS
 from lrml_weka.rankers.blend.questions import answers_of
 from lrml_weka.rankers.blend.threads import serial_blas
-from lrml_weka.rankers.blend.weights import HeldOutOpinions, inner_splits
+from lrml_weka.rankers.blend.trials import inner_splits
+from lrml_weka.rankers.blend.weights import HeldOutOpinions
 
 
 def encoded(x):
@@ -34,7 +36,7 @@ def encoded(x):
 
 
 def lesson_of(x, y):
-    return Lesson(encoded(x), answers_of(Preferences.from_positions(y)), y.shape[1], (1,), 1, small=True)
+    return Lesson(encoded(x), answers_of(Truth(Preferences.from_positions(y))), y.shape[1], (1,), 1, small=True)
 
 
 def test_confidences_are_the_true_probabilities_of_ahead_behind_and_tied():

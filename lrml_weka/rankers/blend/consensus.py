@@ -13,6 +13,7 @@ from lrml_weka.rankers.blend.questions import Singles, log_odds, mean_answers
 @dataclass(frozen=True, eq=False)
 class Consensus(Member):
     name = "consensus"
+    takes_sparse = True
 
     means: Singles
 

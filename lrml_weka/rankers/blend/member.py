@@ -6,20 +6,26 @@ from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from scipy import sparse
 
 from lrml_weka.rankers.blend.inputs import Inputs
-from lrml_weka.rankers.blend.questions import Answers, Singles
+from lrml_weka.rankers.blend.questions import Singles
 
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
     inputs: Inputs
-    answers: Answers
+    #: `Answers`, or the same as a sparse matrix where hardly any is known.
+    answers: Any
     labels: int
     seed: tuple[int, ...]
     threads: int
     #: Whether fewer trees or steps will do: the model only serves to weigh the member, or it has little say.
     small: bool
+
+    @property
+    def is_sparse(self) -> bool:
+        return bool(sparse.issparse(self.answers))
 
     def random(self) -> np.random.Generator:
         return np.random.default_rng(self.seed)
@@ -32,6 +38,7 @@ class Member(ABC):
     name: ClassVar[str]
     #: One training gives an opinion at each of several degrees of smoothing, and each gets its own weight.
     opinions: ClassVar[int] = 1
+    takes_sparse: ClassVar[bool] = False
 
     @classmethod
     def suits(cls, lesson: Lesson) -> bool:

@@ -14,11 +14,12 @@ from lrml_weka.rankers.blend.inputs import Encoder
 from lrml_weka.rankers.blend.member import Lesson, Member
 from lrml_weka.rankers.blend.network import SharpNetwork, SmoothNetwork, UtilityNetwork
 from lrml_weka.rankers.blend.pair_forests import PairForests
-from lrml_weka.rankers.blend.questions import Singles, answers_of, pair_count
+from lrml_weka.rankers.blend.questions import answers_of, pair_count
 from lrml_weka.rankers.blend.shared_forest import SharedForest
 from lrml_weka.rankers.blend.threads import serial_blas, side_by_side
+from lrml_weka.rankers.blend.trials import try_out
 from lrml_weka.rankers.blend.utilities import LinearUtilities, QuadraticUtilities
-from lrml_weka.rankers.blend.weights import HeldOutOpinions, inner_splits, temper
+from lrml_weka.rankers.blend.weights import HeldOutOpinions, temper
 
 #: The slowest first, so that threads finish together. Model files hold their names.
 MEMBERS: tuple[type[Member], ...] = (
@@ -47,13 +48,13 @@ class Blend:
 
     @classmethod
     def fit(cls, data: Dataset, seed: int, threads: int) -> Self:
-        answers = answers_of(data.preferences)
-        rows, units = rows_and_units(data, np.flatnonzero(answers.any(axis=1)), seed)
+        answers = answers_of(data.truth)
+        rows, units = rows_and_units(data, np.flatnonzero(data.truth.ordered + data.truth.tied), seed)
         with serial_blas():
             encoder = Encoder.fit(data.features, data.x[rows])
             lesson = Lesson(encoder.encode(data.x[rows]), answers[rows], len(data.labels), (seed,), threads, False)
-            kinds = [kind for kind in MEMBERS if kind.suits(lesson)]
-            evidence = _try_out(kinds, lesson, units, worth=len(np.unique(rows)) / len(rows))
+            kinds = [kind for kind in MEMBERS if (kind.takes_sparse or not lesson.is_sparse) and kind.suits(lesson)]
+            evidence = try_out(kinds, lesson, units, worth=len(np.unique(rows)) / len(rows))
             owners = np.repeat(np.arange(len(kinds)), [kind.opinions for kind in kinds])
             kept = _weigh(evidence, owners, np.arange(len(kinds)))[1] >= _LEAST_SHARE
             weights, shares = _weigh(evidence, owners, np.flatnonzero(kept))
@@ -95,32 +96,6 @@ class Blend:
         kinds = {kind.name: kind for kind in MEMBERS}
         members = tuple(kinds[name].from_parts(group(name)) for name in parts["members"].split(","))
         return cls(Encoder(**group("inputs")), members, parts["weights"], parts["shares"])
-
-
-def _try_out(kinds: list[type[Member]], lesson: Lesson, units: Ints, worth: float) -> list[HeldOutOpinions]:
-    random, questions = lesson.random(), lesson.answers.shape[1]
-    splits = inner_splits(units, questions, random, worth)
-    held = np.concatenate([np.zeros(0, np.int64), *(rows for _, rows in splits)])
-
-    def opinions(task: tuple[type[Member], int]) -> Singles:
-        kind, at = task
-        train, test = splits[at]
-        inputs, answers = lesson.inputs.take(train), lesson.answers[train]
-        part = replace(lesson, inputs=inputs, answers=answers, seed=(*lesson.seed, at + 1), small=True)
-        return kind.fit(part).logits(lesson.inputs.take(test))
-
-    found = iter(side_by_side(opinions, [(kind, at) for kind in kinds for at in range(len(splits))], lesson.threads))
-    logits = np.vstack(
-        [
-            np.hstack([np.zeros((kind.opinions, 0, questions), np.float32), *(next(found) for _ in splits)])
-            for kind in kinds
-        ]
-    )
-    pairs = pair_count(lesson.labels)
-    return [
-        HeldOutOpinions(logits[:, :, at : at + pairs], lesson.answers[held, at : at + pairs], lesson.labels, random)
-        for at in range(0, questions, pairs)
-    ]
 
 
 def _weigh(evidence: list[HeldOutOpinions], owners: Ints, allowed: Ints) -> tuple[Floats, Floats]:

@@ -6,15 +6,19 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from lrml_weka.orders.types import Ints
+from lrml_weka.rankers.blend.heads import AnswerHead, DuelHead, Head
 from lrml_weka.rankers.blend.inputs import Inputs
 from lrml_weka.rankers.blend.member import Lesson, Member
-from lrml_weka.rankers.blend.questions import Singles, log_odds, mean_answers, pair_count
+from lrml_weka.rankers.blend.questions import Singles, pair_count
 
 _WIDTH, _BATCH, _RATE = 96, 128, 0.01
 _EPOCHS, _FEWEST_STEPS = 70, 300
+#: One duel tells far less than a ranking.
+_DUEL_BATCH, _DUEL_EPOCHS = 512, 8
 #: Steps times weights.
 _WORK = 400_000_000
-_FEW_ROWS = 3000
+_FEW_ROWS, _FEWEST_DUELS = 3000, 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,20 +47,23 @@ class Network(Member):
 
     @classmethod
     def fit(cls, lesson: Lesson) -> Self:
-        x, answers, random = cls.view(lesson.inputs), lesson.answers, lesson.random()
-        head = _Head(lesson.labels, answers.shape[1], cls.pace, cls.own_terms)
-        shapes = (x.shape[1] + 1, _WIDTH), (_WIDTH + 1, _WIDTH), (_WIDTH + 1, head.width)
+        x, random = cls.view(lesson.inputs), lesson.random()
+        head = DuelHead(lesson) if lesson.is_sparse else AnswerHead(lesson, cls.pace, cls.own_terms)
+        shapes = (x.shape[1] + 1, _WIDTH), (_WIDTH + 1, _WIDTH), (_WIDTH + 1, len(head.biases))
         weights, gradient, momentum, variance = np.zeros((4, sum(a * b for a, b in shapes)), np.float32)
         layers, slopes = _split(weights, shapes), _split(gradient, shapes)
         for layer in layers[:2]:
             layer[:] = random.standard_normal(layer.shape) / np.sqrt(3 * len(layer))
-        layers[2][-1, lesson.labels :] = log_odds(mean_answers(answers[:, head.first_own :]))
+        layers[2][-1] = head.biases
 
-        steps = min(_EPOCHS * len(x) // _BATCH, cls.most_steps, _WORK // len(weights))
+        if lesson.is_sparse:
+            size, steps = _DUEL_BATCH, min(_DUEL_EPOCHS * head.examples // _DUEL_BATCH, _WORK // len(weights))
+        else:
+            size, steps = _BATCH, min(_EPOCHS * len(x) // _BATCH, cls.most_steps, _WORK // len(weights))
         steps = max(_FEWEST_STEPS, steps // (2 if lesson.small else 1))
-        rows = np.concatenate([random.permutation(len(x)) for _ in range(steps * _BATCH // len(x) + 1)])
-        for step, batch in enumerate(rows[: steps * _BATCH].reshape(steps, _BATCH)):
-            cls._differentiate(layers, head, x[batch], answers[batch].astype(np.float32), slopes)
+        drawn = np.concatenate([random.permutation(head.examples) for _ in range(steps * size // head.examples + 1)])
+        for step, batch in enumerate(drawn[: steps * size].reshape(steps, size)):
+            cls._differentiate(layers, head, x[head.rows(batch)], batch, slopes)
             # Adam with decoupled weight decay, at a rate that warms up and then falls to nothing.
             rate = _RATE * min(10 * (step + 1) / steps, 1) * (1 - step / steps)
             gradient += 1e-12  # Keeps the averages away from subnormal numbers, which are slow.
@@ -74,15 +81,12 @@ class Network(Member):
         return np.asarray(_apply(self.last, hidden)[None], np.float32)
 
     @classmethod
-    def _differentiate(
-        cls, layers: list[Singles], head: "_Head", x: Singles, answers: Singles, slopes: list[Singles]
-    ) -> None:
+    def _differentiate(cls, layers: list[Singles], head: Head, x: Singles, batch: Ints, slopes: list[Singles]) -> None:
         """Write into `slopes` the gradient of twice the log loss on the known answers."""
         below = [(x, x)]
         for layer in layers[:2]:
             below.append(cls.activate(_apply(layer, below[-1][0])))
-        logits = head.forward(_apply(layers[2], below[2][0]))
-        error = head.backward(np.tanh(logits / 2) * np.abs(answers) - answers)
+        error = head.error(_apply(layers[2], below[2][0]), batch)
         for at in (2, 1, 0):
             np.matmul(below[at][0].T, error, out=slopes[at][:-1])
             error.sum(axis=0, out=slopes[at][-1])
@@ -134,6 +138,7 @@ class UtilityNetwork(Network):
     name = "network of utilities"
     pace = 1.0
     own_terms = False
+    takes_sparse = True
 
     @staticmethod
     def view(inputs: Inputs) -> Singles:
@@ -141,26 +146,9 @@ class UtilityNetwork(Network):
 
     @classmethod
     def suits(cls, lesson: Lesson) -> bool:
+        if lesson.is_sparse:
+            return bool(lesson.answers[:, : pair_count(lesson.labels)].nnz > _FEWEST_DUELS)
         return len(lesson.answers) <= _FEW_ROWS
-
-
-class _Head:
-    """The fixed map from the last layer's outputs, which are utilities and then own terms, to log odds."""
-
-    def __init__(self, labels: int, questions: int, pace: float, own_terms: bool) -> None:
-        self.labels, self.first_own = labels, 0 if own_terms else pair_count(labels)
-        self.width = labels + questions - self.first_own
-        low, high = np.triu_indices(labels, k=1)
-        self.gaps = np.zeros((labels, questions), np.float32)
-        self.gaps[low, np.arange(len(low))], self.gaps[high, np.arange(len(low))] = pace, -pace
-
-    def forward(self, outputs: Singles) -> Singles:
-        logits = outputs[:, : self.labels] @ self.gaps
-        logits[:, self.first_own :] += outputs[:, self.labels :]
-        return logits
-
-    def backward(self, error: Singles) -> Singles:
-        return np.hstack([error @ self.gaps.T, error[:, self.first_own :]])
 
 
 def _tame(scaled: Singles) -> Singles:

@@ -1,4 +1,4 @@
-"""Which rows are held out, and the weights that give the least log loss on them."""
+"""The weights that give the least log loss on held-out rows."""
 
 import warnings
 
@@ -7,33 +7,10 @@ from scipy import optimize
 from scipy.special import expit
 
 from lrml_weka.errors import LrmlWarning
-from lrml_weka.orders.types import Bools, Floats, Ints
+from lrml_weka.orders.types import Bools, Floats
 from lrml_weka.rankers.blend.questions import Answers, Singles
 
-_PARTS = 4
-#: Parts are held out in turn until they hold so many rows.
-_ENOUGH_ROWS = 600
-_MAX_ROWS, _MAX_ANSWERS = 3000, 2_000_000
 _MAX_FITTED_ANSWERS = 60_000
-
-
-def inner_splits(
-    groups: Ints, questions: int, random: np.random.Generator, worth: float = 1.0
-) -> list[tuple[Ints, Ints]]:
-    """Training and held-out rows, with no group on both sides. A single group gives no split.
-
-    More rows are held out where each is `worth` less than a whole ranking.
-    """
-    names, group_of = np.unique(groups, return_inverse=True)
-    most = min(int(_MAX_ROWS / worth), _MAX_ANSWERS // questions)
-    parts = min(len(names), max(_PARTS, len(groups) // most))
-    part_of = (random.permutation(len(names)) % parts)[group_of]
-    splits: list[tuple[Ints, Ints]] = []
-    for part in range(min(parts, _PARTS) if parts > 1 else 0):
-        splits.append((np.flatnonzero(part_of != part), random.permutation(np.flatnonzero(part_of == part))[:most]))
-        if sum(len(held) for _, held in splits) >= min(_ENOUGH_ROWS / worth, most // 2):
-            break
-    return splits
 
 
 def temper(logits: Singles) -> Floats:
