@@ -23,7 +23,7 @@ from openpyxl import Workbook
 from lrml_weka.data.dataset import dataset_of
 from lrml_weka.data.new_rows import read_rows
 from lrml_weka.data.options import DEFAULTS, ReadOptions
-from lrml_weka.data.reading import read_dataset, read_predictions, read_table
+from lrml_weka.data.reading import load, read_predictions, read_table
 from lrml_weka.data.schema import Numeric, feature_of
 from lrml_weka.data.writing import FORMATS, write_dataset
 from lrml_weka.errors import InputError, LrmlWarning
@@ -167,7 +167,7 @@ def damaged(content: bytes, generator: random.Random) -> bytes:
 
 
 def check_dataset(path: Path, options: ReadOptions) -> None:
-    data = read_dataset(path, options)
+    data = load(path, options)
     assert data.x.shape == (len(data.relations), len(data.features))
     assert len(data) > 0
     assert len(set(data.labels)) == data.relations.shape[1] > 1

@@ -22,7 +22,7 @@ from openpyxl import Workbook
 from lrml_weka.data.catalogue import CATALOGUE
 from lrml_weka.data.dataset import Dataset, dataset_of
 from lrml_weka.data.options import DEFAULTS, ReadOptions
-from lrml_weka.data.reading import read_dataset
+from lrml_weka.data.reading import load
 from lrml_weka.data.schema import Numeric
 from lrml_weka.data.spreadsheet import csv_text
 from lrml_weka.data.writing import FORMATS, write_dataset
@@ -100,7 +100,7 @@ def measure(path: Path, options: ReadOptions) -> tuple[float, float]:
     if path.name == "parquet":
         importlib.import_module("lrml_weka.data.frames")  # Importing pandas costs the same for any number of rows.
     memory, start = peak_mib(), time.process_time()
-    encode(read_dataset(path, options).relations)
+    encode(load(path, options).relations)
     return time.process_time() - start, peak_mib() - memory
 
 
@@ -119,7 +119,7 @@ def refusal(path: Path) -> str:
     resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
     start = time.process_time()
     try:
-        read_dataset(path)
+        load(path)
     except InputError as error:
         return (
             f"{path.stat().st_size / 1024:,.0f} KiB, {time.process_time() - start:.1f} s, {peak_mib():.0f} MiB: {error}"

@@ -29,7 +29,7 @@ _CELLS_WRITTEN_AT_ONCE, _ROWS_WRITTEN_AT_ONCE = 250_000, 5000
 
 
 @dataclass
-class Outcome:
+class RowCounts:
     """What the rows so far came to."""
 
     rows: int = 0
@@ -70,16 +70,16 @@ class Forecast:
     best: int | None = None
 
     def pieces(
-        self, form: str, outcome: Outcome, advance: Callable[[int], None], for_terminal: bool = False
+        self, form: str, counts: RowCounts, advance: Callable[[int], None], for_terminal: bool = False
     ) -> Iterator[str | bytes]:
         """The output. `advance` is told of each number of rows that is done."""
-        stretches = self._stretches(outcome, advance)
+        stretches = self._stretches(counts, advance)
         if form in ("svg", "png"):
             from lrml_weka.report.pictures import MAX_DIAGRAMS, picture
 
             drawn = self.rows[:MAX_DIAGRAMS]
             orders = self._orders(drawn, fitting.predict_checked(self.ranker, self.new.x[drawn]))
-            outcome.add(orders)
+            counts.add(orders)
             # Of the other rows, a picture says only how many there are.
             yield picture(replace(orders, rows=(self.rows + 1).tolist()), "svg" if form == "svg" else "png")
         elif form == "xlsx":
@@ -91,13 +91,13 @@ class Forecast:
         else:
             yield from as_text(form, stretches, for_terminal)
 
-    def _stretches(self, outcome: Outcome, advance: Callable[[int], None]) -> Iterator[Orders]:
+    def _stretches(self, counts: RowCounts, advance: Callable[[int], None]) -> Iterator[Orders]:
         step = min(_ROWS_WRITTEN_AT_ONCE, _CELLS_WRITTEN_AT_ONCE // len(self.ranker.labels_) ** 2)
         for batch, predicted in fitting.predicted_batches(self.ranker, self.new.x[self.rows]):
             for start in range(0, len(batch), step):
                 part = slice(start, start + step)
                 orders = self._orders(self.rows[batch[part]], predicted.take(part))
-                outcome.add(orders)
+                counts.add(orders)
                 yield orders
                 advance(len(orders.rows))
 

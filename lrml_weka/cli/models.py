@@ -105,12 +105,12 @@ def predict(
     forecast = predicting.read_forecast(model, data, options, unseen, row, best, overrides, data_dir, out)
     if out:
         with progress_bar(len(forecast.rows)) as advance:
-            predicting.write_pieces(forecast.pieces(chosen, outcome := predicting.Outcome(), advance), out)
-        support.note(outcome.sentence(out))
+            predicting.write_pieces(forecast.pieces(chosen, counts := predicting.RowCounts(), advance), out)
+        support.note(counts.sentence(out))
     if as_json or not out:
         # Lines that scroll by show the progress themselves.
         with progress_bar(len(forecast.rows), wanted=not is_terminal) as advance:
-            outcome = predicting.Outcome()
-            for piece in forecast.pieces("json" if as_json else chosen, outcome, advance, is_terminal):
+            counts = predicting.RowCounts()
+            for piece in forecast.pieces("json" if as_json else chosen, counts, advance, is_terminal):
                 support.write(piece)
-    outcome.warn_of_cycles()
+    counts.warn_of_cycles()

@@ -54,10 +54,6 @@ def load_test(source: str | Path, options: ReadOptions, train: Schema, data_dir:
     return assembled(parts, rankings).data
 
 
-def read_dataset(path: Path, options: ReadOptions = DEFAULTS) -> Dataset:
-    return _read(path, options).data
-
-
 def read_table(
     path: Path, options: ReadOptions = DEFAULTS, needed: Sequence[str] = ()
 ) -> tuple[tuple[Feature, ...], Rows]:

@@ -4,6 +4,7 @@ import warnings
 from pathlib import Path
 
 from lrml_weka.data.assembling import Loaded
+from lrml_weka.data.repeats import repeats_warning
 from lrml_weka.errors import HeapError, LrmlWarning
 from lrml_weka.experiments.runner import warn_of_a_needless_wait
 from lrml_weka.experiments.runs import top_count
@@ -20,7 +21,7 @@ def train_and_save(ranker: Ranker, read: Loaded, top: str | None, path: Path) ->
     fitting.check(ranker, data)
     check_can_be_saved(ranker)
     prepare_folder(path.parent)
-    for text in fitting.warnings_for(ranker, data):
+    for text in filter(None, [repeats_warning(data), *fitting.warnings_for(ranker, data)]):
         warnings.warn(text, LrmlWarning, stacklevel=2)
     warn_of_a_needless_wait([(ranker, effort.cost(ranker, data))])
     ranker.reading_ = read.options.to_json()

@@ -43,6 +43,7 @@ def save_model(ranker: Ranker, path: str | Path) -> None:
         "details": call(ranker, "details"),
         "versions": identities.versions(ranker),
         "features": [feature.to_json() for feature in ranker.schema_.features],
+        "questions": dict(ranker.schema_.questions),
         "named_features": hasattr(ranker, "feature_names_in_"),
         "labels": ranker.labels_,
         "named_labels": hasattr(ranker, "label_names_in_"),
@@ -134,10 +135,11 @@ def _fitted_ranker(entry: dict[str, Any], archive: Archive) -> Ranker:
 
 
 def _preparation(entry: dict[str, Any], archive: Archive, schema: Schema) -> Preparation:
-    """Formats 1 and 2 have neither text nor unranked labels."""
+    """Formats 1 and 2 have no text, unranked labels or questions."""
+    questions = {str(name): str(text) for name, text in dict(archive.manifest.get("questions", {})).items()}
     unranked = tuple(range(len(schema.labels))[at] for at in entry.get("unranked", ()))
     if "terms" not in entry:
-        return Preparation(None, unranked)
+        return Preparation(None, unranked, questions)
     lexicons = {}
     for at in (at for at, feature in enumerate(schema.features) if isinstance(feature, Text)):
         hashes = checks.array(archive.member(f"{entry['terms']}-{at}/hashes"), None)
@@ -145,4 +147,4 @@ def _preparation(entry: dict[str, Any], archive: Archive, schema: Schema) -> Pre
         if hashes.dtype.kind != "i" or not ((hashes >= 0) & (hashes < HASHES)).all() or not np.isfinite(effects).all():
             raise ValueError("the terms are none that were learnt")
         lexicons[at] = Lexicon(hashes, effects)
-    return Preparation(Terms(schema.features, schema.labels, lexicons), unranked)
+    return Preparation(Terms(schema.features, schema.labels, lexicons), unranked, questions)

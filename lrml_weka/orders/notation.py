@@ -28,10 +28,21 @@ def quote_label(label: str) -> str:
 
 
 def format_order(relation: Bools, labels: Sequence[str], *, plain: bool = False, ties: Bools | None = None) -> str:
-    """Write an (m, m) relation so that `parse_order` gives it back. The diagonal is ignored.
+    """Write one row's order as text, such as `b > a = c`. A column of orders is read in the same form.
 
-    With `ties`, an (m, m) matrix too, `=` stands only between labels that tie.
-    `plain` is WEKA-LR's form, which has neither spaces nor `=`.
+    Parameters
+    ----------
+    relation : boolean array of shape (m, m)
+        [a, b] says that a is preferred to b. The diagonal is ignored.
+    labels : list of str
+    plain : bool, default=False
+        WEKA-LR's form, which has neither spaces nor `=`.
+    ties : boolean array of shape (m, m), default=None
+        With it, `=` stands only between labels that tie. Without it, also between those that stand alike to all others.
+
+    Returns
+    -------
+    str
     """
     return format_orders(relation[None], labels, plain=plain, ties=None if ties is None else np.asarray(ties)[None])[0]
 

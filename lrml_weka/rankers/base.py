@@ -278,9 +278,9 @@ class Ranker(ReleasedMethods, BaseEstimator, ABC):  # type: ignore[misc]
     @property
     def schema_(self) -> Schema:
         """The columns and labels that `fit` was given."""
-        terms = preparation_of(self).terms
+        how = preparation_of(self)
         named = hasattr(self, "feature_names_in_"), hasattr(self, "label_names_in_")
-        return Schema(terms.sources if terms else self.features_, self.labels_, *named)
+        return Schema(how.terms.sources if how.terms else self.features_, self.labels_, *named, questions=how.questions)
 
     def __sklearn_clone__(self) -> Self:
         """Keeps the way of decoding, also where a subclass's constructor does not take it."""

@@ -62,7 +62,7 @@ def fit_dataset(ranker: AnyRanker, data: Dataset, named_features: bool = True, n
     call(ranker, "learn", rows)
     named = named_features and data.schema.named_features, named_labels and data.schema.named_labels
     set_schema(ranker, data.features, data.labels, *named)
-    set_preparation(ranker, how)
+    set_preparation(ranker, replace(how, questions=data.schema.questions))
     return ranker
 
 

@@ -1,7 +1,7 @@
 """What stands between any data set and a ranker's `learn`, and between its `predict_bits` and the caller."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from functools import singledispatch
 
 import numpy as np
@@ -53,6 +53,8 @@ def unranked_labels(data: Dataset) -> tuple[int, ...]:
 class Preparation:
     terms: Terms | None = None
     unranked: tuple[int, ...] = ()
+    #: As in `Schema`. A later survey may ask them under other names.
+    questions: Mapping[str, str] = field(default_factory=dict)
 
     def rows(self, x: Rows) -> Rows:
         return self.terms.encoded(x) if self.terms else x

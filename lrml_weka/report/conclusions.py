@@ -54,7 +54,7 @@ def _pairs(result: Evaluation) -> str:
     if completeness is None or error is None or top1 is None:
         return "It orders no pair of labels that the test rows order."
     return (
-        f"It orders {completeness:.0%} of the label pairs, {error:.1%} of them wrongly, "
+        f"It orders {completeness:.1%} of the label pairs, {error:.1%} of them wrongly, "
         f"and its first label is a best one in {top1:.0%} of the rows."
     )
 

@@ -9,7 +9,7 @@ import pytest
 from samples import AWKWARD_NAMES, write_awkward_names
 
 from lrml_weka.data.catalogue import BUNDLED_FOLDER
-from lrml_weka.data.reading import read_dataset
+from lrml_weka.data.reading import load
 from lrml_weka.data.writing import FORMATS
 from lrml_weka.orders.notation import format_orders
 
@@ -75,7 +75,7 @@ def test_transform_decodes_predictions_made_elsewhere(lrml, tmp_path):
     refused = lrml("transform", tmp_path / "out.xarff", "--to", "meka", "--out", tmp_path / "m.arff", status=2)
     assert "cycle" in refused.err
     lrml(*command, "--decoder", "acyclic")
-    data = read_dataset(tmp_path / "out.xarff")
+    data = load(tmp_path / "out.xarff")
     assert format_orders(data.relations, data.labels) == ["c > a > b"]
 
 

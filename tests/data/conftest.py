@@ -3,7 +3,7 @@ import pytest
 
 from lrml_weka.data.dataset import dataset_of
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import read_dataset
+from lrml_weka.data.reading import load
 from lrml_weka.data.schema import Numeric, feature_of
 from lrml_weka.errors import InputError
 from lrml_weka.orders.relations import from_positions
@@ -24,7 +24,7 @@ def saved(tmp_path):
 def refused(saved):
     """Assert that a text is refused with its file, the given line and the given cause."""
 
-    def check(content, line, cause, read=read_dataset, **options):
+    def check(content, line, cause, read=load, **options):
         path = saved(content)
         with pytest.raises(InputError) as caught:
             read(path, ReadOptions(**options)) if options else read(path)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from lrml_weka import MultiLabelRanker, load_model, save_model
 from lrml_weka.data.aligning import aligned, aligned_truth, aligned_x
 from lrml_weka.data.loading import read_dataset
 from lrml_weka.data.options import ReadOptions
@@ -130,3 +131,12 @@ def test_a_test_file_has_the_kinds_of_the_training_file_and_may_lack_its_roles(r
 def with_rankings(column):
     heading, *cells = column.split("\n")
     return f"{heading},L1,L2\n" + "".join(f"{cell},1,2\n" for cell in cells)
+
+
+def test_a_ranker_and_its_file_remember_the_questions(read, tmp_path):
+    head = "StartDate,Status,Q1,Q2,ranking\nStart Date,Status,{},Order\n"
+    train = read(head.format("Age,Miles") + "x,0,20,70,a>b\nx,0,70,20,b>a\n" * 3)
+    save_model(ranker := MultiLabelRanker().fit(train), tmp_path / "model.lrml")
+    for one in (ranker, load_model(tmp_path / "model.lrml")):
+        with pytest.warns(LrmlWarning, match="which ask the same"):
+            assert one.predict(read(head.format("Miles,Age") + "x,0,70,20,a>b\n")).tolist() == [[1, 2]]

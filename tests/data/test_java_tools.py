@@ -18,7 +18,7 @@ import arff
 import lrml_weka
 from lrml_weka.data.layouts.pair_columns import pair_names
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import read_dataset, read_predictions, read_table
+from lrml_weka.data.reading import load, read_predictions, read_table
 from lrml_weka.data.schema import Numeric
 from lrml_weka.data.writing import write_dataset
 from lrml_weka.orders.encoding import encode
@@ -122,7 +122,7 @@ def test_meka_fold_files_read_back(awkward, tmp_path):
     found = read_predictions(tmp_path / "predictions-0.arff", ReadOptions(awkward.labels))
     assert found.data.labels == awkward.labels
     assert 0 < found.predicted.confidences.min() < found.predicted.confidences.max() < 1
-    np.testing.assert_array_equal(found.predicted.relations(), read_dataset(tmp_path / "test-0.arff").relations)
+    np.testing.assert_array_equal(found.predicted.relations(), load(tmp_path / "test-0.arff").relations)
 
 
 DATES = {

@@ -1,7 +1,7 @@
 import pytest
 
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import read_dataset, read_predictions
+from lrml_weka.data.reading import load, read_predictions
 from lrml_weka.errors import InputError
 
 PAIRS = ("a>b", "b>a", "a>c", "c>a", "b>c", "c>b")
@@ -31,14 +31,14 @@ def xml(names):
     ],
 )
 def test_pair_columns_are_read_by_name_and_value(text, saved):
-    data = read_dataset(saved(text))
+    data = load(saved(text))
     assert (data.labels, data.x.tolist()) == (("a", "b"), [[7]])
     assert data.relations.tolist() == [[[False, False], [True, False]]]
 
 
 def test_mulan_labels_have_the_order_of_the_arff(saved):
     path = saved(arff("r", ["x", "b>a", "a>b"], "7,1,0"), "data.arff")
-    assert read_dataset(path, ReadOptions(xml=saved(xml(["a>b", "b>a"]), "labels.xml"))).labels == ("b", "a")
+    assert load(path, ReadOptions(xml=saved(xml(["a>b", "b>a"]), "labels.xml"))).labels == ("b", "a")
 
 
 def test_an_ordinary_multi_label_file_is_refused(saved, refused):
@@ -63,7 +63,7 @@ def test_a_missing_pair_is_named(refused):
 def test_a_faulty_label_file_is_refused(content, cause, saved):
     saved(content, "data.xml")
     with pytest.raises(InputError, match=cause):
-        read_dataset(saved(arff("r", ["x", "a>b", "b>a"], "7,1,0")))
+        load(saved(arff("r", ["x", "a>b", "b>a"], "7,1,0")))
 
 
 @pytest.mark.parametrize(

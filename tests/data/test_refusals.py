@@ -1,7 +1,7 @@
 import pytest
 
 from lrml_weka.data import limits
-from lrml_weka.data.reading import load, read_dataset
+from lrml_weka.data.reading import load
 from lrml_weka.errors import InputError
 
 HEAD = "x,L1,L2\n1,1,2\n"
@@ -90,7 +90,7 @@ def test_a_source_that_is_neither_file_nor_name_lists_the_catalogue(tmp_path):
 def test_the_limits_lie_above_real_use(saved):
     limits.check_size(10 * 40_768, 16)
     header = ",".join(f"L{label}" for label in range(1, 101))
-    assert read_dataset(saved(f"x,{header}\n0,{header.replace('L', '')}\n")).relations.sum() == 4950
+    assert load(saved(f"x,{header}\n0,{header.replace('L', '')}\n")).relations.sum() == 4950
 
 
 def test_limits_are_checked_before_any_row_is_read(refused):
@@ -107,7 +107,7 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path):
     with (tmp_path / "big.csv").open("wb") as stream:
         stream.truncate(limits.MAX_FILE_BYTES + 1)
     with pytest.raises(InputError, match="256 MiB"):
-        read_dataset(tmp_path / "big.csv")
+        load(tmp_path / "big.csv")
 
 
 def test_a_column_of_very_many_texts_is_refused(refused):

@@ -10,7 +10,7 @@ from samples import renamed
 
 from lrml_weka.data.catalogue import CATALOGUE
 from lrml_weka.data.dataset import dataset_of, with_features
-from lrml_weka.data.reading import load, read_dataset, read_predictions
+from lrml_weka.data.reading import load, read_predictions
 from lrml_weka.data.schema import Numeric, feature_of
 from lrml_weka.data.spreadsheet import csv_text, guard, unguard
 from lrml_weka.data.writing import FORMATS, write_dataset
@@ -45,7 +45,7 @@ def datasets(draw):
 
 
 def through(data, folder, to):
-    return read_dataset(write_dataset(data, folder / f"{to}.txt", to)[0])
+    return load(write_dataset(data, folder / f"{to}.txt", to)[0])
 
 
 @pytest.mark.parametrize("to", FORMATS)
@@ -81,15 +81,15 @@ def test_the_benchmark_sets_survive(name, kebi, tmp_path, assert_same):
 def test_the_weka_lr_files_survive(shared, tmp_path, assert_same):
     paths = sorted((shared / "xarff").glob("*.xarff"))
     assert paths
-    for data in map(read_dataset, paths):
+    for data in map(load, paths):
         for to in FORMATS:
             assert_same(through(data, tmp_path, to), data)
 
 
 @pytest.mark.parametrize("name", ["bodyfat", "glass", "iris", "wine"])
 def test_orders_and_positions_of_the_same_data_agree(name, shared):
-    orders = read_dataset(shared / "xarff" / f"{name}_dense.xarff")
-    assert orders.checksum == read_dataset(shared / "kebi" / f"{name}.csv").checksum
+    orders = load(shared / "xarff" / f"{name}_dense.xarff")
+    assert orders.checksum == load(shared / "kebi" / f"{name}.csv").checksum
 
 
 def with_orders(*texts):

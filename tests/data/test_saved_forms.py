@@ -8,7 +8,7 @@ import pytest
 
 from lrml_weka.data.dataset import dataset_of
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import read, read_dataset
+from lrml_weka.data.reading import load, read
 from lrml_weka.data.schema import Numeric, feature_of
 from lrml_weka.orders.preferences import Preferences
 
@@ -94,7 +94,7 @@ CASES = [
 
 @pytest.mark.parametrize(("text", "change"), CASES)
 def test_every_form_gives_the_same_data(text, change, saved, assert_same):
-    assert_same(read_dataset(saved(change(text), "Données (2)/my data.TXT")), EXPECTED, ties=text != XARFF)
+    assert_same(load(saved(change(text), "Données (2)/my data.TXT")), EXPECTED, ties=text != XARFF)
 
 
 def test_the_description_says_how_the_file_was_understood(saved):
@@ -110,29 +110,29 @@ def test_the_description_says_how_the_file_was_understood(saved):
 
 
 def test_named_columns_are_the_labels_in_the_order_given(saved):
-    data = read_dataset(saved("Tea,x,Milk\n1,0.1,2\n"), ReadOptions(["milk", "tea"]))
+    data = load(saved("Tea,x,Milk\n1,0.1,2\n"), ReadOptions(["milk", "tea"]))
     assert (data.labels, data.features) == (("milk", "tea"), (Numeric("x"),))
     assert data.relations.tolist() == [[[False, False], [True, False]]]
 
 
 def test_an_order_column_is_found_by_its_cells_and_its_labels_are_sorted(saved):
-    data = read_dataset(saved("income,liked\n>50K,item10>item2\n<=50K,item2>item1\n"))
+    data = load(saved("income,liked\n>50K,item10>item2\n<=50K,item2>item1\n"))
     assert data.labels == ("item1", "item2", "item10")
     assert data.features == (feature_of("income", ("<=50K", ">50K")),)
 
 
 def test_a_row_with_a_value_named_like_a_label_is_not_the_header(saved):
-    assert len(read_dataset(saved("x,level,liked\n1,L2,a>b\n2,L1,b>a\n"))) == 2
+    assert len(load(saved("x,level,liked\n1,L2,a>b\n2,L1,b>a\n"))) == 2
 
 
 def test_a_heading_makes_numbers_nominal(saved):
-    data = read_dataset(saved("doors:nominal,L1,L2\n4,1,2\n2,1,2\n5more,2,1\n"))
+    data = load(saved("doors:nominal,L1,L2\n4,1,2\n2,1,2\n5more,2,1\n"))
     assert data.features == (feature_of("doors", ("2", "4", "5more")),)
     assert data.x.ravel().tolist() == [1, 0, 2]
 
 
 def test_arff_escapes_dates_and_strings_mean_what_they_do_in_weka(saved):
-    data = read_dataset(
+    data = load(
         saved(
             "@relation r\n@attribute 'a\\'b' {'?','x\\ty'}\n@attribute day date 'yyyy-MM-dd HH:mm'\n"
             "@attribute note string\n@attribute L ranking {a,b}\n@data\n"

@@ -1,6 +1,6 @@
 import pytest
 
-from lrml_weka.data.reading import load, read_dataset
+from lrml_weka.data.reading import load
 from lrml_weka.experiments.generators import rebuild_bundled
 from lrml_weka.orders.notation import format_orders
 
@@ -20,7 +20,7 @@ def test_generated_data_equals_the_benchmark(kebi, name):
 def generated(lrml, folder, text, *arguments):
     (folder / "table.csv").write_text(text)
     lrml("datasets", "generate", folder / "table.csv", "--out", folder / "out.xarff", *arguments)
-    data = read_dataset(folder / "out.xarff")
+    data = load(folder / "out.xarff")
     return data, format_orders(data.relations, data.labels)
 
 

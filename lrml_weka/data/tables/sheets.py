@@ -33,7 +33,7 @@ _NAMESPACES = {
 
 
 @dataclass
-class Sheet:
+class Worksheet:
     name: str
     #: The sheets that the user may have meant instead.
     others: list[str]
@@ -43,7 +43,7 @@ class Sheet:
     duration_columns: set[int] = field(default_factory=set)
 
 
-def read_sheet(raw: bytes, wanted: str | None, usual: str) -> Sheet:
+def read_sheet(raw: bytes, wanted: str | None, usual: str) -> Worksheet:
     try:
         raw, awaits_results = _package(raw)
         with warnings.catch_warnings():
@@ -58,7 +58,7 @@ def read_sheet(raw: bytes, wanted: str | None, usual: str) -> Sheet:
             if tables:
                 # Read row by row, openpyxl does not tell the merged cells.
                 with sheets[tables[0]]._get_source() as xml:  # noqa: SLF001
-                    sheet = Sheet(tables[0], tables[1:], spans_in(xml.read()))
+                    sheet = Worksheet(tables[0], tables[1:], spans_in(xml.read()))
                 _add_rows(sheet, _computed_rows(sheets[sheet.name], raw, awaits_results))
                 if sheet.rows:
                     return sheet
@@ -111,7 +111,7 @@ def _named(names: list[str], wanted: str) -> str:
     raise InputError(f"there is no sheet {shown(wanted)}; --sheet takes a number, or one of {listed(names)}")
 
 
-def _add_rows(sheet: Sheet, rows: Iterator[tuple[int, Any]]) -> None:
+def _add_rows(sheet: Worksheet, rows: Iterator[tuple[int, Any]]) -> None:
     cells = size = 0
     for line, row in rows:
         texts = []
