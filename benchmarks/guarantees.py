@@ -110,7 +110,7 @@ def held(ranker: ConformalRanker, new: Dataset) -> Iterator[float]:
     assert answers.shortlists is not None
     best = (above == 0) & new.preferences.known.any(axis=2)
     yield mean_by_units(new, (answers.shortlists.members & best).any(axis=1))
-    yield mean_by_units(new, ~(answers.said.relations & truth.swapaxes(1, 2)).any(axis=(1, 2)))
+    yield mean_by_units(new, (answers.said.relations & truth.swapaxes(1, 2)).sum(axis=(1, 2)) == 0)
     inside = (answers.intervals[..., 0] <= LABELS - below) & (1 + above <= answers.intervals[..., 1])
     yield mean_by_units(new, inside.all(axis=1))
 

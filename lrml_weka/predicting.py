@@ -42,7 +42,7 @@ class RowCounts:
         labels = len(orders.labels)
         self.rows += len(orders.rows)
         self.abstaining += int((orders.answers.said.known.sum(axis=(1, 2)) < labels * (labels - 1)).sum())
-        self.cyclic += [orders.rows[at] for at in np.flatnonzero(orders.cyclic)]
+        self.cyclic += [orders.rows[at] for at in np.flatnonzero(orders.cyclic).tolist()]
         self.firsts.update(orders.labels[at] for at in orders.answers.choices[orders.relations.any(axis=(1, 2)), 0])
 
     def sentence(self, out: Path) -> str:

@@ -142,7 +142,8 @@ def fetch(
     from lrml_weka.data import catalogue
 
     wanted = [name for text in names or ["all"] for name in text.split(",")]
-    members, files = list(dict.fromkeys(catalogue.expand(wanted))), []
+    members = list(dict.fromkeys(catalogue.expand(wanted)))
+    files: list[str] = []
     for name in members:
         if sys.stderr and sys.stderr.isatty():
             support.note(f"fetching {name} ({len(files) + 1} of {len(members)})")

@@ -70,9 +70,9 @@ def replicate(
     _delivered(result, out, as_json)
     if not as_json:
         support.say(thesis_sheets.conclusion(result), "")
-        tables = [*thesis_sheets.table_sheets(result, with_quoted=False), *thesis_sheets.further_sheets(result)]
+        sheets = [*thesis_sheets.table_sheets(result, with_quoted=False), *thesis_sheets.further_sheets(result)]
         # Without a cell there is no verdict, and what was asked for is the answer.
-        terminal.print_sheets(tables if details or not result.cells else thesis_sheets.inexact_sheets(result))
+        terminal.print_sheets(sheets if details or not result.cells else thesis_sheets.inexact_sheets(result))
         support.say(
             *[] if details or not result.cells else ["--details prints every table, and --out writes a report."]
         )

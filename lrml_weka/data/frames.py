@@ -55,8 +55,8 @@ def column_names(table: Any) -> tuple[str, ...] | None:
 
 def to_dataset(X: Any, y: Any, read_truth: Callable[[Any], Truth] = lambda y: Truth(to_preferences(y))) -> Dataset:
     frame = _frame(X)
-    truth, labels = read_truth(y), column_names(y)
     features = tuple(_feature(str(name), frame[name]) for name in frame.columns)
+    truth, labels = read_truth(y), column_names(y)
     if len(truth) != len(frame):
         raise InputError(f"X has {len(frame)} rows, but y has {len(truth)}")
     _refuse_repeats("y", labels or ())

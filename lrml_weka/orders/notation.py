@@ -145,7 +145,7 @@ def _bare_label(text: str) -> str:
 
 def _tie_groups(ranking: Bools, ties: Bools) -> list[list[int]]:
     groups: dict[int, list[int]] = {}
-    counts = zip(ranking.sum(axis=0).tolist(), (ranking | ties).any(axis=1).tolist(), strict=True)
+    counts = zip(ranking.sum(axis=0).tolist(), (ranking | ties).sum(axis=1).tolist(), strict=True)
     for label, (losses, pairs) in enumerate(counts):
         if losses or pairs:
             groups.setdefault(losses, []).append(label)

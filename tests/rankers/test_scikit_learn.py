@@ -3,8 +3,10 @@
 import doctest
 import importlib
 import pkgutil
+import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from samples import learnable
 from scipy import sparse
@@ -42,6 +44,9 @@ RANKERS = [
 EXPECTED_FAILURES = dict.fromkeys(
     ["check_estimator_sparse_array", "check_estimator_sparse_matrix"],
     "They want one predicted column, where a ranking has two or more; see test_sparse_rows",
+) | dict.fromkeys(
+    ["check_sample_weights_pandas_series", "check_sample_weights_not_an_array"],
+    "They bring their own y of one column; see test_weights_in_a_series",
 )
 CANNOT_PROMISE = {"check_fit2d_1sample": "It is refused, but in terms of rows rather than of samples"}
 
@@ -52,6 +57,10 @@ def as_rankings(estimator, y):
     return np.where(y == y[:1], [1, 2, 3], [2, 1, 3])
 
 
+def unrounded(estimator, X, X_test=None, kernel=None):
+    return X if X_test is None else (X, X_test)
+
+
 def test_every_class_is_checked():
     assert {type(ranker).__name__ for ranker in RANKERS} == set(CLASSES)
 
@@ -60,13 +69,18 @@ def test_every_class_is_checked():
 @pytest.mark.parametrize("ranker", RANKERS, ids=lambda ranker: ranker.describe())
 def test_check_estimator(ranker, monkeypatch):
     monkeypatch.setattr(estimator_checks, "_enforce_estimator_tags_y", as_rankings)
+    guarantees = isinstance(ranker, CertifiedRanker | ConformalRanker)
+    if guarantees:
+        # The checks round the features, and a guarantee refuses the repeated rows that this makes.
+        monkeypatch.setattr(estimator_checks, "_enforce_estimator_tags_X", unrounded)
     results = estimator_checks.check_estimator(ranker, on_fail=None)
     failed = {result["check_name"]: result["exception"] for result in results if result["status"] == "failed"}
     assert len(results) > 30
-    expected = EXPECTED_FAILURES | (CANNOT_PROMISE if isinstance(ranker, CertifiedRanker | ConformalRanker) else {})
+    expected = EXPECTED_FAILURES | (CANNOT_PROMISE if guarantees else {})
     if "weights" not in uses(ranker):
-        refused = {name: error for name, error in failed.items() if "sample_weight" in name}
-        assert all("cannot use row weights" in str(error) for error in refused.values()), refused
+        refused = {name: error for name, error in failed.items() if "sample_weight" in name and name not in expected}
+        causes = "cannot use row weights" + "|which rows belong together" * guarantees
+        assert all(re.search(causes, str(error)) for error in refused.values()), refused
         expected |= refused
     elif "seed" in ranker.get_params():
         # As with scikit-learn's own forests, weights equal repeated rows only within noise; see test_weights.
@@ -79,6 +93,15 @@ def test_sparse_rows(ranker):
     x, y = learnable()
     dense = clone(ranker).fit(x, y).predict(x)
     np.testing.assert_array_equal(clone(ranker).fit(sparse.csr_array(x), y).predict(sparse.coo_matrix(x)), dense)
+
+
+def test_weights_in_a_series():
+    x, y = learnable()
+    weights = np.arange(len(x)) % 3
+    fitted = [ConsensusRanker().fit(x, y, sample_weight=given) for given in (weights, pd.Series(weights), None)]
+    array, series, plain = (ranker.predict_pair_confidences(x[:1]) for ranker in fitted)
+    np.testing.assert_array_equal(series, array)
+    assert (series != plain).any()
 
 
 def test_tags():

@@ -71,7 +71,7 @@ class Guarded(Wrapper):
         ranker, statement = self._judge(self._wrapped(), Units.of(data, self.seed))
         if not statement.holds:
             raise InputError(statement.sentence)
-        vars(self).update(ranker_=ranker, **self._keeping(statement))
+        self.__dict__.update(ranker_=ranker, **self._keeping(statement))
 
     def predict_bits(self, x: Floats) -> PairBits:
         if not self._is_read_as_judged():
@@ -177,4 +177,4 @@ def _restore_parts(guard: Guarded, parts: Parts) -> None:
     statement = guard._kind(**loads(parts[guard._kind.key]))
     if statement.holds is not True or not isinstance(statement.sentence, str) or not guard._could_have_made(statement):
         raise ValueError(f"the {statement.key} is not one that was made")
-    vars(guard).update(ranker_=parts["ranker"], **guard._keeping(statement))
+    guard.__dict__.update(ranker_=parts["ranker"], **guard._keeping(statement))

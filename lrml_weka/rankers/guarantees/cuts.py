@@ -25,9 +25,8 @@ def cut_for(scores: Floats, sample: Sample, coverage: float) -> float:
     """The new unit is counted as if all its rows were wrong. The sample has `units_needed` at least."""
     order = np.argsort(scores)
     reached = sample.shares[order].cumsum()
-    return float(
-        scores[order][min(np.searchsorted(reached, coverage * (sample.units + 1) - _ROUNDING), len(order) - 1)]
-    )
+    enough = int(np.searchsorted(reached, coverage * (sample.units + 1) - _ROUNDING))
+    return float(scores[order[min(enough, len(order) - 1)]])
 
 
 def doubts(confidences: Floats) -> Floats:

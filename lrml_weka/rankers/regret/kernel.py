@@ -1,7 +1,6 @@
 """Ridge regression with a Laplacian kernel, on landmarks so that its time is linear in the rows."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +25,7 @@ class Kernel:
     coefficients: Floats
 
     @classmethod
-    def fit(cls, examples: Examples, random: np.random.Generator) -> tuple[Self, Floats]:
+    def fit(cls, examples: Examples, random: np.random.Generator) -> tuple["Kernel", Floats]:
         """Also its opinions on the held-out rows, each from the sums over the other parts."""
         x, targets, weights = examples.x, examples.targets, examples.weights
         landmarks = random.permutation(np.unique(x, axis=0))[:_LANDMARKS]
@@ -48,7 +47,7 @@ class Kernel:
 
         by_part = [sums(np.flatnonzero(examples.part_of == part)) for part in range(examples.part_of.max() + 1)]
 
-        def without(part: int | None) -> Self:
+        def without(part: int | None) -> "Kernel":
             kept = [found for at, found in enumerate(by_part) if at != part]
             squares, products = (sum(terms[1:], terms[0]) for terms in zip(*kept, strict=True))
             mean = products[-1] / squares[-1, -1]

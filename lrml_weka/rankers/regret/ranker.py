@@ -9,6 +9,7 @@ from joblib import effective_n_jobs
 from lrml_weka.data import frames
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.truth import Truth
+from lrml_weka.data.views import VALUES_LEFT_OUT
 from lrml_weka.errors import InputError
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
@@ -107,7 +108,7 @@ class RegretRanker(Ranker):
 @fitting.target.register
 def _target(ranker: RegretRanker, y: Any) -> Truth:
     """Relations, and the positions that `load_dataset` gives in place of values, are read as by any ranker."""
-    if np.ndim(y) == 3 or getattr(y, "attrs", {}).get(frames.VALUES_LEFT_OUT):
+    if np.ndim(y) == 3 or getattr(y, "attrs", {}).get(VALUES_LEFT_OUT):
         return Truth(frames.to_preferences(y))
     return frames.to_values(y, ranker.values)
 
