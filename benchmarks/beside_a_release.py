@@ -1,9 +1,8 @@
 """The same commands under this checkout and under another installation, at the same time, in CPU seconds.
 
-    python benchmarks/beside_a_release.py PATH/TO/OTHER/bin/lrml [start-up|replicate]
+    python benchmarks/beside_a_release.py PATH/TO/OTHER/bin/lrml [start-up|replicate|blend]
 
-Targets beside release 0.1: `--help` and `inspect` no slower, a small `evaluate` at most 1.5 s slower, and the
-replication at most 0.7 of its time.
+Target beside the latest release: no command is slower.
 """
 
 import os
@@ -19,6 +18,7 @@ PARTS = {
         ["replicate --datasets segment,vowel,cpu-small,pendigits --tables 2,3 --engine fast --jobs 1 --no-cache"],
         1,
     ),
+    "blend": ([f"evaluate {name} --learner blend --folds 3 --jobs 1 --no-cache" for name in ("glass", "stock")], 3),
 }
 
 
