@@ -54,6 +54,7 @@ def out_of_fold(data: Dataset, folder: Path | None) -> Floats:
         predicted = BlendRanker().fit(data.take(train)).predict_bits(data.x[test])
         found[test] = np.hstack([predicted.bits, predicted.confidences])
     if folder:
+        kept.parent.mkdir(parents=True, exist_ok=True)
         np.save(kept, found)
     return found
 

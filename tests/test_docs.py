@@ -15,10 +15,11 @@ import pytest
 import typer.main
 from processes import run, run_script
 
+import lrml_weka
 from lrml_weka.cli.main import app
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 
 
@@ -28,10 +29,11 @@ def blocks(page, language):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "(?:sh|python)")], ids=lambda page: page.name)
 def test_a_pages_examples_run(page, tmp_path):
-    shutil.copytree(ROOT / "arff", tmp_path / "arff")
+    for folder in ("arff", "examples"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
     printed = run(["sh", "-e", "-c", "".join(blocks(page, "sh"))], cwd=tmp_path, PATH=PATH)[0]
     printed += run_script(tmp_path, "".join(blocks(page, "python")))[0]
-    assert printed
+    assert printed.strip()
     for shown in blocks(page, "output"):
         assert " ".join(shown.split()) in " ".join(printed.split())
 
@@ -60,11 +62,23 @@ def anchors(page):
 
 
 def test_links_lead_somewhere():
-    for page in PAGES:
+    for page in [*PAGES, ROOT / "CONTRIBUTING.md", *(ROOT / "examples").rglob("*.md")]:
         for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text(encoding="utf-8")):
             linked = page.parent / target if target else page
             assert linked.exists(), f"{page.name}: {target}"
             assert not anchor or anchor in anchors(linked), f"{page.name}: {target}#{anchor}"
+
+
+def test_the_site_builds_without_a_warning(tmp_path):
+    run([sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", tmp_path], cwd=ROOT)
+    reference = (tmp_path / "reference.html").read_text(encoding="utf-8")
+    assert [
+        name for name in lrml_weka.__all__ if name != "__version__" and f'id="lrml_weka.{name}"' not in reference
+    ] == []
+
+
+def test_the_manual_stays_short():
+    assert sum(len(page.read_text(encoding="utf-8").split()) for page in PAGES) <= 14_000
 
 
 def test_measured_tables_match_the_result_files(monkeypatch):
