@@ -6,6 +6,8 @@ import re
 import shutil
 import subprocess
 
+import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 from samples import AWKWARD_NAMES, write_awkward_names
@@ -107,6 +109,23 @@ def test_the_evaluation_page(lrml, tmp_path, visit):
     assert "consensus" in page.inner_text("#scores")
     assert "<script>" in page.inner_text("#pairs")
     assert page.locator("#importance tbody tr").count() == 1
+
+
+@pytest.mark.parametrize("command", ["evaluate", "compare"])
+def test_the_pages_with_costs_and_shortlists(command, lrml, tmp_path, visit):
+    random = np.random.default_rng(1)
+    names = [*AWKWARD_NAMES, "a very long name " * 6 + "$x^$"]
+    table = pd.DataFrame(random.random((80, len(names))), columns=[f"cost {name}" for name in names])
+    table.assign(size=table.iloc[:, 0] + random.random(80)).to_csv(tmp_path / "costs.csv", index=False)
+    flags = "--labels", "cost *", "--values", "costs", "--coverage", 0.8, "--folds", 2, "--out", tmp_path / "out"
+    lrml(
+        command, tmp_path / "costs.csv", *flags, "--learner", "regret" if command == "evaluate" else "regret,consensus"
+    )
+    page = visit(tmp_path / "out")
+    coverage = ["rows with a best label"] if command == "evaluate" else []
+    for picture in ("regret by K", "best single label", *coverage):
+        assert page.locator(f"img[alt*='{picture}']").count() == 1
+    assert "<script>" in page.text_content("body")
 
 
 def test_a_comparison_is_fit_for_a_paper(lrml, tmp_path):
