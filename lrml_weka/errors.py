@@ -12,6 +12,18 @@ class InputError(LrmlError, ValueError):
 
     @classmethod
     def at(cls, path: str | PathLike[str], line: int | None, cause: str) -> "InputError":
+        """Make an error that names a place in a file.
+
+        Parameters
+        ----------
+        path : str or path
+        line : int or None
+        cause : str
+
+        Returns
+        -------
+        InputError
+        """
         return cls(f"{path}: {cause}" if line is None else f"{path}, line {line}: {cause}")
 
 

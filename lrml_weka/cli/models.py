@@ -91,8 +91,10 @@ def predict(
 
     from lrml_weka import predicting
     from lrml_weka.data.options import ReadOptions
+    from lrml_weka.jvm.heap import be_frugal
     from lrml_weka.report.progress import progress_bar
 
+    be_frugal()
     chosen, is_terminal = form or ("json" if as_json else predicting.form_of(out)), sys.stdout.isatty()
     if chosen in ("svg", "png", "xlsx") and not out and is_terminal:
         raise InputError(f"--format {chosen} cannot be shown in a terminal: name a file with --out")

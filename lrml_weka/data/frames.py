@@ -56,13 +56,13 @@ def column_names(table: Any) -> tuple[str, ...] | None:
 def to_dataset(X: Any, y: Any, read_truth: Callable[[Any], Truth] = lambda y: Truth(to_preferences(y))) -> Dataset:
     frame = _frame(X)
     features = tuple(_feature(str(name), frame[name]) for name in frame.columns)
-    truth, labels = read_truth(y), column_names(y)
+    x, truth, labels = _cells(frame, features), read_truth(y), column_names(y)
     if len(truth) != len(frame):
         raise InputError(f"X has {len(frame)} rows, but y has {len(truth)}")
     _refuse_repeats("y", labels or ())
     is_named, numbered = column_names(X) is not None, (f"L{at + 1}" for at in range(truth.labels))
     schema = Schema(features, tuple(labels or numbered), is_named, labels is not None, from_frame=is_named)
-    return Dataset(schema, _cells(frame, features), truth, ids=_ids(frame))
+    return Dataset(schema, x, truth, ids=_ids(frame))
 
 
 def _ids(frame: Any) -> Ids | None:

@@ -16,6 +16,18 @@ SHARE = 0.7
 _JAVA_BESIDE_HEAP_BYTES = 200 << 20
 _LEAST_DEFAULT_BYTES = 64 << 20
 _dask_limit: int | None = None
+_frugal = False
+
+
+def be_frugal() -> None:
+    """For work on one thread that keeps little. It counts only before Java starts."""
+    global _frugal
+    _frugal = True
+
+
+def collector_flags() -> list[str]:
+    # The parallel collector grows the heap before it collects large arrays, so garbage can take gigabytes.
+    return ["-XX:+UseG1GC", "-XX:InitialRAMPercentage=0"] if _frugal else ["-XX:+UseParallelGC"]
 
 
 def flag() -> str:

@@ -103,7 +103,7 @@ def test_a_flag_without_effect_is_pointed_out(lrml):
     [
         (["evaluate", "absent.csv"], "absent.csv: there is no such file"),
         (["evaluate", DRINKS, "--folds", "25"], "24 rows, fewer than the 25 folds"),
-        (["evaluate", "iris", "--top", "0"], "--top takes"),
+        (["evaluate", "iris", "--top", "0"], "(--top) takes"),
         (["evaluate", "iris", "--lerner", "cc"], "lerner"),
         (["evaluate", "iris", "--base", "weka.classifiers.trees.Nope"], "unknown classifier"),
         (["evaluate", "iris", "--option", "depth=3"], "br has no option 'depth'"),
@@ -123,5 +123,5 @@ def test_rows_that_do_not_fit_the_model(lrml, model):
 
 def test_the_list_of_data_sets(lrml):
     listed = lrml("datasets", "list", "--json")["datasets"]
-    assert Counter(entry["collection"] for entry in listed) == {"all": 16, "all-ties": 15}
+    assert Counter(entry["collection"] for entry in listed) == {"all": 16, "all-ties": 15, "all-aslib": 20}
     assert [entry["name"] for entry in listed if entry["available"]] == ["iris", "wine"]

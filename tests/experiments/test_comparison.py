@@ -45,6 +45,6 @@ def test_compare_gives_what_evaluate_gives_on_the_same_folds(lrml):
 
 
 def test_a_ridge_sweep_on_one_data_set(lrml):
-    out = lrml("compare", "iris", "--learner", "cc", "--ridge", "0.01,100", "--engine", "fast").out
+    out = lrml("compare", "iris", "--learner", "cc", "--ridge", "0.01,100", "--engine", "fast", "--details").out
     assert "cc logistic ridge=0.01 against cc logistic ridge=100" in out
     assert "t-test over folds" in out

@@ -24,6 +24,7 @@ from lrml_weka import (
     LrmlWarning,
     MultiLabelRanker,
     PairBits,
+    PairwiseRanker,
     Ranker,
     compare,
     evaluate,
@@ -123,7 +124,7 @@ def in_a_closure(value):
 
 def frozen(sign):
     tree = DecisionTreeClassifier().fit(X, sign * X[:, 0] > 0)
-    return MultiLabelRanker(base=FrozenEstimator(tree))
+    return PairwiseRanker(base=FrozenEstimator(tree))
 
 
 def behind_a_lambda(sign):
@@ -162,7 +163,7 @@ def test_a_bound_method_is_not_stored_and_the_result_says_so(cache):
     for spread, expected in ((0.3, 0.951), (100, 0.507)):
         ranker = MultiLabelRanker(base=KNeighborsClassifier(50, weights=norm(0, spread).pdf))
         with pytest.warns(LrmlWarning, match="is not stored"):
-            result = evaluate(ranker, "iris", curve=False, progress=False)
+            result = evaluate(ranker, "iris", folds=2, curve=False, progress=False)
         assert result.scores["product"] == pytest.approx(expected, abs=5e-4)
         assert result.to_json()["stored"] is False
     assert not stored_folds(cache)

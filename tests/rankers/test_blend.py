@@ -21,7 +21,8 @@ from lrml_weka.errors import LrmlWarning
 from lrml_weka.orders.encoding import to_matrices
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import from_positions, rank_by_score
-from lrml_weka.rankers.blend import network, utilities
+from lrml_weka.rankers.blend import duels, network, utilities
+from lrml_weka.rankers.blend.heads import AnswerHead
 from lrml_weka.rankers.blend.inputs import DENSE_VALUES, Encoder
 from lrml_weka.rankers.blend.member import Lesson
 from lrml_weka.rankers.blend.model import MEMBERS
@@ -161,7 +162,7 @@ def test_each_member_learns_and_is_plain_arrays(kind):
 
 @pytest.mark.parametrize("newton", [0, 900])
 def test_utilities_of_two_labels_are_logistic_regression(newton, monkeypatch):
-    monkeypatch.setattr(utilities, "_MAX_NEWTON", newton)
+    monkeypatch.setattr(duels, "_MAX_NEWTON", newton)
     random = np.random.default_rng(0)
     x = random.normal(size=(300, 2))
     lesson = lesson_of(x, rank_by_score(x + random.normal(size=x.shape)))
@@ -176,9 +177,9 @@ def test_utilities_of_two_labels_are_logistic_regression(newton, monkeypatch):
 def test_a_network_s_gradient_is_that_of_the_log_loss(kind):
     random = np.random.default_rng(0)
     x, answers = random.normal(size=(9, 2)), random.integers(-1, 2, size=(9, 6)).astype(float)
-    head = network._Head(3, 6, kind.pace, kind.own_terms)
-    shapes = (3, 4), (5, 4), (5, head.width)
-    weights = random.normal(size=32 + 5 * head.width)
+    head = AnswerHead(Lesson(encoded(x), answers, 3, (1,), 1, small=True), kind.pace, kind.own_terms)
+    shapes = (3, 4), (5, 4), (5, len(head.biases))
+    weights = random.normal(size=32 + 5 * len(head.biases))
 
     def loss(flat):
         first, second, last = network._split(flat, shapes)
@@ -186,7 +187,7 @@ def test_a_network_s_gradient_is_that_of_the_log_loss(kind):
         return 2 * (np.logaddexp(0, -answers * head.forward(network._apply(last, hidden))) * np.abs(answers)).sum()
 
     gradient = np.zeros_like(weights)
-    kind._differentiate(network._split(weights, shapes), head, x, answers, network._split(gradient, shapes))
+    kind._differentiate(network._split(weights, shapes), head, x, np.arange(9), network._split(gradient, shapes))
     np.testing.assert_allclose(gradient, optimize.approx_fprime(weights, loss), atol=1e-3)
 
 

@@ -106,7 +106,7 @@ def test_the_evaluation_page(lrml, tmp_path, visit):
     lrml("evaluate", write_awkward_names(tmp_path), "--folds", 2, "--importance", "--out", tmp_path / "out")
     page = visit(tmp_path / "out")
     assert page.locator("img").count() == 2
-    assert "consensus" in page.inner_text("#scores")
+    assert "one fixed order" in page.inner_text("#scores")
     assert "<script>" in page.inner_text("#pairs")
     assert page.locator("#importance tbody tr").count() == 1
 

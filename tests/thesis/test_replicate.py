@@ -94,6 +94,6 @@ def test_closure_undoes_more_on_raw_bits_and_at_least_the_net_loss(lrml):
 
 
 def test_the_terminal_shows_chengs_column(lrml):
-    out = lrml("replicate", "--datasets", "iris", "--tables", "6,7", "--engine", "fast").out
+    out = lrml("replicate", "--datasets", "iris", "--tables", "6,7", "--engine", "fast", "--details").out
     assert out.count("0.9018") >= 2
     assert "et al.." not in out
