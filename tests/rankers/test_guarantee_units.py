@@ -105,14 +105,14 @@ def test_evaluate_counts_the_error_as_the_promise_does():
 
 
 def test_groups_reach_a_guarantee_in_a_pipeline():
-    data = sample("repeated cases", 600, 0)
+    data = sample("repeated cases", 1200, 0)
     # Copies that differ a little can be told only by their groups.
     data = replace(data, x=data.x + np.outer(np.arange(len(data)), [0, 0, 0, 0, 1e-9]), groups=data.units, ids=None)
     pipeline = make_pipeline(FunctionTransformer(), CertifiedRanker(Memoriser(), 0.18))
     assert evaluate(pipeline, data, folds=3).scores["error"] < 0.18
     with config_context(enable_metadata_routing=True):
-        assert pipeline.fit(data.X, data.y, groups=data.groups)[-1].promise_.held_out == 200
-    assert pipeline.fit(data.X, data.y, certifiedranker__groups=data.groups)[-1].promise_.held_out == 200
+        assert pipeline.fit(data.X, data.y, groups=data.groups)[-1].promise_.held_out == 400
+    assert pipeline.fit(data.X, data.y, certifiedranker__groups=data.groups)[-1].promise_.held_out == 400
 
 
 def test_large_units_are_sampled_evenly():
