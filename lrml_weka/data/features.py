@@ -1,6 +1,5 @@
 """Turn a table's columns into features."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -18,16 +17,12 @@ from lrml_weka.data.table_cells import TableCells, holds_dates, missing_marks, v
 from lrml_weka.data.tables.numbers import looks_numeric, plain_numbers, read_numbers
 from lrml_weka.data.tables.surveys import tick_box_values
 from lrml_weka.data.tables.table import Table, folded, listed, shown
-from lrml_weka.data.tables.times import iso_dates
+from lrml_weka.data.tables.times import iso_dates, note_other_dates
 from lrml_weka.orders.types import Floats
 
 #: More values than a question has answers, each as long as a sentence, are free text.
 _MOST_ANSWERS, _SENTENCE_LENGTH = 20, 30
 _MOST_MARKS = 3
-_OTHER_DATE = re.compile(
-    r"(?:\d\d?[-/. ](?:\d\d?|[A-Za-z]{3,9})[-/. ]\d{4}|\d{4}[/.]\d\d?[/.]\d\d?|\w{3,9} \d\d?, \d{4})\b"
-)
-_AS_DATES = "A date counts as a number where it is written like 2020-01-31"
 _DAY = 24 * 60 * 60 * 1000
 
 
@@ -85,8 +80,10 @@ def _feature(table: Table, index: int, given: ReadOptions, is_needed: bool) -> t
     if values is None:
         missing = missing_marks(column)
         counts = Counter(text for text in table.texts(index) if text is not None and text not in missing)
-        if column.kind == "unknown" and _is_mostly_numeric(counts):
-            return Numeric(column.name), read_numbers(table, index, _if_no_number(column.name, counts, given))
+        if column.kind == "unknown":
+            if _is_mostly_numeric(counts):
+                return Numeric(column.name), read_numbers(table, index, _if_no_number(column.name, counts, given))
+            note_other_dates(table, index)
         if column.kind != "nominal" and not is_needed and limits.is_nearly_unique(len(counts), counts.total()):
             return None
         if column.kind == "unknown":
@@ -121,16 +118,9 @@ def _is_mostly_numeric(counts: Counter[str]) -> bool:
 
 
 def _if_no_number(name: str, counts: Counter[str], given: ReadOptions) -> str:
-    if _are_dates(counts):
-        return f". {_AS_DATES}{_if_categories(name)}"
     marks = [text for text in counts if not any(map(str.isdigit, text))]
     advice = f". If {listed(marks)} means a missing value, give {flag('na', given.na, marks)}"
     return advice * (0 < len(marks) <= _MOST_MARKS) + _if_categories(name)
-
-
-def _are_dates(texts: Collection[str]) -> bool:
-    """In a form that is not read, mostly because day and month cannot be told apart."""
-    return bool(texts) and all(map(_OTHER_DATE.match, texts))
 
 
 def _if_categories(name: str) -> str:
@@ -150,7 +140,5 @@ def _check_values(table: Table, index: int, counts: Counter[str], given: ReadOpt
             edits = f"spell both alike, or head the column '{name}:nominal' to keep them apart"
             cause = f"looks like {shown(usual)}. {ways_out}. Or {edits}"
             raise table.cell_error(table.texts(index).index(text), index, cause)
-    if _are_dates(counts):
-        warn(f"{table.path}: {shown(name)} is read as categories, so a later date will be unknown. {_AS_DATES}")
-    elif len(counts) > _MOST_ANSWERS and median(map(len, counts)) >= _SENTENCE_LENGTH:
+    if len(counts) > _MOST_ANSWERS and median(map(len, counts)) >= _SENTENCE_LENGTH:
         warn(f"{table.path}: {shown(name)} looks like free text, but is read as {len(counts):,} categories; {as_text}")

@@ -91,6 +91,11 @@ def test_dates_of_another_form_are_pointed_out(saved):
         read_rows(saved("day,x\n04.01.2020,1\n"), [Numeric("day")], ())
 
 
+@pytest.mark.parametrize(("date", "status"), [("04/01/2020", 0), ("January 4, 2020", 0), ("2020.01.04", 2)])
+def test_the_advice_on_dates_is_given_once(date, status, saved, lrml):
+    assert lrml("inspect", saved(f'day,L1,L2\n"{date}",1,2\n'), status=status).err.count("2020-01-31") == 1
+
+
 def test_a_header_repeated_in_another_order_is_refused(refused):
     refused("g,winner,loser\nn,a,b\ng,loser,winner\nn,a,b\n", 3, "in another order", pairs=["winner", "loser"])
 

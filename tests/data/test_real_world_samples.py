@@ -197,6 +197,13 @@ def test_columns_that_only_name_labels_are_not_advised_as_choices(name, cause, s
     assert "--values choices" not in message
 
 
+@pytest.mark.parametrize("name", ["qualtrics-display-order.csv", "qualtrics-other-text.csv"])
+def test_a_surveys_extra_columns_are_no_labels_in_lower_case(name, saved):
+    header, rest = (SAMPLES / name).read_text(encoding="utf-8").split("\n", 1)
+    data = lrml_weka.read_dataset(saved(f"{header.lower()}\n{rest}"), labels="q4_*")
+    assert data.labels == ("bus", "bike", "train", "walk")
+
+
 def test_joined_rows_keep_their_own_features():
     keywords = {"labels": "greedy,exact,anneal", "values": "costs", "features": SAMPLES / "two-files-features.csv"}
     data = lrml_weka.read_dataset(SAMPLES / "two-files-times.csv", **keywords)

@@ -38,7 +38,7 @@ ITEM_MARK = " - "
 UNTICKED = "(not ticked)"
 _IMPORT_CODE = re.compile(r"""\s*+\{["']ImportId["']""")
 #: The order in which a question's items were shown.
-_DISPLAY_ORDER = re.compile(r".+_DO(?:_.+)?|DO-(?:Q|BL|BR)-.+")
+_DISPLAY_ORDER = re.compile(r".+_DO(?:_.+)?|DO-(?:Q|BL|BR)-.+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,8 @@ def _qualtrics(names: Sequence[str], questions: Sequence[str], below: Sequence[S
     if is_numbered or "responseset" in map(_key, names):
         questions = _with_item_marks(names, questions)
     # What was typed beside an item such as "Other" has that item's name and `_TEXT`.
-    extras = {f"{name}_TEXT" for name in names} | {name for name in names if _DISPLAY_ORDER.fullmatch(name)}
+    extras = {f"{name}_{end}" for name in names for end in ("TEXT", "text")}
+    extras |= {name for name in names if _DISPLAY_ORDER.fullmatch(name)}
     extras |= {name for name in names if is_numbered and re.fullmatch("V[0-9]+", name)}
     own = _QUALTRICS_OWN.union(map(_key, extras.intersection(names)))
     columns = [_column(name, own, question) for name, question in zip(names, questions, strict=True)]

@@ -15,8 +15,8 @@ _MILLISECOND = timedelta(milliseconds=1)
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9].*)?")
 #: Whether the day or the month comes first is not for us to guess.
 OTHER_DATE = re.compile(
-    r"(?:[0-9]{1,2}([./-])[0-9]{1,2}\1[0-9]{4}|[0-9]{4}/[0-9]{1,2}/[0-9]{1,2}|[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}"
-    r"|[0-9]{1,2}[ -][A-Z][a-z]{2,8}[ -][0-9]{4})(?:,? [0-9]{1,2}:.*)?"
+    r"(?:\d\d?[-/. ](?:\d\d?|[A-Za-z]{3,9})[-/. ]\d{4}|\d{4}[/.]\d\d?[/.]\d\d?|\d\d?/\d\d?/\d\d"
+    r"|[A-Za-z]{3,9} \d\d?, \d{4})(?:,? \d\d?:.*)?"
 )
 DATE_ADVICE = "a date counts as a number if it is written like 2020-01-31"
 #: As Python and pandas print one. `1:30` is left out: it could be hours or minutes.
@@ -43,14 +43,17 @@ def duration(text: str) -> float | None:
 
 
 def iso_dates(table: Table, index: int) -> Floats | None:
-    """The column as numbers, if it has ISO dates and nothing else. Dates of another form get a note."""
-    if iso_date(first := table.first_text(index)) is None:
-        if OTHER_DATE.fullmatch(first):
-            name = shown(table.columns[index].name)
-            warn(f"{table.path}: {name} has dates such as {shown(first)}, which are no numbers; {DATE_ADVICE}")
+    """The column as numbers, if it has ISO dates and nothing else."""
+    if iso_date(table.first_text(index)) is None:
         return None
     numbers, wrong = _converted(table, index, iso_date)
     return None if wrong.size else numbers
+
+
+def note_other_dates(table: Table, index: int) -> None:
+    if OTHER_DATE.fullmatch(first := table.first_text(index)):
+        name = shown(table.columns[index].name)
+        warn(f"{table.path}: {name} has dates such as {shown(first)}, which are no numbers; {DATE_ADVICE}")
 
 
 def read_times(table: Table, index: int, advice: str) -> Floats | None:
