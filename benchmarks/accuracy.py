@@ -20,13 +20,13 @@ from typing import Any
 import numpy as np
 
 from lrml_weka import BlendRanker, ConsensusRanker, MultiLabelRanker, evaluate, load_dataset
-from lrml_weka.data import catalogue
+from lrml_weka.data.catalogue import benchmarks
 from lrml_weka.experiments.results import Evaluation
 
 RESULTS = Path(__file__).resolve().parents[1] / "docs" / "results" / "accuracy.json"
-SETS = sorted(catalogue.CATALOGUE, key=lambda name: catalogue.CATALOGUE[name].rows)
-SMALL = [name for name in SETS if catalogue.CATALOGUE[name].rows < 5000]
-TIED = sorted(catalogue.TIES, key=lambda name: catalogue.TIES[name].rows)
+SETS = sorted(benchmarks.CATALOGUE, key=lambda name: benchmarks.CATALOGUE[name].rows)
+SMALL = [name for name in SETS if benchmarks.CATALOGUE[name].rows < 5000]
+TIED = sorted(benchmarks.TIES, key=lambda name: benchmarks.TIES[name].rows)
 Figures = dict[str, Any]
 
 

@@ -6,7 +6,7 @@ import platform
 import numpy as np
 
 from lrml_weka import MultiLabelRanker
-from lrml_weka.data.reading import load
+from lrml_weka.data.reading.datasets import load
 from lrml_weka.experiments.runs import Run
 from lrml_weka.jvm.environment import arithmetic
 

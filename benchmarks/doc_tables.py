@@ -12,8 +12,8 @@ from accuracy_tables import accuracy_blocks, table
 from lrml_weka.experiments.results import Json
 from lrml_weka.measures.scores import Scores
 from lrml_weka.orders.tables import PROTOCOLS
-from lrml_weka.report import thesis_sheets
-from lrml_weka.report.faults import faults
+from lrml_weka.report.replication import tables
+from lrml_weka.report.replication.faults import faults
 from lrml_weka.report.sheets import Pair, Sheet, figure
 from lrml_weka.thesis.cells import JudgedCell
 from lrml_weka.thesis.plan import Reading, Setup
@@ -106,14 +106,14 @@ def replication_blocks(result: Replication) -> dict[str, str]:
         for (number, dataset, measure), change in new.items()
         if measure == "correctness"
     ]
-    sheets = {sheet.name: sheet for sheet in thesis_sheets.further_sheets(result)}
+    sheets = {sheet.name: sheet for sheet in tables.further_sheets(result)}
     by_ridge = [
         [learner, *(f"{fmean(map(float, map(str, column))):.3f}" for column in list(zip(*rows, strict=True))[1:])]
         for learner in ("BR", "CC")
         if (rows := [row for row in sheets["ridge"].rows if str(row[0]).endswith(learner)])
     ]
     return {
-        "verdict": thesis_sheets.verdict_lines(result)[0] + "\n",
+        "verdict": tables.verdict_lines(result)[0] + "\n",
         "new-cells": table(["table", "data set", "correctness", "completeness"], changes),
         "quoted": markdown(sheets["quoted"], slice(-1, None)).replace("data set", "", 1),
         "slides": markdown(sheets["slides"]),

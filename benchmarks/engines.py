@@ -15,10 +15,9 @@ import numpy as np
 
 from lrml_weka import MultiLabelRanker
 from lrml_weka.data.dataset import Dataset
-from lrml_weka.data.reading import load
-from lrml_weka.experiments.executors import LocalExecutor
+from lrml_weka.data.reading.datasets import load
+from lrml_weka.experiments.jobs import Job, LocalExecutor
 from lrml_weka.experiments.runs import Run
-from lrml_weka.experiments.units import Unit
 from lrml_weka.orders.types import Floats
 
 Clock = Callable[[], float]
@@ -47,11 +46,11 @@ def with_gaps(data: Dataset, share: float) -> Dataset:
 
 def time_folds(run: Run, folds: int, jobs: int, clock: Clock = time.perf_counter) -> tuple[float, list[Floats]]:
     started, answers = clock(), {}
-    for unit, outcome, _ in LocalExecutor(jobs).map([Unit((run,), fold) for fold in range(folds)]):
+    for job, outcome, _ in LocalExecutor(jobs).map([Job((run,), fold) for fold in range(folds)]):
         if not isinstance(outcome, list):
             raise outcome
         predicted = outcome[0].predicted.take(slice(None))
-        answers[unit.fold] = np.hstack([predicted.bits, predicted.confidences])
+        answers[job.fold] = np.hstack([predicted.bits, predicted.confidences])
     return clock() - started, [answers[fold] for fold in range(folds)]
 
 

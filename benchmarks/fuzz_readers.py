@@ -21,9 +21,9 @@ import pandas as pd
 from openpyxl import Workbook
 
 from lrml_weka.data.dataset import dataset_of
-from lrml_weka.data.new_rows import read_rows
+from lrml_weka.data.matching.new_rows import read_rows
 from lrml_weka.data.options import DEFAULTS, ReadOptions
-from lrml_weka.data.reading import load, read_predictions, read_table
+from lrml_weka.data.reading.datasets import load, read_predictions, read_table
 from lrml_weka.data.schema import Numeric, feature_of
 from lrml_weka.data.writing import FORMATS, write_dataset
 from lrml_weka.errors import InputError, LrmlWarning

@@ -21,7 +21,6 @@ from lrml_weka.errors import InputError
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.types import Floats
-from lrml_weka.rankers import decoding
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.guarantees.certified import CertifiedRanker
 from lrml_weka.rankers.guarantees.conformal import ConformalRanker
@@ -105,7 +104,7 @@ def promises(kind: str, samples: int) -> tuple[int, int]:
 
 def held(ranker: ConformalRanker, new: Dataset) -> Iterator[float]:
     """How often the shortlist, the order and the intervals hold."""
-    answers, truth = decoding.answers(ranker, ranker.predict_bits(new.x)), new.relations
+    answers, truth = ranker._answers_from(ranker.predict_bits(new.x)), new.relations
     above, below = truth.sum(axis=1), truth.sum(axis=2)
     assert answers.shortlists is not None
     best = (above == 0) & new.preferences.known.any(axis=2)

@@ -7,7 +7,7 @@ import argparse
 import os
 
 from lrml_weka import BlendRanker
-from lrml_weka.data.reading import load
+from lrml_weka.data.reading.datasets import load
 from lrml_weka.jvm.environment import held_bytes
 
 FEW_FITS = 3

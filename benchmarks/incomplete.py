@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from lrml_weka import LrmlWarning, compare
-from lrml_weka.data import catalogue
+from lrml_weka.data.catalogue import benchmarks
 
 RESULTS = Path(__file__).resolve().parents[1] / "docs" / "results" / "incomplete.json"
-SMALL = [name for name, entry in catalogue.CATALOGUE.items() if entry.rows < 3000]
+SMALL = [name for name, entry in benchmarks.CATALOGUE.items() if entry.rows < 3000]
 FORESTS = [
     "br trees=50",
     *(f"{learner} trees=50 unranked=skip" for learner in ("br", "cc", "clr")),

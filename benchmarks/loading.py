@@ -19,10 +19,10 @@ from typing import Any
 import numpy as np
 from openpyxl import Workbook
 
-from lrml_weka.data.catalogue import CATALOGUE
+from lrml_weka.data.catalogue.benchmarks import CATALOGUE
 from lrml_weka.data.dataset import Dataset, dataset_of
 from lrml_weka.data.options import DEFAULTS, ReadOptions
-from lrml_weka.data.reading import load
+from lrml_weka.data.reading.datasets import load
 from lrml_weka.data.schema import Numeric
 from lrml_weka.data.spreadsheet import csv_text
 from lrml_weka.data.writing import FORMATS, write_dataset

@@ -8,9 +8,9 @@ from collections import Counter
 from engines import with_gaps
 
 from lrml_weka import MultiLabelRanker
-from lrml_weka.data.reading import load
+from lrml_weka.data.reading.datasets import load
+from lrml_weka.experiments.jobs import Job, execute
 from lrml_weka.experiments.runs import Run
-from lrml_weka.experiments.units import Unit, execute
 from lrml_weka.jvm.calls import ClassFinder, call
 
 
@@ -18,7 +18,7 @@ def profile(run: Run, find: ClassFinder) -> Counter[str]:
     recording = find("jdk.jfr.Recording")()
     recording.enable("jdk.ExecutionSample").withPeriod(find("java.time.Duration").ofMillis(2))
     recording.start()
-    execute(Unit((run,), 0), threads=1)
+    execute(Job((run,), 0), threads=1)
     recording.stop()
     with tempfile.TemporaryDirectory() as folder:
         file = find("java.io.File")(folder, "samples.jfr").toPath()

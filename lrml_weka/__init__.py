@@ -30,16 +30,16 @@ if TYPE_CHECKING:
     from lrml_weka.orders.encoding import PairBits
     from lrml_weka.orders.notation import format_order
     from lrml_weka.rankers.base import Ranker
+    from lrml_weka.rankers.baselines.consensus import ConsensusRanker
+    from lrml_weka.rankers.baselines.ensemble import EnsembleRanker
+    from lrml_weka.rankers.baselines.label_forest import LabelRankingForest
+    from lrml_weka.rankers.baselines.mallows import MallowsRanker
+    from lrml_weka.rankers.baselines.plackett_luce import PlackettLuceRanker
     from lrml_weka.rankers.blend.ranker import BlendRanker
-    from lrml_weka.rankers.consensus import ConsensusRanker
-    from lrml_weka.rankers.ensemble import EnsembleRanker
     from lrml_weka.rankers.guarantees.certified import CertifiedRanker
     from lrml_weka.rankers.guarantees.conformal import ConformalRanker
-    from lrml_weka.rankers.label_forest import LabelRankingForest
-    from lrml_weka.rankers.mallows import MallowsRanker
-    from lrml_weka.rankers.multilabel import MultiLabelRanker
-    from lrml_weka.rankers.pairwise import PairwiseRanker
-    from lrml_weka.rankers.plackett_luce import PlackettLuceRanker
+    from lrml_weka.rankers.pairs.multilabel import MultiLabelRanker
+    from lrml_weka.rankers.pairs.pairwise import PairwiseRanker
     from lrml_weka.rankers.regret.ranker import RegretRanker
     from lrml_weka.rankers.scorers import scorer
 
@@ -98,10 +98,10 @@ _HOMES = {
     "BlendRanker": "rankers.blend.ranker",
     "CertifiedRanker": "rankers.guarantees.certified",
     "ConformalRanker": "rankers.guarantees.conformal",
-    "ConsensusRanker": "rankers.consensus",
-    "EnsembleRanker": "rankers.ensemble",
-    "LabelRankingForest": "rankers.label_forest",
-    "MallowsRanker": "rankers.mallows",
+    "ConsensusRanker": "rankers.baselines.consensus",
+    "EnsembleRanker": "rankers.baselines.ensemble",
+    "LabelRankingForest": "rankers.baselines.label_forest",
+    "MallowsRanker": "rankers.baselines.mallows",
     "completeness_score": "measures.functions",
     "correctness_score": "measures.functions",
     "error_score": "measures.functions",
@@ -111,9 +111,9 @@ _HOMES = {
     "top1_score": "measures.functions",
     "load_model": "models.model_file",
     "save_model": "models.model_file",
-    "MultiLabelRanker": "rankers.multilabel",
-    "PairwiseRanker": "rankers.pairwise",
-    "PlackettLuceRanker": "rankers.plackett_luce",
+    "MultiLabelRanker": "rankers.pairs.multilabel",
+    "PairwiseRanker": "rankers.pairs.pairwise",
+    "PlackettLuceRanker": "rankers.baselines.plackett_luce",
     "RegretRanker": "rankers.regret.ranker",
     "scorer": "rankers.scorers",
 }

@@ -10,14 +10,15 @@ from joblib import cpu_count
 
 from lrml_weka.experiments import comparison, evaluation
 from lrml_weka.experiments.cluster import DaskExecutor
-from lrml_weka.experiments.executors import LocalExecutor
+from lrml_weka.experiments.jobs import LocalExecutor
 from lrml_weka.experiments.results import Comparison, Evaluation
 from lrml_weka.experiments.runner import Runner
 from lrml_weka.experiments.store import Store
 from lrml_weka.experiments.validation import Validation
-from lrml_weka.rankers import building, checks, naming
+from lrml_weka.rankers import building
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.foreign import as_ranker
+from lrml_weka.rankers.shared import checks, naming
 from lrml_weka.report.progress import progress_line
 from lrml_weka.sourcing import Sources
 from lrml_weka.thesis import replication
@@ -231,14 +232,16 @@ def _reusable(folds: Any) -> Any:
 
 
 def _write(result: Evaluation | Comparison | Replication, folder: Path) -> None:
-    from lrml_weka.report import evaluation_pages, thesis_pages  # matplotlib is slow to import.
+    # matplotlib is slow to import.
+    from lrml_weka.report.evaluation.folder import write_comparison, write_evaluation
+    from lrml_weka.report.replication.folder import write_replication
 
     if isinstance(result, Evaluation):
-        evaluation_pages.write_evaluation(result, folder)
+        write_evaluation(result, folder)
     elif isinstance(result, Comparison):
-        evaluation_pages.write_comparison(result, folder)
+        write_comparison(result, folder)
     else:
-        thesis_pages.write_replication(result, folder)
+        write_replication(result, folder)
 
 
 def _joined(choice: Any) -> str | None:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from lrml_weka.errors import InputError
 from lrml_weka.files import replacing
 
-Member = NDArray[Any] | bytes
+Content = NDArray[Any] | bytes
 #: What reading a damaged archive, or using what it held, can raise.
 DAMAGE = (
     zipfile.BadZipFile,
@@ -42,7 +42,7 @@ def plain_json(value: object) -> str:
     return json.dumps(value, sort_keys=True, default=lambda other: np.asarray(other).tolist())
 
 
-def write_archive(path: Path, manifest: Mapping[str, Any], members: Mapping[str, Member]) -> None:
+def write_archive(path: Path, manifest: Mapping[str, Any], members: Mapping[str, Content]) -> None:
     with replacing(path) as scratch:
         for compression in (zipfile.ZIP_DEFLATED, zipfile.ZIP_STORED):
             with zipfile.ZipFile(scratch, "w", compression, compresslevel=1) as out:

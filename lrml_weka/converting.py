@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lrml_weka.data.catalogue import BUNDLED
+from lrml_weka.data.catalogue.benchmarks import BUNDLED
+from lrml_weka.data.catalogue.sources import path_of
 from lrml_weka.data.dataset import Dataset
-from lrml_weka.data.layouts.advice import flag_value
-from lrml_weka.data.notes import warn
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import read_predictions, read_table
+from lrml_weka.data.reading.datasets import read_predictions, read_table
 from lrml_weka.data.schema import Text
-from lrml_weka.data.sources import path_of
+from lrml_weka.data.tables.advice import flag_value
 from lrml_weka.data.tables.table import shown
 from lrml_weka.data.writing import write_dataset
-from lrml_weka.errors import InputError
+from lrml_weka.errors import InputError, warn
 from lrml_weka.orders import decoders
 from lrml_weka.orders.relations import has_cycle
 from lrml_weka.orders.tables import DECODERS

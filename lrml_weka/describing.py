@@ -45,11 +45,11 @@ def _dataset(data: Any) -> Dataset:
         case (X, y) if X is None or getattr(X, "shape", ())[1:] == (0,):
             # A ranker needs a feature, so X is read with a stand-in.
             stand_in = np.zeros((len(frames.to_preferences(y).relations), 1))
-            return only_features(frames.to_dataset(stand_in, y), [])
+            return only_features(Dataset(stand_in, y), [])
     return Sources(None, None, None, None).dataset(data)
 
 
 def _write(found: Description, folder: Path) -> None:
-    from lrml_weka.report.description_pages import write_description  # matplotlib is slow to import.
+    from lrml_weka.report.description.folder import write_description  # matplotlib is slow to import.
 
     write_description(found, folder)

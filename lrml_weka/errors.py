@@ -1,5 +1,6 @@
 """Errors whose message is all that a user needs to see."""
 
+import warnings
 from os import PathLike
 
 
@@ -37,3 +38,7 @@ class HeapError(RunError):
 
 class LrmlWarning(UserWarning):
     """Something that the user should check. The command prints it as a note."""
+
+
+def warn(text: str) -> None:
+    warnings.warn(text, LrmlWarning, stacklevel=2)

@@ -1,4 +1,4 @@
-"""What `lrml predict` does: a model file and a table become orders, a stretch of rows at a time, in any format."""
+"""What `lrml predict` does: a model file and a table become orders, a batch of rows at a time, in any format."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,19 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from lrml_weka.data.new_rows import NewRows, read_rows
-from lrml_weka.data.notes import warn
+from lrml_weka.data.catalogue.sources import path_of, table_file
+from lrml_weka.data.matching.new_rows import NewRows, read_rows
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.sources import path_of, table_file
 from lrml_weka.data.tables.table import shown
-from lrml_weka.errors import InputError
+from lrml_weka.errors import InputError, warn
 from lrml_weka.files import refuse_overwriting, replacing
 from lrml_weka.models.model_file import load_model
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Ints
-from lrml_weka.rankers import decoding, fitting, parameters
 from lrml_weka.rankers.base import Ranker
-from lrml_weka.report.predictions import Orders, as_text
+from lrml_weka.report.prediction.formats import Orders, as_text
 
 _FORM_OF_SUFFIX = {".gv": "dot", **{f".{form}": form for form in ("csv", "json", "dot", "svg", "png", "xlsx")}}
 _LISTED_ROWS = 5
@@ -73,27 +71,27 @@ class Forecast:
         self, form: str, counts: RowCounts, advance: Callable[[int], None], for_terminal: bool = False
     ) -> Iterator[str | bytes]:
         """The output. `advance` is told of each number of rows that is done."""
-        stretches = self._stretches(counts, advance)
+        batches = self._batches(counts, advance)
         if form in ("svg", "png"):
-            from lrml_weka.report.pictures import MAX_DIAGRAMS, picture
+            from lrml_weka.report.prediction.pictures import MAX_DIAGRAMS, picture
 
             drawn = self.rows[:MAX_DIAGRAMS]
-            orders = self._orders(drawn, fitting.predict_checked(self.ranker, self.new.x[drawn]))
+            orders = self._orders(drawn, self._bits(drawn))
             counts.add(orders)
             # Of the other rows, a picture says only how many there are.
             yield picture(replace(orders, rows=(self.rows + 1).tolist()), "svg" if form == "svg" else "png")
         elif form == "xlsx":
-            from lrml_weka.report.workbook import check_fits, workbook
+            from lrml_weka.report.prediction.workbook import check_fits, workbook
 
             first = self.rows[:1]
-            check_fits(self._orders(first, fitting.predict_checked(self.ranker, self.new.x[first])), len(self.rows))
-            yield workbook(stretches)
+            check_fits(self._orders(first, self._bits(first)), len(self.rows))
+            yield workbook(batches)
         else:
-            yield from as_text(form, stretches, for_terminal)
+            yield from as_text(form, batches, for_terminal)
 
-    def _stretches(self, counts: RowCounts, advance: Callable[[int], None]) -> Iterator[Orders]:
+    def _batches(self, counts: RowCounts, advance: Callable[[int], None]) -> Iterator[Orders]:
         step = min(_ROWS_WRITTEN_AT_ONCE, _CELLS_WRITTEN_AT_ONCE // len(self.ranker.labels_) ** 2)
-        for batch, predicted in fitting.predicted_batches(self.ranker, self.new.x[self.rows]):
+        for batch, predicted in self.ranker._batches_of_bits(self.new.take(self.rows)):
             for start in range(0, len(batch), step):
                 part = slice(start, start + step)
                 orders = self._orders(self.rows[batch[part]], predicted.take(part))
@@ -101,10 +99,13 @@ class Forecast:
                 yield orders
                 advance(len(orders.rows))
 
+    def _bits(self, rows: Ints) -> PairBits:
+        return self.ranker._offered_bits(self.new.take(rows))
+
     def _orders(self, rows: Ints, predicted: PairBits) -> Orders:
         ranker, ids = self.ranker, {name: cells[rows] for name, cells in (self.new.ids or {}).items()}
-        answers = decoding.answers(ranker, predicted)
-        return Orders(ranker.labels_, (rows + 1).tolist(), answers, decoding.states_ties(ranker), ids, self.best)
+        answers = ranker._answers_from(predicted)
+        return Orders(ranker.labels_, (rows + 1).tolist(), answers, ranker._decodes_ties(), ids, self.best)
 
 
 def read_forecast(
@@ -122,11 +123,8 @@ def read_forecast(
     path = path_of(source, data_dir)
     second = [] if options.features is None else [Path(options.features)]
     refuse_overwriting([out] if out else [], [model, table_file(path), *second])
-    ranker = parameters.read_with(
-        load_model(model), **{name: value for name, value in overrides.items() if value is not None}
-    )
-    remembered = ReadOptions.from_json(ranker.reading_)
-    new = read_rows(path, ranker.schema_.features, ranker.labels_, remembered, options, unseen)
+    ranker = load_model(model)._with_decoding(**{name: value for name, value in overrides.items() if value is not None})
+    new = read_rows(path, ranker.schema_.features, ranker.labels_, ranker.schema_.reading, options, unseen)
     if rows and max(rows) > len(new.x):
         raise InputError(f"{source} has {len(new.x):,} rows, so there is no row {max(rows)}")
     return Forecast(ranker, new, np.array([*dict.fromkeys(rows)]) - 1 if rows else np.arange(len(new.x)), best)

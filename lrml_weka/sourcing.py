@@ -6,20 +6,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from lrml_weka.data import catalogue, frames
-from lrml_weka.data.dataset import Dataset, only_features
+from lrml_weka.data.catalogue import benchmarks
+from lrml_weka.data.catalogue.sources import is_file
+from lrml_weka.data.dataset import Dataset, only_features, with_facts
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import load, load_test
+from lrml_weka.data.reading.datasets import load, load_test
 from lrml_weka.data.schema import Text
-from lrml_weka.data.sources import is_file
 from lrml_weka.errors import InputError
 
 
 def load_all(sources: Iterable[str], options: ReadOptions, data_dir: Path | None) -> list[Dataset]:
     """The options are for the files among them, since the catalogue's sets need none."""
-    names = catalogue.expand(sources)
+    names = benchmarks.expand(sources)
     # What was asked of the rows is never dropped in silence.
     of_rows = ReadOptions(group=options.group, weight=options.weight, folds=options.folds)
     return [load(name, options if is_file(name) or len(names) == 1 else of_rows, data_dir) for name in names]
@@ -50,7 +48,7 @@ class Sources:
         if isinstance(data, Mapping):
             return [replace(self.dataset(one), name=str(name)) for name, one in data.items()]
         given = [data] if isinstance(data, str | os.PathLike | Dataset) or _is_x_and_y(data) else data
-        sources = [name for one in given for name in (catalogue.expand([one]) if isinstance(one, str) else [one])]
+        sources = [name for one in given for name in (benchmarks.expand([one]) if isinstance(one, str) else [one])]
         return list(map(self.dataset, sources))
 
     def test_set(self, test: Any) -> Callable[[Dataset], Dataset] | None:
@@ -70,11 +68,10 @@ class Sources:
         elif not isinstance(data, Dataset):
             if not (isinstance(data, tuple | list) and len(data) == 2):
                 raise InputError(f"data is a Dataset, a catalogue name, a path or (X, y), not a {type(data).__name__}")
-            data = frames.to_dataset(*data)
+            data = Dataset(*data)
         for role, name in columns.items():
             data = _with_role(data, role, name)
-        data = frames.with_groups(data, None if "groups" in columns else self.groups)
-        return frames.with_weights(data, None if "weights" in columns else self.weights)
+        return with_facts(data, **{role: getattr(self, role) for role in ("groups", "weights") if role not in columns})
 
     def _options(self) -> ReadOptions:
         columns = self._columns()
@@ -95,15 +92,11 @@ def _with_role(data: Dataset, role: str, name: str) -> Dataset:
         if getattr(data, role) is not None and data.schema.roles.get(role, name).casefold() == name.casefold():
             return data
         if role == "groups" and name in (data.ids or {}):
-            return frames.with_groups(data, (data.ids or {})[name])
+            return with_facts(data, groups=(data.ids or {})[name])
         raise InputError(f"{data.name} has no column {name!r} to take the {role} from")
     place = names.index(name)
     feature, cells = data.features[place], data.x[:, place]
     rest = only_features(data, [at for at in range(len(names)) if at != place])
     if role == "weights":
-        return frames.with_weights(rest, cells if feature.values is None else data.X[name].astype(str))
-    cells = cells if isinstance(feature, Text) else cells.astype(float)
-    if role == "groups":
-        return frames.with_groups(rest, cells)
-    frames.group_codes(cells, len(data), "folds")
-    return replace(rest, folds=np.unique(cells, return_inverse=True)[1])
+        return with_facts(rest, weights=cells if feature.values is None else data.X[name].astype(str))
+    return with_facts(rest, **{role: cells if isinstance(feature, Text) else cells.astype(float)})

@@ -41,7 +41,7 @@ def inspect(
     lrml inspect votes.csv --pairs model_a,model_b,winner
     """
     from lrml_weka.archive import is_archive
-    from lrml_weka.data.reading import read
+    from lrml_weka.data.reading.datasets import read
     from lrml_weka.experiments import inspection
     from lrml_weka.models.manifest import describe_model
     from lrml_weka.report import inspection_sheets, terminal
@@ -100,7 +100,7 @@ def list_datasets(data_dir: data_flags.DataDir = None, as_json: flags.AsJson = F
     lrml datasets list
     lrml datasets list --data-dir data --json
     """
-    from lrml_weka.data.catalogue import COLLECTIONS, locate
+    from lrml_weka.data.catalogue.benchmarks import COLLECTIONS, locate
     from lrml_weka.report.sheets import Sheet, plain_columns
     from lrml_weka.report.terminal import print_sheets
 
@@ -139,15 +139,15 @@ def fetch(
     lrml datasets fetch glass sat11-rand
     lrml datasets fetch all-aslib --data-dir data
     """
-    from lrml_weka.data import catalogue
+    from lrml_weka.data.catalogue import benchmarks
 
     wanted = [name for text in names or ["all"] for name in text.split(",")]
-    members = list(dict.fromkeys(catalogue.expand(wanted)))
+    members = list(dict.fromkeys(benchmarks.expand(wanted)))
     files: list[str] = []
     for name in members:
         if sys.stderr and sys.stderr.isatty():
             support.note(f"fetching {name} ({len(files) + 1} of {len(members)})")
-        files.append(str(catalogue.fetch(name, mirror, data_dir)))
+        files.append(str(benchmarks.fetch(name, mirror, data_dir)))
     if as_json:
         support.print_json({"files": files})
     else:

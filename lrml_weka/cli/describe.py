@@ -23,10 +23,10 @@ def describe(
     lrml describe votes.csv --pairs a,b,winner --group voter
     """
     from lrml_weka import describing
-    from lrml_weka.data.reading import read
+    from lrml_weka.data.reading.datasets import read
     from lrml_weka.files import prepare_folder, refuse_overwriting
-    from lrml_weka.report.description_screen import print_description
-    from lrml_weka.report.description_sheets import FILES
+    from lrml_weka.report.description.screen import print_description
+    from lrml_weka.report.description.sheets import FILES
 
     file = read(data, reading.options(), reading.data_dir)
     if out:

@@ -58,25 +58,24 @@ def replicate(
     running = run.prepare()
 
     from lrml_weka import api
-    from lrml_weka.report import terminal, thesis_sheets
+    from lrml_weka.report import terminal
+    from lrml_weka.report.replication import tables as report
 
     if dry_run:
         plan = api.plan_replication(datasets, tables, protocol, weka, engine, data_dir, running["cache"])
-        return (
-            support.print_json(plan.to_json()) if as_json else terminal.print_sheets([thesis_sheets.plan_sheet(plan)])
-        )
+        return support.print_json(plan.to_json()) if as_json else terminal.print_sheets([report.plan_sheet(plan)])
     prepare_folder(out)
     result = api.replicate(datasets, tables, protocol, weka=weka, engine=engine, data_dir=data_dir, **running)
     _delivered(result, out, as_json)
     if not as_json:
-        support.say(thesis_sheets.conclusion(result), "")
-        sheets = [*thesis_sheets.table_sheets(result, with_quoted=False), *thesis_sheets.further_sheets(result)]
+        support.say(report.conclusion(result), "")
+        sheets = [*report.table_sheets(result, with_quoted=False), *report.further_sheets(result)]
         # Without a cell there is no verdict, and what was asked for is the answer.
-        terminal.print_sheets(sheets if details or not result.cells else thesis_sheets.inexact_sheets(result))
+        terminal.print_sheets(sheets if details or not result.cells else report.inexact_sheets(result))
         support.say(
             *[] if details or not result.cells else ["--details prints every table, and --out writes a report."]
         )
-        support.say(*thesis_sheets.verdict_lines(result))
+        support.say(*report.verdict_lines(result))
     for error in result.errors:
         support.note(error)
     raise Exit(0 if result.passed else 1)
@@ -107,7 +106,8 @@ def evaluate(
     running = run.prepare()
 
     from lrml_weka import api
-    from lrml_weka.report import conclusions, evaluation_sheets, terminal
+    from lrml_weka.report import terminal
+    from lrml_weka.report.evaluation import conclusions, score_sheets
 
     ranker, (datasets, splitting) = model.ranker(), split.data([data], reading)
     if len(datasets) > 1:
@@ -118,7 +118,7 @@ def evaluate(
     _delivered(result, out, as_json)
     if not as_json:
         support.say(*conclusions.of_evaluation(result), "")
-        terminal.print_sheets(evaluation_sheets.terminal_sheets(result, curve, details))
+        terminal.print_sheets(score_sheets.terminal_sheets(result, curve, details))
 
 
 def _several(what: str, panel: str = flags.MODEL) -> Any:
@@ -175,7 +175,8 @@ def compare(
 
     from lrml_weka import api
     from lrml_weka.rankers import building
-    from lrml_weka.report import comparison_sheets, conclusions, terminal
+    from lrml_weka.report import terminal
+    from lrml_weka.report.evaluation import comparison_sheets, conclusions
 
     sweeps = {
         "base": _values("base", base) or (["logistic"] if ridge and not trees else []),

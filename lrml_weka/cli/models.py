@@ -29,9 +29,8 @@ def fit(
     """
     support.prepare_rankers(heap)
 
-    from lrml_weka.data.reading import read
+    from lrml_weka.data.reading.datasets import read
     from lrml_weka.experiments.training import train_and_save
-    from lrml_weka.rankers import identities, naming
     from lrml_weka.report.details import detail_lines
 
     ranker, file = training.ranker(n_jobs=jobs or -1), read(data, reading.options(), reading.data_dir)
@@ -40,14 +39,14 @@ def fit(
     if as_json:
         summary = {
             "model": str(model),
-            "ranker": naming.describe(ranker),
+            "ranker": ranker._short_name(),
             "rows": len(dataset),
             "labels": dataset.labels,
         }
-        environment = support.with_command(identities.versions(ranker))
+        environment = support.with_command(ranker._library_versions())
         support.print_json({**summary, "details": ranker.details(), "environment": environment})
     else:
-        trained = f"Trained {naming.describe(ranker)} on {len(dataset):,} rows of {dataset.name}"
+        trained = f"Trained {ranker._short_name()} on {len(dataset):,} rows of {dataset.name}"
         support.say(
             f"{trained} to rank {len(dataset.labels)} labels, and wrote {model}.", *detail_lines(ranker.details())
         )

@@ -111,12 +111,12 @@ class _SweptModelFlags:
 @dataclass(frozen=True)
 class ModelFlags(CommonModelFlags, _SweptModelFlags):
     def ranker(self, **further: Any) -> "Ranker":
-        from lrml_weka.rankers import building, naming
+        from lrml_weka.rankers import building
 
         flags, options = {**self.settings(), **further}, building.parse_options(self.options or [])
         ranker = building.build(self.learner, flags, options)
         for idle in building.idle_flags(self.learner, flags, options):
-            support.note(f"--{'base-seed' if idle == 'seed' else idle} has no effect on {naming.describe(ranker)}")
+            support.note(f"--{'base-seed' if idle == 'seed' else idle} has no effect on {ranker._short_name()}")
         return ranker
 
 

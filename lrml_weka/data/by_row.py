@@ -1,12 +1,13 @@
-"""Taking rows and telling data apart, for any record whose arrays have one entry for each row."""
+"""Taking rows, freezing and fingerprints, for any record whose arrays have one entry for each row."""
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields, is_dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lrml_weka.orders.types import Ints
 
@@ -27,10 +28,37 @@ def _taken(part: Any, rows: Ints) -> Any:
     return part.take(rows) if hasattr(part, "take") else part
 
 
-def freeze(record: Any) -> None:
-    for leaf in _leaves(record):
-        if isinstance(leaf, np.ndarray):
-            leaf.setflags(write=False)
+def read_only(part: Record) -> Record:
+    """Return an array, a dict or a dataclass whose arrays cannot be written to. The caller's own stay as they are."""
+    return cast(Record, _with_arrays(part, _read_only_view))
+
+
+def writable_copy(part: Record) -> Record:
+    """Return a copy of a dataclass, all of whose arrays can be written to."""
+    return cast(Record, _with_arrays(part, np.array))
+
+
+def _read_only_view(array: NDArray[Any]) -> NDArray[Any]:
+    if array.flags.writeable:
+        array = array.view()
+        array.setflags(write=False)
+    return array
+
+
+def _with_arrays(part: Any, change: Callable[[NDArray[Any]], NDArray[Any]]) -> Any:
+    if isinstance(part, np.ndarray):
+        return change(part)
+    if isinstance(part, dict):
+        return {name: _with_arrays(cells, change) for name, cells in part.items()}
+    if not (is_dataclass(part) and hasattr(part, "take")):
+        return part
+    parts = {one.name: _with_arrays(getattr(part, one.name), change) for one in fields(part)}
+    if all(new is getattr(part, name) for name, new in parts.items()):
+        return part
+    # The constructor is passed over, since a data set's would make the arrays read-only again.
+    other = object.__new__(type(part))
+    vars(other).update(parts)
+    return other
 
 
 def fingerprint(record: Any) -> str:
@@ -45,7 +73,7 @@ def fingerprint(record: Any) -> str:
     return digest.hexdigest()
 
 
-def array_bytes(array: np.ndarray[Any, Any]) -> bytes:
+def array_bytes(array: NDArray[Any]) -> bytes:
     """The same on every machine, and for every kind of NaN."""
     match array.dtype.kind:
         case "b":

@@ -2,9 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property, partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from lrml_weka.data import by_row, limits
 from lrml_weka.data.schema import Feature, Rows, Schema, Text, has_text
 from lrml_weka.data.truth import Truth
-from lrml_weka.data.units import units_of
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.types import Floats, Ints, Relations
 
@@ -21,9 +20,20 @@ from lrml_weka.orders.types import Floats, Ints, Relations
 Ids: TypeAlias = dict[str, NDArray[np.object_]]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class Dataset:
-    """Rows with their features, their rankings and all else that is known of them. `read_dataset` makes one.
+    """Rows with their features, their rankings and all else that is known of them. Nothing in it can be written to.
+
+    `read_dataset` makes one from a table.
+
+    Parameters
+    ----------
+    X, y
+        As in `Ranker.fit`.
+    values : {"costs", "scores"}, optional
+        Says that `y` holds these rather than positions. The smallest cost is best, and the largest score.
+    weights, groups, folds, counts : array of shape (rows,), optional
+    name : str, optional
 
     Attributes
     ----------
@@ -37,8 +47,8 @@ class Dataset:
         [i, a, b] says that row i prefers a to b. `preferences.ties` tells ties from unknown pairs.
     truth : object
         Its `values` are None, or have the costs or scores as `numbers`.
-    weights, groups, folds : ndarray of shape (rows,), or None
-        Groups and folds are numbered from 0.
+    weights, groups, folds, counts : ndarray of shape (rows,), or None
+        Groups and folds are numbered from 0. A count is how many rows a row stands for.
     ids : dict or None
         Each ID column's texts.
 
@@ -60,6 +70,41 @@ class Dataset:
     name: str = "data"
     #: A benchmark's figures rest on its rows as they are, so nothing is said of rows that repeat.
     is_published: bool = False
+    counts: Ints | None = None
+
+    def __init__(
+        self,
+        X: Any = None,
+        y: Any = None,
+        truth: Truth | None = None,
+        weights: Any = None,
+        groups: Any = None,
+        folds: Any = None,
+        ids: Ids | None = None,
+        name: str = "data",
+        is_published: bool = False,
+        counts: Any = None,
+        *,
+        values: str | None = None,
+        **parts: Any,
+    ) -> None:
+        """Given a `truth`, the other arguments are the fields as they stand, as `dataclasses.replace` passes them."""
+        facts = {"weights": weights, "groups": groups, "folds": folds, "counts": counts}
+        if truth is None:
+            from lrml_weka.data import frames  # Commands that only read files do without pandas.
+
+            found = frames.dataset_fields(X, y, partial(frames.to_truth, values=values))
+            found |= frames.checked_facts(len(found["x"]), **facts)
+        else:
+            found = {"schema": X, "x": y, "truth": truth, "ids": ids, **facts}
+        if unknown := set(parts) - {"schema", "x"}:
+            raise TypeError(f"Dataset takes no {', '.join(sorted(unknown))}")
+        self.__setstate__({**found, **parts, "name": name, "is_published": is_published})
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Unpickled arrays are writable again, and earlier releases pickled their fingerprints."""
+        kept = {one.name: state[one.name] for one in fields(self) if one.name in state}
+        vars(self).update(by_row.read_only(kept))
 
     def take(self, rows: Any) -> "Dataset":
         """Choose rows.
@@ -131,7 +176,7 @@ class Dataset:
     @cached_property
     def units(self) -> Ints | None:
         """Equal for rows that share a group or an ID, and so are not independent. None if each stands alone."""
-        return units_of(self.groups, list((self.ids or {}).values()))
+        return by_row.read_only(units_of(self.groups, list((self.ids or {}).values())))
 
     @property
     def X(self) -> Any:
@@ -145,14 +190,14 @@ class Dataset:
 
         return views.target(self.truth, self.labels, self.ids)
 
-    @cached_property
+    @property
     def fingerprint(self) -> str:
         """SHA-256 of everything in it, names too."""
         return by_row.fingerprint(self)
 
-    @cached_property
+    @property
     def checksum(self) -> str:
-        """SHA-256 of the features, pairs, groups and weights, which results cite. No name counts but a value's."""
+        """SHA-256 of all that a ranker learns from, which results cite. No name counts but a value's."""
         header = [self.x.shape, len(self.labels), [feature.values for feature in self.features]]
         digest = hashlib.sha256(json.dumps(header).encode() + by_row.array_bytes(self.x))
         if len(self) * len(self.labels) ** 2 > limits.MAX_PAIR_CELLS:
@@ -161,7 +206,9 @@ class Dataset:
             for kind in ("relations", "ties")[: 1 + self.truth.tied.any()]:
                 for _, rows in self.truth.batches():
                     digest.update(by_row.array_bytes(getattr(rows, kind)))
-        for part in (self.groups, self.weights):
+        if values := self.truth.values:
+            digest.update(by_row.fingerprint(values).encode())
+        for part in (self.groups, self.weights, self.counts, self.truth.offered):
             digest.update(b"" if part is None else by_row.array_bytes(part))
         return digest.hexdigest()
 
@@ -203,6 +250,35 @@ def only_features(data: Dataset, columns: Sequence[int]) -> Dataset:
     return with_features(data, [data.features[at] for at in columns], data.x[:, list(columns)])
 
 
+def with_facts(data: Dataset, **facts: Any) -> Dataset:
+    """Return the data set with a caller's groups, weights or folds. None leaves the data set's own."""
+    from lrml_weka.data import frames
+
+    checked = frames.checked_facts(len(data), **facts)
+    return replace(data, **checked) if checked else data
+
+
+def row_weights(data: Dataset) -> Floats | None:
+    """Return how much each row counts in a mean: its weight times its count."""
+    if data.counts is None:
+        return data.weights
+    return data.counts * (np.ones(len(data)) if data.weights is None else data.weights)
+
+
+def written_out(data: Dataset) -> Dataset:
+    """Return each row as often as its count says. The copies are separate cases, unless a unit joins them."""
+    if data.counts is None:
+        return data
+    limits.check_written_out(int(data.counts.sum()), len(data.features))
+    rows = np.repeat(np.arange(len(data)), data.counts)
+    out = replace(data, counts=None).take(rows)
+    if data.ids and units_of(None, list(data.ids.values())) is not None:
+        return out
+    copies = np.arange(len(rows)) - (data.counts.cumsum() - data.counts)[rows]
+    ids = out.ids or {"counted row": (rows + 1).astype(str).astype(object)}
+    return replace(out, ids={**ids, "copy": (copies + 1).astype(str).astype(object)})
+
+
 def without_text(data: Dataset) -> Dataset:
     """For code that can only work on numbers."""
     plain = [at for at, feature in enumerate(data.features) if not isinstance(feature, Text)]
@@ -212,3 +288,20 @@ def without_text(data: Dataset) -> Dataset:
 def ordering_rows(data: Dataset) -> Dataset:
     """The rows that prefer some label to another."""
     return data.take(np.flatnonzero(data.truth.ordered))
+
+
+def units_of(groups: Ints | None, ids: Sequence[NDArray[np.object_]]) -> Ints | None:
+    """Rows are one unit if a chain of equal groups or equal IDs joins them. An empty ID equals no other."""
+    numbers: dict[Hashable, int] = {}
+    keys = (key if any(key) else row for row, key in enumerate(zip(*ids, strict=True)))
+    cases = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64)
+    if len(numbers) == len(cases):
+        return groups
+    if groups is None:
+        return cases
+
+    from scipy import sparse  # Slow to import, and seldom needed.
+
+    nodes = len(numbers) + int(groups.max()) + 1
+    links = sparse.coo_array((np.ones(len(cases)), (cases, len(numbers) + groups)), shape=(nodes, nodes))
+    return np.asarray(sparse.csgraph.connected_components(links, directed=False)[1][cases], np.int64)

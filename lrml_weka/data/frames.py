@@ -1,7 +1,7 @@
 """Arrays and data frames from Python callers, checked and turned into data sets, and back."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
 
@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lrml_weka.data.dataset import Dataset, Ids
 from lrml_weka.data.limits import check_size
 from lrml_weka.data.schema import Feature, Numeric, Rows, Schema, empty_rows, feature_of
 from lrml_weka.data.truth import Truth, Values
@@ -53,7 +52,7 @@ def column_names(table: Any) -> tuple[str, ...] | None:
     return None if all(isinstance(name, Integral) for name in names) else tuple(map(str, names))
 
 
-def to_dataset(X: Any, y: Any, read_truth: Callable[[Any], Truth] = lambda y: Truth(to_preferences(y))) -> Dataset:
+def dataset_fields(X: Any, y: Any, read_truth: Callable[[Any], Truth]) -> dict[str, Any]:
     frame = _frame(X)
     features = tuple(_feature(str(name), frame[name]) for name in frame.columns)
     x, truth, labels = _cells(frame, features), read_truth(y), column_names(y)
@@ -62,10 +61,10 @@ def to_dataset(X: Any, y: Any, read_truth: Callable[[Any], Truth] = lambda y: Tr
     _refuse_repeats("y", labels or ())
     is_named, numbered = column_names(X) is not None, (f"L{at + 1}" for at in range(truth.labels))
     schema = Schema(features, tuple(labels or numbered), is_named, labels is not None, from_frame=is_named)
-    return Dataset(schema, x, truth, ids=_ids(frame))
+    return {"schema": schema, "x": x, "truth": truth, "ids": _ids(frame)}
 
 
-def _ids(frame: Any) -> Ids | None:
+def _ids(frame: Any) -> dict[str, Any] | None:
     """A named index, as `load_dataset` makes one."""
     index = frame.index
     if None in index.names:
@@ -107,14 +106,18 @@ def to_preferences(y: Any, predicted: bool = False) -> Preferences:
     return Preferences.of(values == 1)
 
 
+def to_truth(y: Any, values: str | None = None) -> Truth:
+    return Truth(to_preferences(y)) if values in (None, "positions") else to_values(y, str(values))
+
+
 def to_values(y: Any, kind: str = "costs") -> Truth:
     """From costs or scores of shape (rows, m), or from a data set that has them."""
     if kind not in ("costs", "scores"):
         raise InputError(f"values must be one of costs, scores, not {kind!r}")
-    if isinstance(y, Dataset):
-        if y.truth.values is None:
+    if isinstance(truth := getattr(y, "truth", None), Truth):
+        if truth.values is None:
             raise InputError(f"{y.name} has no costs or scores: read it with values='costs' or values='scores'")
-        return y.truth
+        return truth
     if getattr(y, "attrs", {}).get(VALUES_LEFT_OUT):
         raise InputError(
             "y holds only the positions of its costs or scores: give the Dataset from read_dataset instead"
@@ -136,7 +139,7 @@ def _target_numbers(y: Any, meaning: str) -> Floats:
     if values.ndim not in (2, 3) or values.shape[1] < 2:
         raise InputError(f"y needs a column for each of at least two labels, but has shape {values.shape}")
     check_size(*values.shape[:2])
-    return np.asarray(values)
+    return np.array(values)
 
 
 def to_rows(X: Any, schema: Schema, model: str = "the model") -> Rows:
@@ -247,34 +250,44 @@ def _numbers(column: Any) -> Any:
     return pd.to_timedelta(column).to_numpy() / np.timedelta64(1, "ms")
 
 
-def with_groups(data: Dataset, groups: Any) -> Dataset:
-    return data if groups is None else replace(data, groups=group_codes(groups, len(data)))
+def checked_facts(rows: int, **facts: Any) -> dict[str, Any]:
+    """Return a caller's groups, weights, folds and counts as a data set holds them, without those that are None."""
+    checks = {"groups": group_codes, "weights": checked_weights, "folds": _fold_numbers, "counts": _checked_counts}
+    return {name: checks[name](cells, rows) for name, cells in facts.items() if cells is not None}  # type: ignore[operator]
+
+
+def _fold_numbers(folds: Any, rows: int) -> Ints:
+    group_codes(folds, rows, "folds")
+    return np.unique(folds, return_inverse=True)[1]
+
+
+def _checked_counts(counts: Any, rows: int) -> Ints:
+    values = checked_weights(counts, rows, "counts")
+    if (wrong := np.flatnonzero(values % 1)).size:
+        raise InputError(f"counts, row {wrong[0]}: a count is a whole number, not {values[wrong[0]]}")
+    return values.astype(np.int64)
 
 
 def group_codes(groups: Any, rows: int, name: str = "groups") -> Ints:
     """`groups` has one value for each row, and equal values mark a group."""
     values = np.asarray(groups, dtype=object)
     if values.shape != (rows,):
-        raise InputError(f"groups needs one value for each of the {rows:,} rows, but has shape {values.shape}")
+        raise InputError(f"{name} needs one value for each of the {rows:,} rows, but has shape {values.shape}")
     codes = pd.factorize(values)[0]
     if (codes < 0).any():
         raise InputError(f"{name}, row {np.flatnonzero(codes < 0)[0]}: the {name[:-1]} is missing")
     return np.asarray(codes, np.int64)
 
 
-def with_weights(data: Dataset, weights: Any) -> Dataset:
-    return data if weights is None else replace(data, weights=checked_weights(weights, len(data)))
-
-
-def checked_weights(weights: Any, rows: int) -> Floats:
+def checked_weights(weights: Any, rows: int, name: str = "sample_weight") -> Floats:
     try:
         values = np.array(weights, dtype=np.float64)
     except (TypeError, ValueError) as error:
-        raise InputError(f"sample_weight must hold numbers: {error}") from error
+        raise InputError(f"{name} must hold numbers: {error}") from error
     if values.shape != (rows,):
-        raise InputError(f"sample_weight needs one value for each of the {rows:,} rows, but has shape {values.shape}")
+        raise InputError(f"{name} needs one value for each of the {rows:,} rows, but has shape {values.shape}")
     if (wrong := np.flatnonzero(~np.isfinite(values) | (values < 0))).size:
-        raise InputError(f"sample_weight, row {wrong[0]}: a weight is a number of at least 0, not {values[wrong[0]]}")
+        raise InputError(f"{name}, row {wrong[0]}: a weight is a number of at least 0, not {values[wrong[0]]}")
     if not values.any():
-        raise InputError("every weight in sample_weight is zero")
+        raise InputError(f"every weight in {name} is zero")
     return values

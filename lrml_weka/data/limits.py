@@ -12,6 +12,8 @@ _BYTES_PER_PAIR_CELL = 10
 MAX_TABLE_CELLS = 50_000_000
 #: Sixteen for the text, and eight for the number.
 _BYTES_PER_TABLE_CELL = 24
+#: Rows that counts stand for, where they are written out.
+MAX_WRITTEN_OUT = 1_000_000
 #: A text column with more distinct values is an identifier or free text, unless it is declared nominal.
 MAX_UNDECLARED_VALUES = 1000
 
@@ -34,6 +36,17 @@ def check_size(rows: int, labels: int) -> None:
             f"every row would take about {_gigabytes(cells * _BYTES_PER_PAIR_CELL)}. "
             f"Use at most {MAX_PAIR_CELLS // labels**2:,} rows, or fewer labels. "
             "Only the learners blend, consensus and rpc take more, from a log of comparisons (--pairs)"
+        )
+
+
+def check_written_out(rows: int, features: int) -> None:
+    """For work that writes counted rows out."""
+    most = min(MAX_WRITTEN_OUT, MAX_TABLE_CELLS // max(features, 1))
+    if rows > most:
+        raise InputError(
+            f"the counts come to {rows:,} rows, but at most {most:,} can be written out for this work. "
+            "describe and the learners logit and consensus take any counts. For other learners, give the column as "
+            "weight (--weight): a fold then holds all of a row's count"
         )
 
 

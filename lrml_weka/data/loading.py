@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from lrml_weka.data import by_row, frames
+from lrml_weka.data import frames
 from lrml_weka.data.dataset import Dataset
-from lrml_weka.data.notes import warn
 from lrml_weka.data.options import Frame, ReadOptions
-from lrml_weka.data.reading import load
+from lrml_weka.data.reading.datasets import load
 from lrml_weka.data.views import NamedRelations
+from lrml_weka.errors import warn
 
 Column = str | int | None
 Columns = Column | Sequence[str | int]
@@ -110,9 +110,7 @@ def read_dataset(
         sheet=sheet,
         xml=xml,
     )
-    data = load(source, options, None if data_dir is None else Path(data_dir))
-    by_row.freeze(data)
-    return data
+    return load(source, options, None if data_dir is None else Path(data_dir))
 
 
 def load_dataset(

@@ -8,8 +8,33 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias, TypeGuard
 
-from lrml_weka.data.training_header import TrainingHeader
 from lrml_weka.errors import InputError
+
+
+@dataclass(frozen=True)
+class TrainingHeader:
+    #: Every column's name, those of `--features` too.
+    columns: tuple[str, ...]
+    #: What a survey asked, by the column's name.
+    questions: Mapping[str, str]
+    #: The columns that held the rankings.
+    rankings: tuple[str, ...]
+    #: The numeric features that were dates.
+    dates: tuple[str, ...] = ()
+    #: The ID columns of the table that `--features` named.
+    joined_by: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: dict(part) if name == "questions" else list(part) for name, part in vars(self).items()}
+
+    @classmethod
+    def from_json(cls, kept: Any) -> "TrainingHeader":
+        try:
+            lists = {name: tuple(map(str, kept[name])) for name in ("columns", "rankings", "dates", "joined_by")}
+            return cls(questions={str(name): str(text) for name, text in kept["questions"].items()}, **lists)
+        except (AttributeError, KeyError, TypeError):
+            raise InputError("the model file is damaged: its record of the training file cannot be read") from None
+
 
 #: A data frame of pandas, Polars or another library.
 Frame: TypeAlias = Any

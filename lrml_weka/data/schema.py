@@ -1,4 +1,4 @@
-"""What the columns of a data set are."""
+"""What the columns of a data set are. A fitted ranker keeps its schema, and every later input passes through it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from lrml_weka.data.options import DEFAULTS, ReadOptions
 from lrml_weka.orders.types import Floats
 
 #: Shape (rows, features). Floats, with NaN for a missing value; objects if a feature is text.
@@ -114,3 +115,52 @@ class Schema:
     roles: Mapping[str, str] = field(default_factory=dict, compare=False)
     #: In a survey, the question that each feature answers, by the feature's name.
     questions: Mapping[str, str] = field(default_factory=dict, compare=False)
+    #: How the training table was read, without its paths. It has no header where the data were `X` and `y`.
+    reading: ReadOptions = field(default=DEFAULTS, compare=False)
+    #: For each column of `--per-label`: the features that it became, one for each label.
+    per_label: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
+    #: Whether the labels are only places in a row, as those of `--long chosen` are.
+    nameless_options: bool = field(default=False, compare=False)
+
+    @property
+    def dates(self) -> tuple[str, ...]:
+        """The numeric features that hold milliseconds since 1970."""
+        return self.reading.header.dates if self.reading.header else ()
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the part of a model file's manifest that describes the columns."""
+        return {
+            "features": [feature.to_json() for feature in self.features],
+            "questions": dict(self.questions),
+            "named_features": self.named_features,
+            "labels": self.labels,
+            "named_labels": self.named_labels,
+            "reading": self.reading.to_json() or None,
+            "per_label": dict(self.per_label),
+            "nameless_options": self.nameless_options,
+        }
+
+    @classmethod
+    def from_json(cls, manifest: Mapping[str, Any]) -> "Schema":
+        """Read a manifest of any format. Damage raises `ValueError`, `KeyError` or `TypeError`."""
+        features, labels = tuple(map(feature_from_json, manifest["features"])), distinct_names(manifest["labels"], 2)
+        names = distinct_names([feature.name for feature in features], 0)
+        # Format 1 does not say whether the labels had names, but only numbers them where they had none.
+        numbered = labels == tuple(f"L{at + 1}" for at in range(len(labels))) and not manifest["named_features"]
+        per_label = {str(name): tuple(made) for name, made in dict(manifest.get("per_label", {})).items()}
+        if any(len(made) != len(labels) or not set(made) <= set(names) for made in per_label.values()):
+            raise ValueError("the labels' features are not among the features")
+        return cls(
+            features,
+            labels,
+            bool(manifest["named_features"]),
+            bool(manifest.get("named_labels", not numbered)),
+            questions={str(name): str(text) for name, text in dict(manifest.get("questions", {})).items()},
+            reading=ReadOptions.from_json(manifest.get("reading")),
+            per_label=per_label,
+            nameless_options=bool(manifest.get("nameless_options")),
+        )
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Pickles of earlier releases lack the newer fields."""
+        vars(self).update({"per_label": {}, **state})

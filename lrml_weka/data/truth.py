@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lrml_weka.data.by_row import taken
+from lrml_weka.data.by_row import read_only, taken
 from lrml_weka.data.limits import check_size
 from lrml_weka.orders.degradations import DEGRADATIONS, Seed
 from lrml_weka.orders.listed import ListedPairs
@@ -62,6 +62,25 @@ class Truth:
 
     preferences: Preferences | ListedPairs
     values: Values | None = None
+    #: What it means that a row does not list a label: "last", "absent" or "unknown". None where nobody has said.
+    #: Under "last", `preferences` already has such a label below every listed one.
+    unlisted: str | None = None
+    #: Shape (rows, m): the labels that each row lists. None where all rows list all, and in a log of comparisons.
+    mentioned: Bools | None = None
+    #: In a log whose columns are sides, such as home and away: each row's label on the first side.
+    first_side: Ints | None = None
+
+    @property
+    def offered(self) -> Bools | None:
+        """Shape (rows, m): the labels that are on offer. None where all are."""
+        return self.mentioned if self.unlisted == "absent" else None
+
+    def with_unlisted_last(self) -> "Truth":
+        """Return the truth in which each label that a row does not list is below all that it lists."""
+        if self.mentioned is None:
+            return replace(self, unlisted="last")
+        below = self.mentioned[:, :, None] & ~self.mentioned[:, None, :]
+        return replace(self, preferences=replace(self.dense, relations=self.dense.relations | below), unlisted="last")
 
     def __len__(self) -> int:
         held = self.preferences
@@ -84,15 +103,15 @@ class Truth:
         if isinstance(self.preferences, Preferences):
             return self.preferences
         check_size(len(self), self.labels)
-        return self.preferences.dense()
+        return read_only(self.preferences.dense())
 
     @cached_property
     def listed(self) -> ListedPairs:
         held = self.preferences
-        return held if isinstance(held, ListedPairs) else ListedPairs.of(held)
+        return held if isinstance(held, ListedPairs) else read_only(ListedPairs.of(held))
 
     def batches(self) -> Iterator[tuple[Ints, Preferences]]:
-        """Stretches of rows with their dense preferences. All but the last have a multiple of 8 rows."""
+        """Batches of rows with their dense preferences. All but the last have a multiple of 8 rows."""
         for rows in row_batches(len(self), self.labels):
             yield rows, (self if len(rows) == len(self) else self.take(rows)).dense
 
@@ -100,15 +119,15 @@ class Truth:
     def ordered(self) -> Ints:
         """How many pairs each row orders."""
         if isinstance(held := self.preferences, ListedPairs):
-            return np.bincount(held.row[~held.tied], minlength=len(self))
-        return np.asarray(held.relations.sum(axis=(1, 2)))
+            return read_only(np.bincount(held.row[~held.tied], minlength=len(self)))
+        return read_only(np.asarray(held.relations.sum(axis=(1, 2))))
 
     @cached_property
     def tied(self) -> Ints:
         """How many pairs each row ties."""
         if isinstance(held := self.preferences, ListedPairs):
-            return np.bincount(held.row[held.tied], minlength=len(self))
-        return np.asarray(held.ties.sum(axis=(1, 2)) // 2)
+            return read_only(np.bincount(held.row[held.tied], minlength=len(self)))
+        return read_only(np.asarray(held.ties.sum(axis=(1, 2)) // 2))
 
     def totals(self, weights: Floats | None = None) -> tuple[Floats, Floats]:
         """Two (m, m) matrices: the weight of the rows that put a ahead of b, and of those that tie them."""
@@ -126,4 +145,4 @@ class Truth:
         """By one of `DEGRADATIONS`. A label that is left out loses its value, which would give its place away."""
         preferences, kept = DEGRADATIONS[name].apply(self.dense, amount, seed)
         values = self.values and replace(self.values, numbers=np.where(kept, self.values.numbers, np.nan), charged=None)
-        return Truth(preferences, values)
+        return replace(self, preferences=preferences, values=values)

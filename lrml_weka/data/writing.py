@@ -5,9 +5,8 @@ from pathlib import Path
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.layouts import LAYOUTS
-from lrml_weka.data.notes import warn
 from lrml_weka.data.tables.text import located
-from lrml_weka.errors import InputError
+from lrml_weka.errors import InputError, warn
 from lrml_weka.files import refuse_overwriting, replacing, write_text
 
 _FORMATS = {name: form for layout in LAYOUTS for name, form in layout.formats.items()}

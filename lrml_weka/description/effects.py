@@ -8,9 +8,10 @@ import numpy as np
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.description.conditions import Condition, conditions_on
 from lrml_weka.description.contrasts import Contraster, Contrasts
-from lrml_weka.description.inference import RISK, holm
+from lrml_weka.description.inference import RISK
 from lrml_weka.description.overall import Overall
 from lrml_weka.description.results import Effect
+from lrml_weka.experiments.significance import holm
 from lrml_weka.orders.types import Floats
 
 #: A number is tested at a few cuts. Once it is known to matter, the cut that shows this best is sought among many.

@@ -22,7 +22,7 @@ def effective_units(weights: Any) -> Floats:
     return ratio(weights.sum(axis=0) ** 2, (weights**2).sum(axis=0))
 
 
-def reach(units: Floats) -> Floats:
+def t_quantile(units: Floats) -> Floats:
     """How many standard errors an interval spans to each side. NaN for a single unit."""
     return np.where(units > 1 + 1e-9, special.stdtrit(np.maximum(units - 1, 1), 1 - RISK / 2), np.nan)
 
@@ -38,18 +38,10 @@ def shares(parts: Any, wholes: Any) -> Floats:
     variance, spread = ratio(squares * units, total**2 * (units - 1)), share * (1 - share)
     # Units that all agree do not prove that every other would.
     per_row = np.where(spread > 1e-12, np.maximum(ratio(variance, spread), ratio(1, units**2)), ratio(1, units))
-    pull = reach(units) ** 2 * per_row
+    pull = t_quantile(units) ** 2 * per_row
     middle, half = (share + pull / 2) / (1 + pull), np.sqrt(pull * spread + pull**2 / 4) / (1 + pull)
     return np.column_stack([share, (middle - half).clip(0, share), (middle + half).clip(share, 1)])
 
 
 def two_sided(z: Floats) -> Floats:
     return np.asarray(2 * special.ndtr(-np.abs(z)))
-
-
-def holm(p_values: Floats) -> Floats:
-    """P-values corrected for how many there are, whatever their dependence."""
-    order = np.argsort(p_values, kind="stable")
-    corrected = np.empty(len(order))
-    corrected[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
-    return corrected.clip(max=1)

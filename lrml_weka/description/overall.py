@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from lrml_weka.description.inference import RISK, holm, ratio, shares, two_sided
+from lrml_weka.description.inference import RISK, ratio, shares, two_sided
 from lrml_weka.description.placings import Placings
 from lrml_weka.description.results import Estimate, LabelSummary, Step
 from lrml_weka.description.worths import Worths
+from lrml_weka.experiments.significance import holm
 from lrml_weka.orders.listed import ListedPairs
 from lrml_weka.orders.types import Bools, Floats, Ints
-from lrml_weka.rankers.consensus import best_order
+from lrml_weka.rankers.baselines.consensus import best_order
 
 
 @dataclass(frozen=True, eq=False)

@@ -107,14 +107,14 @@ class Placings:
 def _summed(truth: Truth, credit: Credit) -> Any:
     """Sparse, rows × labels, with a cell for every label in a known pair, even where the sum is 0."""
     parts = []
-    for pairs in _stretches(truth):
+    for pairs in _batches(truth):
         amounts = np.concatenate([np.broadcast_to(side, pairs.tied.shape) for side in credit(pairs)], dtype=np.float64)
         cells = np.tile(pairs.row, 2), np.concatenate([pairs.ahead, pairs.behind])
         parts.append(sparse.csr_array((amounts, cells), (len(pairs), truth.labels)))
     return sparse.vstack(parts, format="csr")
 
 
-def _stretches(truth: Truth) -> Iterator[ListedPairs]:
+def _batches(truth: Truth) -> Iterator[ListedPairs]:
     if truth.is_listed:
         yield truth.listed
     else:

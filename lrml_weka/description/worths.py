@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 from scipy.sparse.csgraph import connected_components
 
-from lrml_weka.description.inference import effective_units, ratio, reach
+from lrml_weka.description.inference import effective_units, ratio, t_quantile
 from lrml_weka.description.placings import Placings
 from lrml_weka.orders.listed import ListedPairs
 from lrml_weka.orders.types import Floats, Ints
@@ -77,7 +77,7 @@ class Worths:
         others = np.where(np.eye(len(self.wins), dtype=bool), -np.inf, self.logarithms)
         log_odds = self.logarithms - special.logsumexp(others, axis=1)
         slopes = np.eye(len(others)) - special.softmax(others, axis=1)
-        half = reach(self.units) * np.sqrt(((slopes @ self.covariance) * slopes).sum(axis=1).clip(min=0))
+        half = t_quantile(self.units) * np.sqrt(((slopes @ self.covariance) * slopes).sum(axis=1).clip(min=0))
         return np.asarray(special.expit(np.column_stack([log_odds, log_odds - half, log_odds + half])))
 
     def p_values(self, ahead: Ints, behind: Ints) -> Floats:

@@ -1,4 +1,4 @@
-"""Run units of work on a Dask cluster. Each unit carries its data, so workers need no shared disk."""
+"""Run jobs on a Dask cluster. Each job carries its data, so workers need no shared disk."""
 
 import logging
 import pickle
@@ -10,8 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from lrml_weka.errors import InputError, LrmlError, RunError
-from lrml_weka.experiments.executors import Finished
-from lrml_weka.experiments.units import Outcome, Unit, execute
+from lrml_weka.experiments.jobs import Finished, Job, Outcome, execute
 
 CONNECT_SECONDS = 10
 WORKER_WAIT_SECONDS = 60
@@ -27,27 +26,27 @@ class DaskExecutor:
     def workers(self) -> int:
         return self.threads
 
-    def map(self, units: Sequence[Unit]) -> Iterator[Finished]:
+    def map(self, jobs: Sequence[Job]) -> Iterator[Finished]:
         with self._connected() as client:
             try:
-                yield from self._map(client, units)
+                yield from self._map(client, jobs)
             except LrmlError:
                 raise
             except Exception as error:
                 raise RunError(f"lost the Dask scheduler at {self.address}; finished folds are kept") from error
 
-    def _map(self, client: Any, units: Sequence[Unit]) -> Iterator[Finished]:
+    def _map(self, client: Any, jobs: Sequence[Job]) -> Iterator[Finished]:
         import cloudpickle
 
-        waiting = deque(units)
-        sent: dict[Any, Unit] = {}
+        waiting = deque(jobs)
+        sent: dict[Any, Job] = {}
         while waiting or sent:
             self.threads = self._wait_for_a_worker(client)
-            # Only a few units are queued at a time, since the scheduler holds each one's data.
+            # Only a few jobs are queued at a time, since the scheduler holds each one's data.
             while waiting and len(sent) <= 2 * self.threads:
-                unit = waiting.popleft()
+                job = waiting.popleft()
                 # cloudpickle sends a class that a script defines along with it.
-                sent[client.submit(_execute_on_worker, cloudpickle.dumps(unit), pure=False)] = unit
+                sent[client.submit(_execute_on_worker, cloudpickle.dumps(job), pure=False)] = job
             for future in _some_finished(list(sent)):
                 if future.cancelled():
                     raise ConnectionError("the scheduler dropped a fold")
@@ -111,13 +110,13 @@ def _some_finished(futures: list[Any]) -> list[Any]:
 
 def _execute_on_worker(packed: bytes) -> tuple[Outcome, float]:
     try:
-        unit: Unit = pickle.loads(packed)
+        job: Job = pickle.loads(packed)
         # The key that came with a run was made from the sender's libraries; a copy makes it from ours.
-        if any(run.identity and replace(run, data=replace(run.data)).key != run.key for run in unit.runs):
+        if any(run.identity and replace(run, data=replace(run.data)).key != run.key for run in job.runs):
             return RunError("a worker has other code, libraries or arithmetic: install the same build everywhere"), 0
     except ImportError as error:
         return RunError(f"a worker cannot import {error.name}: install it there, or put it on PYTHONPATH"), 0
     except LrmlError as error:
         return error, 0
     started = time.monotonic()
-    return execute(unit, threads=1), time.monotonic() - started
+    return execute(job, threads=1), time.monotonic() - started

@@ -16,8 +16,8 @@ from lrml_weka.experiments.runner import Runner
 from lrml_weka.experiments.runs import Run
 from lrml_weka.experiments.validation import Validation
 from lrml_weka.measures.table import MEASURES, PAIRS, SHORTLISTS, possible, rankable
-from lrml_weka.rankers import checks, parameters
 from lrml_weka.rankers.base import Ranker
+from lrml_weka.rankers.shared import checks
 
 
 def compare(
@@ -75,7 +75,7 @@ def _gap(result: Evaluation) -> float:
 def _refuse_unmeasurable(measure: str, run: Run) -> None:
     if measure not in possible((PAIRS, SHORTLISTS)) and not (run.tested.truth.values and run.data.truth.values):
         raise InputError(f"{measure} needs costs or scores (--values), and {run.data.name} has only rankings")
-    if SHORTLISTS in MEASURES[measure].needs and "coverage" not in parameters.settings(run.ranker):
+    if SHORTLISTS in MEASURES[measure].needs and "coverage" not in run.ranker._all_settings():
         raise InputError(f"{measure} needs a guarantee for single rows (--coverage), which {run.name} does not give")
 
 

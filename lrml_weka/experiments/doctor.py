@@ -6,13 +6,12 @@ from importlib.util import find_spec
 
 from joblib import cpu_count
 
-from lrml_weka.data import catalogue
-from lrml_weka.data.reading import load
+from lrml_weka.data.catalogue import benchmarks
+from lrml_weka.data.reading.datasets import load
 from lrml_weka.errors import LrmlError
 from lrml_weka.files import cache_dir, write_text
 from lrml_weka.jvm.environment import arithmetic, describe_java, describe_python, heap_bytes
-from lrml_weka.rankers import fitting
-from lrml_weka.rankers.multilabel import MultiLabelRanker
+from lrml_weka.rankers.pairs.multilabel import MultiLabelRanker
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ def examine() -> list[Check]:
         "java": lambda: f"{describe_java('thesis')['java']}, heap {heap_bytes() >> 20:,} MiB, {cpu_count()} cores",
         "thesis weka": lambda: _trains("thesis", "br"),
         "current weka": lambda: _trains("current", "meka.classifiers.multilabel.BR"),
-        "data sets": lambda: ", ".join(name for name in catalogue.CATALOGUE if catalogue.locate(name)),
+        "data sets": lambda: ", ".join(name for name in benchmarks.CATALOGUE if benchmarks.locate(name)),
         "dask": lambda: "installed" if find_spec("distributed") else "not installed; only --scheduler needs it",
         "arithmetic": _arithmetic,
     }
@@ -56,7 +55,7 @@ def _cache() -> str:
 
 
 def _trains(weka: str, learner: str) -> str:
-    fitting.fit_dataset(MultiLabelRanker(learner, weka=weka, engine="mulan"), load("iris"))
+    MultiLabelRanker(learner, weka=weka, engine="mulan")._fit_dataset(load("iris"))
     found = describe_java(weka)
     versions = ", ".join(f"{name} {found[name]}" for name in ("weka", "mulan", "meka") if name in found)
     return f"{versions}; trains on iris"

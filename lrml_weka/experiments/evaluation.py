@@ -19,11 +19,10 @@ from lrml_weka.experiments.significance import resampled_t_p
 from lrml_weka.experiments.validation import Validation
 from lrml_weka.measures.coverage import fixed_list_length
 from lrml_weka.measures.scores import average, mean
-from lrml_weka.rankers import decoding, fitting, naming
 from lrml_weka.rankers.base import Ranker
-from lrml_weka.rankers.consensus import ConsensusRanker
+from lrml_weka.rankers.baselines.consensus import ConsensusRanker
 from lrml_weka.rankers.guarantees.statements import RowGuarantee
-from lrml_weka.rankers.preparation import weighed
+from lrml_weka.rankers.shared.preparation import weighed
 
 
 def evaluate(
@@ -33,10 +32,10 @@ def evaluate(
     runs = [replace(run, with_shuffled_features=importance) for run in validation.runs(data, ranker)]
     give_advice(runs[:1])
     repeats = runner.measure(runs, curves=curve, keep_rows=True)
-    baseline = ConsensusRanker(decoder="ties" if decoding.states_ties(ranker) else "pairwise", protocol=ranker.protocol)
+    baseline = ConsensusRanker(decoder="ties" if ranker._decodes_ties() else "pairwise", protocol=ranker.protocol)
     # Quicker here than through a store or a cluster.
     fixed = Runner().measure([_without_features(run, baseline) for run in runs]) if _every_fold_can_learn(runs) else []
-    result = summary(repeats, naming.describe(ranker), runner)
+    result = summary(repeats, ranker._short_name(), runner)
     return replace(
         result,
         consensus=average(fold for repeat in fixed for fold in repeat.folds) if fixed else None,
@@ -50,7 +49,7 @@ def evaluate(
 def give_advice(runs: Sequence[Run]) -> None:
     for run in runs:
         run.check()
-    texts = [text for run in runs for text in fitting.warnings_for(run.ranker, run.degrade(run.data, 0))]
+    texts = [text for run in runs for text in run.ranker._training_warnings(run.degrade(run.data, 0))]
     for text in filter(None, dict.fromkeys([*map(repeats_warning, {run.data: 0 for run in runs}), *texts])):
         warnings.warn(text, LrmlWarning, stacklevel=4)
 
@@ -78,7 +77,7 @@ def summary(repeats: Sequence[Measurement], name: str, runner: Runner) -> Evalua
         protocol=run.ranker.protocol,
         top=run.degraded["top"],
         missing=run.degraded["missing"],
-        main_measure="tau_x" if decoding.states_ties(run.ranker) else "kendall_tau",
+        main_measure="tau_x" if run.ranker._decodes_ties() else "kendall_tau",
         scores=scores,
         fixed_list_length=fixed_list_length(run.tested, covered, guarantee.within) if guarantee and covered else None,
         folds=folds,

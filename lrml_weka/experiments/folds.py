@@ -7,7 +7,7 @@ import numpy as np
 
 from lrml_weka.errors import InputError
 from lrml_weka.orders.types import Ints
-from lrml_weka.rankers import checks
+from lrml_weka.rankers.shared import checks
 
 
 class _JavaRandom:

@@ -6,12 +6,11 @@ import numpy as np
 
 from lrml_weka.data import limits
 from lrml_weka.data.dataset import Dataset
-from lrml_weka.data.notes import warn
 from lrml_weka.data.schema import Text
 from lrml_weka.data.tables.table import listed
-from lrml_weka.errors import InputError
+from lrml_weka.errors import InputError, warn
 from lrml_weka.orders.notation import format_order
-from lrml_weka.rankers.counts import MAX_MODELS, base_models
+from lrml_weka.rankers.registry import MAX_MODELS, base_models
 
 _LEARNERS = ("br", "cc", "clr", "ecc", "rakel", "rpc", "ensemble")
 #: These learn from the known pairs alone, so a long log is no obstacle.

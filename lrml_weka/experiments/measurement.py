@@ -15,9 +15,8 @@ from lrml_weka.orders.answers import Answers
 from lrml_weka.orders.decoders import decode
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.types import Ints
-from lrml_weka.rankers import decoding, fold_work, parameters
 from lrml_weka.rankers.base import Ranker
-from lrml_weka.rankers.fold_work import FoldResult
+from lrml_weka.rankers.shared.fold_result import FoldResult
 
 
 @dataclass(eq=False)
@@ -62,20 +61,20 @@ class Measurement:
         return Diagnostics.total(self.diagnostics_by_fold[fold] for fold in range(self.run.folds))
 
     def add(self, fold: int, result: FoldResult) -> None:
-        ranker, known = fold_work.reader_of(self.run.ranker, result.details), self.run.known(fold)
-        stretches = [self._read(ranker, result, rows, judge, fold) for rows, judge in known.batches()]
+        ranker, known = self.run.ranker._fold_decoder(result.details), self.run.known(fold)
+        batches = [self._read(ranker, result, rows, judge, fold) for rows, judge in known.batches()]
 
         def scored(batches: Sequence[Tallies]) -> Scores:
             return scores_of(joined(batches), known.weights)
 
-        self.by_fold[fold] = scored([one.tallies for one in stretches])
-        self.curve_by_fold[fold] = list(map(scored, zip(*(one.curve for one in stretches), strict=True)))
-        self.shuffled_by_fold[fold] = list(map(scored, zip(*(one.shuffled for one in stretches), strict=True)))
-        regrets = zip(*(one.regrets for one in stretches), strict=True)
+        self.by_fold[fold] = scored([one.tallies for one in batches])
+        self.curve_by_fold[fold] = list(map(scored, zip(*(one.curve for one in batches), strict=True)))
+        self.shuffled_by_fold[fold] = list(map(scored, zip(*(one.shuffled for one in batches), strict=True)))
+        regrets = zip(*(one.regrets for one in batches), strict=True)
         self.regrets_by_fold[fold] = [Tally.joined(parts).mean(known.weights) for parts in regrets]
-        self.diagnostics_by_fold[fold] = Diagnostics.total(one.diagnostics for one in stretches)
-        self.tested[fold] = [one.tested for one in stretches if one.tested]
-        if undone := [one.undone for one in stretches if one.undone]:
+        self.diagnostics_by_fold[fold] = Diagnostics.total(one.diagnostics for one in batches)
+        self.tested[fold] = [one.tested for one in batches if one.tested]
+        if undone := [one.undone for one in batches if one.undone]:
             self.undone[fold] = Tally.joined(undone).mean(known.weights) or 0.0
         self.details[fold] = result.details
         if result.environment not in self.environments:
@@ -83,15 +82,15 @@ class Measurement:
 
     def _read(
         self, ranker: Ranker, result: FoldResult, rows: Ints, judge: Callable[[Answers], Judged], fold: int
-    ) -> "_Stretch":
+    ) -> "_Batch":
         run, predicted, tested = self.run, result.predicted.take(rows), self.run.rows(fold)[1]
-        judged = judge(decoding.answers(ranker, predicted))
+        judged = judge(ranker._answers_from(predicted))
         own = tallies(judged)
 
         def at(threshold: float | None) -> Tallies:
             if threshold == ranker.threshold:
                 return own
-            return tallies(judge(decoding.answers(parameters.read_with(ranker, threshold=threshold), predicted)))
+            return tallies(judge(ranker._with_decoding(threshold=threshold)._answers_from(predicted)))
 
         copies = range(1, 1 + len(run.data.features) * run.with_shuffled_features)
         shuffled = (result.predicted.take(rows + copy * len(tested)) for copy in copies)
@@ -100,10 +99,10 @@ class Measurement:
             undone = formulas.completeness(
                 judge(Answers(Preferences.of(decode(predicted) & ~judged.predicted.relations)))
             )
-        return _Stretch(
+        return _Batch(
             own,
             list(map(at, self.thresholds)),
-            [tallies(judge(decoding.answers(ranker, bits))) for bits in shuffled],
+            [tallies(judge(ranker._answers_from(bits))) for bits in shuffled],
             choosing.regrets_of_best(judged) if judged.values else [],
             Diagnostics.of(judged.truth, judged.predicted, predicted),
             undone,
@@ -112,7 +111,7 @@ class Measurement:
 
 
 @dataclass(frozen=True, eq=False)
-class _Stretch:
+class _Batch:
     """What is read from as many of a fold's rows as fit in memory at once."""
 
     tallies: Tallies

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
-from lrml_weka.experiments.units import Unit
+from lrml_weka.experiments.jobs import Job
 
 #: Until this much work is timed, a rule of thumb is trusted more than the clock, which mostly saw start-up.
 _PRIOR_SECONDS = 20.0
@@ -21,28 +21,28 @@ class Status:
 Progress = Callable[[Status], None]
 
 
-def in_working_order(units: Sequence[Unit]) -> list[Unit]:
+def in_working_order(jobs: Sequence[Job]) -> list[Job]:
     """One fold of every kind comes first, since it times the others and finds what fails. Then the cheapest."""
     seen: Counter[Hashable] = Counter()
-    ranked: list[tuple[bool, float, int, Unit]] = []
-    for unit in units:
-        seen[unit.kind] += 1
-        ranked.append((seen[unit.kind] > 1, unit.cost, len(ranked), unit))
+    ranked: list[tuple[bool, float, int, Job]] = []
+    for job in jobs:
+        seen[job.kind] += 1
+        ranked.append((seen[job.kind] > 1, job.cost, len(ranked), job))
     return [entry[-1] for entry in sorted(ranked)]
 
 
 class Pace:
     """A fold takes as long as the others of its kind. Before any of those, its cost is scaled by the clock."""
 
-    def __init__(self, units: Sequence[Unit], workers: int) -> None:
-        self.left = Counter(unit.kind for unit in units)
-        self.costs = {unit.kind: unit.cost for unit in units}
+    def __init__(self, jobs: Sequence[Job], workers: int) -> None:
+        self.left = Counter(job.kind for job in jobs)
+        self.costs = {job.kind: job.cost for job in jobs}
         self.timings: dict[Hashable, list[float]] = defaultdict(list)
-        self.count, self.workers, self.started = len(units), workers, time.monotonic()
+        self.count, self.workers, self.started = len(jobs), workers, time.monotonic()
 
-    def finish(self, unit: Unit, seconds: float) -> None:
-        self.left[unit.kind] -= 1
-        self.timings[unit.kind].append(seconds)
+    def finish(self, job: Job, seconds: float) -> None:
+        self.left[job.kind] -= 1
+        self.timings[job.kind].append(seconds)
 
     def status(self, text: str = "") -> Status:
         spent = sum(map(sum, self.timings.values()))

@@ -273,7 +273,7 @@ def environment(measurements: Iterable[Measurement]) -> Json:
     records, data = [], {}
     for measurement in measurements:
         records += [record for record in measurement.environments if record not in records]
-        data[measurement.run.data.name] = measurement.run.data.checksum
+        data[measurement.run.data.name] = measurement.run.data
     merged: Json = {}
     for name in sorted({name for record in records for name in record}):
         values = [record[name] for record in records if name in record]
@@ -283,4 +283,4 @@ def environment(measurements: Iterable[Measurement]) -> Json:
             merged[name] = sorted({kernel for kernels in values for kernel in kernels})
         else:
             merged[name] = values[0] if len(set(values)) == 1 else sorted(set(values))
-    return {**merged, "data": data}
+    return {**merged, "data": {name: one.checksum for name, one in data.items()}}

@@ -6,22 +6,20 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from lrml_weka.errors import InputError, LrmlError, LrmlWarning, RunError
-from lrml_weka.experiments.executors import Executor, LocalExecutor
+from lrml_weka.experiments.jobs import Executor, Job, LocalExecutor, sharing_group
 from lrml_weka.experiments.measurement import Measurement
 from lrml_weka.experiments.pace import Pace, Progress, in_working_order
 from lrml_weka.experiments.runs import Run
 from lrml_weka.experiments.store import Store
-from lrml_weka.experiments.units import Unit, sharing_group
-from lrml_weka.rankers import decoding, effort
 from lrml_weka.rankers.base import Ranker
-from lrml_weka.rankers.fold_work import FoldResult
+from lrml_weka.rankers.shared.fold_result import FoldResult
 
 LONG_WAIT_SECONDS = 120
 
 
 @dataclass(frozen=True)
 class Runner:
-    executor: Executor = field(default_factory=lambda: LocalExecutor(jobs=1))
+    executor: Executor = field(default_factory=lambda: LocalExecutor(threads=1))
     store: Store | None = None
     progress: Progress = lambda status: None
 
@@ -32,7 +30,7 @@ class Runner:
         for run in runs:
             run.check()
         measurements = [
-            Measurement(run, tuple(decoding.curve_thresholds(run.ranker) if curves else ()), keep_rows) for run in runs
+            Measurement(run, tuple(run.ranker._curve_thresholds() if curves else ()), keep_rows) for run in runs
         ]
         for text in dict.fromkeys(
             f"{run.name} is not stored: {run.why_not_stored}" for run in runs if self.store and run.why_not_stored
@@ -65,34 +63,32 @@ class Runner:
                 else:
                     missing[shared, fold].append(run)
         if missing:
-            yield from self._computed(
-                in_working_order([Unit(tuple(same), fold) for (_, fold), same in missing.items()])
-            )
+            yield from self._computed(in_working_order([Job(tuple(same), fold) for (_, fold), same in missing.items()]))
 
-    def _computed(self, units: list[Unit]) -> Iterator[tuple[Run, int, FoldResult | LrmlError]]:
-        pace = Pace(units, self.executor.workers())
-        warn_of_a_needless_wait((unit.runs[0].ranker, unit.cost / pace.workers) for unit in units)
+    def _computed(self, jobs: list[Job]) -> Iterator[tuple[Run, int, FoldResult | LrmlError]]:
+        pace = Pace(jobs, self.executor.workers())
+        warn_of_a_needless_wait((job.runs[0].ranker, job.cost / pace.workers) for job in jobs)
         self.progress(pace.status())
-        for unit, outcome, seconds in self.executor.map(units):
-            for at, run in enumerate(unit.runs):
+        for job, outcome, seconds in self.executor.map(jobs):
+            for at, run in enumerate(job.runs):
                 if isinstance(outcome, LrmlError):
                     kind = InputError if isinstance(outcome, InputError) else RunError
-                    failure = kind(f"{run.name}, fold {unit.fold + 1}: {outcome}")
+                    failure = kind(f"{run.name}, fold {job.fold + 1}: {outcome}")
                     failure.__cause__ = outcome.__cause__
-                    yield run, unit.fold, failure
+                    yield run, job.fold, failure
                     continue
                 if self.store and not run.why_not_stored:
-                    self.store.put(run, unit.fold, outcome[at])
-                yield run, unit.fold, outcome[at]
-            pace.finish(unit, seconds)
+                    self.store.put(run, job.fold, outcome[at])
+                yield run, job.fold, outcome[at]
+            pace.finish(job, seconds)
             pace.workers = self.executor.workers()
-            self.progress(pace.status(f", the last for {unit.runs[-1].name}"))
+            self.progress(pace.status(f", the last for {job.runs[-1].name}"))
 
 
 def warn_of_a_needless_wait(waits: Iterable[tuple[Ranker, float]]) -> None:
     by_way: dict[str | None, float] = defaultdict(float)
     for ranker, seconds in waits:
-        by_way[effort.quicker_way(ranker)] += seconds
+        by_way[ranker._quicker_way()] += seconds
     for way, seconds in by_way.items():
         if way and seconds > LONG_WAIT_SECONDS:
             warnings.warn(f"this will take roughly {_in_words(seconds)}; {way}", LrmlWarning, stacklevel=2)

@@ -23,16 +23,13 @@ from lrml_weka.experiments.splits import Splits
 from lrml_weka.measures.judging import Known
 from lrml_weka.orders.degradations import DEGRADATIONS
 from lrml_weka.orders.types import Ints
-from lrml_weka.rankers import effort, fitting, fold_work, identities, naming
 from lrml_weka.rankers.base import Ranker
+from lrml_weka.rankers.shared import fold_result
 
 PACKAGE = Path(__file__).parents[1]
 #: The sources that can change a stored bit.
 _SHAPING_CODE = (
-    "orders/*.py",
-    "jvm/*.py",
-    "rankers/**/*.py",
-    "data/*.py",
+    *(f"{package}/**/*.py" for package in ("orders", "jvm", "rankers", "data")),
     "measures/coverage.py",
     "experiments/folds.py",
     "experiments/runs.py",
@@ -77,7 +74,7 @@ class Run:
     def check(self) -> None:
         if self.splits is None:
             check_folds(self.data.name, len(self.data), self.folds, self.seed, self.data.units)
-        fitting.check(self.ranker, self.data)
+        self.ranker._check_training_set(self.data)
         if self.with_shuffled_features:
             try:
                 check_size(len(self.rows(0)[1]) * (len(self.data.features) + 1), len(self.data.labels))
@@ -86,7 +83,7 @@ class Run:
                     f"importance (--importance) predicts a fold's rows once for each feature: {error}"
                 ) from None
 
-    @property
+    @cached_property
     def split_key(self) -> tuple[Hashable, ...]:
         """Equal for runs with the same training and test rows."""
         rows = self.folds, self.seed, self.splits and self.splits.key, self.with_shuffled_features
@@ -95,12 +92,12 @@ class Run:
     @cached_property
     def identity(self) -> dict[str, Any] | None:
         """None for a ranker whose folds must not be stored."""
-        return identities.identity(self.ranker, len(self.data.labels))
+        return self.ranker._store_identity(len(self.data.labels))
 
     @cached_property
     def key(self) -> str:
         """Equal for runs that predict the same bits."""
-        ranker = self.identity or identities.fingerprint(self.ranker)
+        ranker = self.identity or self.ranker._process_key()
         described = [self.split_key, ranker, repr(self.scikit_settings), code_checksum()]
         return hashlib.sha256(plain_json(described).encode()).hexdigest()
 
@@ -113,22 +110,24 @@ class Run:
             )
         most = max(len(self.rows(fold)[1]) for fold in range(self.folds))
         copies = 1 + len(self.data.features) * self.with_shuffled_features
-        return None if fold_work.can_be_held(most * copies, len(self.data.labels)) else "its predictions are too large"
+        return (
+            None if fold_result.can_be_held(most * copies, len(self.data.labels)) else "its predictions are too large"
+        )
 
     @property
     def name(self) -> str:
-        ranker = naming.describe(self.ranker, ("engine", "protocol", "n_jobs", "decoder", "threshold"))
+        ranker = self.ranker._short_name(("engine", "protocol", "n_jobs", "decoder", "threshold"))
         degradations = (DEGRADATIONS[name].wording.format(amount) for name, amount in self._degradations())
         return ", ".join([self.data.name, ranker, *degradations])
 
     @property
     def models(self) -> int:
-        return effort.model_count(self.ranker, len(self.data.labels)) * self.folds
+        return self.ranker._base_model_count(len(self.data.labels)) * self.folds
 
     @cached_property
     def cost(self) -> float:
         """Roughly the seconds of one fold."""
-        return effort.cost(self.ranker, self.degrade(self.data, 0))
+        return self.ranker._training_seconds(self.degrade(self.data, 0))
 
     def rows(self, fold: int) -> tuple[Ints, Ints]:
         if self.splits:

@@ -95,7 +95,8 @@ def resampled_t_p(differences: Floats, folds: int) -> float:
 
 
 def holm(p_values: Floats) -> Floats:
-    order = np.argsort(p_values)
+    """Return p-values corrected for how many there are, whatever their dependence."""
+    order = np.argsort(p_values, kind="stable")
     corrected = np.empty(len(order))
     corrected[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
     return corrected.clip(max=1)

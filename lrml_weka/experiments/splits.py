@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 
 from lrml_weka.data import by_row
-from lrml_weka.data.aligning import aligned
 from lrml_weka.data.dataset import Dataset
-from lrml_weka.data.notes import warn
-from lrml_weka.errors import InputError
+from lrml_weka.data.matching.datasets import aligned
+from lrml_weka.errors import InputError, warn
 from lrml_weka.orders.types import Ints
 
 

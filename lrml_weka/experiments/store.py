@@ -7,7 +7,7 @@ from lrml_weka.archive import DAMAGE, Archive, write_archive
 from lrml_weka.experiments.runs import Run
 from lrml_weka.files import cache_dir
 from lrml_weka.orders.encoding import PairBits
-from lrml_weka.rankers.fold_work import FoldResult
+from lrml_weka.rankers.shared.fold_result import FoldResult
 
 FORMAT_VERSION = 1
 

@@ -18,7 +18,7 @@ from lrml_weka.orders.types import Bools, Ints
 
 @dataclass(frozen=True, eq=False)
 class TestedRows:
-    """A stretch of one fold. Most results are never asked for their rows, so these are kept small."""
+    """A batch of one fold. Most results are never asked for their rows, so these are kept small."""
 
     data: Dataset
     rows: Ints
@@ -57,8 +57,8 @@ class TestedRows:
 def frame_of(folds: Sequence[tuple[int, int, Sequence[TestedRows]]]) -> Any:
     """From each repeat and fold with its rows."""
     parts = []
-    for repeat, fold, stretches in folds:
-        for tested in stretches:
+    for repeat, fold, batches in folds:
+        for tested in batches:
             own = {"row": tested.rows, "repeat": repeat, "fold": fold, **tested.columns()}
             ids = {
                 f"{name} (ID)" if name in own else name: cells[tested.rows]

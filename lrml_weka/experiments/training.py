@@ -3,14 +3,13 @@
 import warnings
 from pathlib import Path
 
-from lrml_weka.data.assembling import Loaded
+from lrml_weka.data.reading.assembly import Loaded
 from lrml_weka.data.repeats import repeats_warning
 from lrml_weka.errors import HeapError, LrmlWarning
 from lrml_weka.experiments.runner import warn_of_a_needless_wait
 from lrml_weka.experiments.runs import top_count
 from lrml_weka.files import prepare_folder, refuse_overwriting
 from lrml_weka.models.model_file import check_can_be_saved, save_model
-from lrml_weka.rankers import effort, fitting, naming
 from lrml_weka.rankers.base import Ranker
 
 
@@ -18,15 +17,14 @@ def train_and_save(ranker: Ranker, read: Loaded, top: str | None, path: Path) ->
     """All that can be refused is refused before the training."""
     refuse_overwriting([path], read.files)
     data = read.data.top(top_count(top, len(read.data.labels)))
-    fitting.check(ranker, data)
+    ranker._check_training_set(data)
     check_can_be_saved(ranker)
     prepare_folder(path.parent)
-    for text in filter(None, [repeats_warning(data), *fitting.warnings_for(ranker, data)]):
+    for text in filter(None, [repeats_warning(data), *ranker._training_warnings(data)]):
         warnings.warn(text, LrmlWarning, stacklevel=2)
-    warn_of_a_needless_wait([(ranker, effort.cost(ranker, data))])
-    ranker.reading_ = read.options.to_json()
+    warn_of_a_needless_wait([(ranker, ranker._training_seconds(data))])
     try:
-        save_model(fitting.fit_dataset(ranker, data), path)
+        save_model(ranker._fit_dataset(data), path)
     except HeapError as error:
-        raise HeapError(f"{data.name}, {naming.describe(ranker)}: {error}") from error
+        raise HeapError(f"{data.name}, {ranker._short_name()}: {error}") from error
     return ranker

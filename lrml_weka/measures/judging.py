@@ -29,7 +29,7 @@ class Known:
     best_single: int | None = None
 
     def batches(self) -> Iterator[tuple[Ints, Callable[[Answers], Judged]]]:
-        """Stretches of rows, each with the way to set answers for them beside the truth."""
+        """Batches of rows, each with the way to set answers for them beside the truth."""
         shares = None if self.units is None else coverage.unit_shares(self.truth.ordered, self.units)
         for rows, truth in self.truth.batches():
 
@@ -53,7 +53,7 @@ def known_of(truth: Truth, source: Any, sample_weight: Any, protocol: str = "cor
 
 
 def measured(measure: str, known: Known, X: Any, answer: Callable[[Any], Answers]) -> float:
-    """`answer` gets `X`, or stretches of its rows where there are many. Undefined is NaN."""
+    """`answer` gets `X`, or batches of its rows where there are many. Undefined is NaN."""
     batches = [
         scores.tallies(judge(answer(X if len(rows) == len(known.truth) else _some(X, rows, len(known.truth)))))
         for rows, judge in known.batches()

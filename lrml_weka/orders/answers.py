@@ -30,13 +30,23 @@ class Answers:
         return (self.predicted or PairBits.from_preferences(self.said)).pair_confidences()
 
     @cached_property
+    def offered(self) -> Bools:
+        """Shape (rows, m): the labels that are on offer."""
+        known = self.predicted.offered if self.predicted else None
+        return np.ones(self.said.relations.shape[:2], bool) if known is None else known
+
+    @cached_property
     def choices(self) -> Ints:
-        """Each row's labels in the order to try them: by wins minus losses, then summed confidence, then as listed."""
+        """Each row's labels in the order to try them: by wins minus losses, then summed confidence, then as listed.
+
+        Those that are not on offer come last, and are no choices.
+        """
         balance = self.said.relations.sum(axis=2) - self.said.relations.sum(axis=1)
-        return np.lexsort((-self.confidences.sum(axis=2).round(9), -balance))
+        return np.lexsort((-self.confidences.sum(axis=2).round(9), -balance, ~self.offered))
 
     @cached_property
     def intervals(self) -> Ints:
-        """Shape (rows, m, 2): the best and the worst position that the stated pairs leave each label."""
-        relations = self.said.relations
-        return np.stack([1 + relations.sum(axis=1), relations.shape[1] - relations.sum(axis=2)], axis=2)
+        """Shape (rows, m, 2): the best and the worst position that the stated pairs leave each label; 0 if absent."""
+        relations, last = self.said.relations, self.offered.sum(axis=1, keepdims=True)
+        ends = np.stack([1 + relations.sum(axis=1), last - relations.sum(axis=2)], axis=2)
+        return np.where(self.offered[:, :, None], ends, 0)

@@ -48,10 +48,13 @@ class PairBits:
         Both bits of a pair, or neither, is an abstention.
     confidences : ndarray of shape (rows, m(m-1))
         The confidence in each claim, from 0 to 1. What a pair's two leave of 1 is the confidence in a tie.
+    offered : ndarray of bool, shape (rows, m), or None
+        The labels on offer, where some are not. The package sets it, so `predict_bits` need not.
     """
 
     bits: Bools
     confidences: Floats
+    offered: Bools | None = None
 
     @classmethod
     def from_matrices(cls, relations: Relations, confidences: Floats) -> "PairBits":
@@ -109,7 +112,7 @@ class PairBits:
         -------
         PairBits
         """
-        return PairBits(self.bits[rows], self.confidences[rows])
+        return PairBits(self.bits[rows], self.confidences[rows], None if self.offered is None else self.offered[rows])
 
     def relations(self) -> Relations:
         """The bits as matrices.
@@ -130,3 +133,11 @@ class PairBits:
         """
         confidences = to_matrices(self.confidences)
         return (1 + (confidences - transposed(confidences))) / 2
+
+
+def among(predicted: PairBits, offered: Bools | None) -> PairBits:
+    """Return the bits with nothing said of the labels that are not on offer."""
+    if offered is None:
+        return predicted
+    both = encode(offered[:, :, None] & offered[:, None, :])
+    return PairBits(predicted.bits & both, np.where(both, predicted.confidences, 0.5), offered)

@@ -13,12 +13,12 @@ from typing import Any
 from sklearn.base import clone
 
 from lrml_weka.errors import InputError
-from lrml_weka.rankers import naming, parameters, registry
+from lrml_weka.rankers import registry
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.foreign import as_ranker
 
 #: Settings with a flag of their own. One flag serves many learners, and those without a use for it ignore it.
-SHARED_SETTINGS = ("base", "ridge", "trees", "weka", "engine", "unranked", "seed", "n_jobs", *parameters.DECODING)
+SHARED_SETTINGS = ("base", "ridge", "trees", "weka", "engine", "unranked", "seed", "n_jobs", *registry.DECODING)
 #: By the setting that asks for a guarantee: its class, and all its settings.
 _GUARANTEES = {
     "max_error": ("CertifiedRanker", ("max_error", "confidence", "held_out")),
@@ -51,10 +51,10 @@ def build(learner: str, flags: Settings, options: Settings | None = None) -> Ran
             "a MEKA command line such as meka.classifiers.multilabel.CC, or package.module:Class"
         )
     ranker = registry.ranker_class(registry.LEARNERS.get(learner, registry.LEARNERS["br"]))()
-    own = parameters.settings(ranker).keys() - {"learner", "ranker"}
-    if "learner" in parameters.settings(ranker):
+    own = ranker._all_settings().keys() - {"learner", "ranker"}
+    if "learner" in ranker._all_settings():
         ranker.set_params(learner=learner)
-    if "ranker" in parameters.settings(ranker):
+    if "ranker" in ranker._all_settings():
         left_flags, left_options = ({n: v for n, v in given.items() if n not in own} for given in (flags, options))
         member = str(left_options.pop("ranker", None) or left_flags.pop("ranker", "rpc"))
         ranker.set_params(ranker=build(member, {"base": "logistic", **left_flags}, left_options))
@@ -90,12 +90,12 @@ def line_up(
 def idle_flags(learner: str, flags: Settings, options: Settings) -> list[str]:
     """The given flags that this learner has no use for."""
     plain = {name: value for name, value in options.items() if "__" not in name}
-    name = naming.describe(build(learner, flags, plain))
+    name = build(learner, flags, plain)._short_name()
     others = {"ridge": -1.0, "trees": -1, "base": "another", "seed": -1}
     return [
         flag
         for flag, other in others.items()
-        if flags.get(flag) is not None and naming.describe(build(learner, {**flags, flag: other}, plain)) == name
+        if flags.get(flag) is not None and build(learner, {**flags, flag: other}, plain)._short_name() == name
     ]
 
 
@@ -144,14 +144,14 @@ def _configured(ranker: Ranker, learner: str, own: set[str], settings: dict[str,
 def _imported_ranker(path: str, flags: dict[str, Any], options: dict[str, Any]) -> Ranker:
     found = _resolved(path)
     takes = _parameters(found)
-    reading = {name: options.pop(name) for name in parameters.DECODING if name in options and name not in takes}
+    reading = {name: options.pop(name) for name in registry.DECODING if name in options and name not in takes}
     if isinstance(found, type) and issubclass(found, Ranker):
         options = {**{name: value for name, value in flags.items() if name in takes}, **options}
         flags = {name: value for name, value in flags.items() if name not in takes}
         if is_import_path(options.get("base")):
             options["base"] = _imported(options["base"], {})
-    reading = {**{name: flags[name] for name in parameters.DECODING if name in flags}, **reading}
-    ranker: Ranker = parameters.read_with(as_ranker(_imported(path, options)), **reading)
+    reading = {**{name: flags[name] for name in registry.DECODING if name in flags}, **reading}
+    ranker: Ranker = as_ranker(_imported(path, options))._with_decoding(**reading)
     return ranker
 
 

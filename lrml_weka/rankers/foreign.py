@@ -4,8 +4,11 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
+from sklearn.utils.metadata_routing import get_routing_for_object
+from sklearn.utils.validation import has_fit_parameter
 
 from lrml_weka.data import frames, views
 from lrml_weka.data.dataset import Dataset
@@ -14,10 +17,13 @@ from lrml_weka.errors import InputError, RunError
 from lrml_weka.orders.encoding import PairBits, to_matrices
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import transposed
-from lrml_weka.orders.types import Floats
-from lrml_weka.rankers import fitting, identities, naming, parameters, preparation, routing
+from lrml_weka.orders.types import Floats, Ints
+from lrml_weka.rankers import registry
 from lrml_weka.rankers.base import Ranker
-from lrml_weka.rankers.hooks import defining_class, is_ours
+from lrml_weka.rankers.registry import is_ours
+from lrml_weka.rankers.released import defining_class
+from lrml_weka.rankers.shared import naming, preparation
+from lrml_weka.rankers.shared.identity import estimator_identity
 
 _USER_METHODS = ("fit", "predict", "predict_relations", "predict_preferences", "predict_pair_confidences")
 
@@ -90,16 +96,16 @@ class ForeignRanker(Ranker):
         self.as_frame_ = data.from_frame or any(isinstance(feature, Nominal) for feature in data.features)
         self.estimator_ = clone(self.estimator, safe=False)
         # IDs that all differ say that equal rows are separate cases, which a guarantee needs to know.
-        is_told = data.ids and data.units is None and isinstance(routing.innermost(self.estimator), Ranker)
+        is_told = data.ids and data.units is None and isinstance(innermost(self.estimator), Ranker)
         rows, groups = self._rows(data.features, data.x), np.arange(len(data)) if is_told else data.units
-        routing.fit_with_metadata(self.estimator_, rows, self._target(data), groups, data.weights)
+        fit_with_metadata(self.estimator_, rows, self._target(data), groups, data.weights)
 
     def predict_bits(self, x: Floats) -> PairBits:
         estimator, rows = final_step(self.estimator_, self._rows(self.features_, x))
         said = predicted_preferences(estimator, rows, self.labels_)
         if (shape := said.relations.shape[:2]) != (len(x), len(self.labels_)):
             raise RunError(
-                f"{naming.describe(self)} predicted shape {shape} for {len(x)} rows of {len(self.labels_)} labels"
+                f"{self._short_name()} predicted shape {shape} for {len(x)} rows of {len(self.labels_)} labels"
             )
         if not gives_relations(estimator):
             return PairBits.from_preferences(said)
@@ -120,9 +126,9 @@ class ForeignRanker(Ranker):
 
     def _target(self, data: Dataset) -> Any:
         """Positions, unless they would turn unknown pairs into ties for a ranker that can take relations."""
-        positions, last = data.preferences.positions(), routing.innermost(self.estimator)
+        positions, last = data.preferences.positions(), innermost(self.estimator)
         # A ranker that reads `y` as costs or scores gets those.
-        if isinstance(last, Ranker) and (read := fitting.target(last, [[1, 2]]).values):
+        if isinstance(last, Ranker) and (read := last._truth_from_y([[1, 2]]).values):
             values = data.truth.values
             return read.sign * (positions if values is None else values.sign * values.numbers)
         if data.ties is None and gives_relations(last):
@@ -131,18 +137,53 @@ class ForeignRanker(Ranker):
                 return data.relations
         return positions
 
+    def _store_identity(self, labels: int) -> dict[str, Any] | None:
+        return estimator_identity(self.estimator)
 
-@identities.identity.register
-def _identity(ranker: ForeignRanker, labels: int) -> dict[str, Any] | None:
-    return identities.estimator_identity(ranker.estimator)
+    def _own_capabilities(self) -> Collection[str]:
+        return [preparation.WEIGHTS] * takes_weights(self.estimator)
+
+    def _short_name(self, hidden: Sequence[str] = naming.HIDDEN) -> str:
+        reading = {name: getattr(self, name) for name in registry.DECODING}
+        return naming.worded(self, reading, hidden, head=naming.estimator_name(self.estimator))
 
 
-@preparation.declared_uses.register
-def _uses(ranker: ForeignRanker) -> Collection[str]:
-    return [preparation.WEIGHTS] * routing.takes_weights(ranker.estimator)
+def innermost(estimator: Any) -> Any:
+    """What learns at the end of unfitted pipelines and searches."""
+    if isinstance(estimator, Pipeline):
+        return innermost(estimator[-1])
+    return innermost(estimator.estimator) if _is_search(estimator) else estimator
 
 
-@naming.describe.register
-def _describe(ranker: ForeignRanker, hidden: Sequence[str] = naming.HIDDEN) -> str:
-    reading = {name: getattr(ranker, name) for name in parameters.DECODING}
-    return naming.worded(ranker, reading, hidden, head=naming.estimator_name(ranker.estimator))
+def takes_weights(estimator: Any) -> bool:
+    return bool(has_fit_parameter(innermost(estimator), "sample_weight"))
+
+
+def fit_with_metadata(estimator: Any, X: Any, y: Any, groups: Ints | None, weights: Floats | None) -> None:
+    """The estimator is our own copy, so its parts can be made to ask for the weights."""
+    given = {name: cells for name, cells in (("groups", groups), ("sample_weight", weights)) if cells is not None}
+    if not given or innermost(estimator) is estimator:
+        estimator.fit(X, y, **{name: cells for name, cells in given.items() if has_fit_parameter(estimator, name)})
+        return
+    with config_context(enable_metadata_routing=True):
+        for part in estimator.get_params().values():
+            _ask_for(part, "fit", given)
+            _ask_for(part, "score", given)
+        if asked := get_routing_for_object(estimator).consumes("fit", given) | _asked_by_splitter(estimator, given):
+            estimator.fit(X, y, **{name: given[name] for name in asked})
+            return
+    estimator.fit(X, y)
+
+
+def _is_search(estimator: Any) -> bool:
+    return hasattr(estimator, "refit") and hasattr(estimator, "estimator")
+
+
+def _ask_for(part: Any, method: str, names: Any) -> None:
+    if (ask := getattr(part, f"set_{method}_request", None)) and not isinstance(part, type | Pipeline):
+        requests = getattr(part._get_metadata_request(), method).requests
+        ask(**{name: True for name in names if requests.get(name, False) is None})
+
+
+def _asked_by_splitter(estimator: Any, names: Any) -> set[str]:
+    return set(get_routing_for_object(getattr(estimator, "cv", None)).consumes("split", names))

@@ -11,9 +11,9 @@ from lrml_weka.errors import InputError
 from lrml_weka.measures.judging import known_of, measured
 from lrml_weka.measures.table import MEASURES, PAIRS, SHORTLISTS, VALUES, possible
 from lrml_weka.orders.answers import Answers
-from lrml_weka.rankers import checks, decoding, fitting
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.foreign import as_ranker, final_step, gives_relations, predicted_preferences
+from lrml_weka.rankers.shared import checks
 
 
 def scorer(measure: str) -> "Scorer":
@@ -50,9 +50,7 @@ class Scorer:
 
         def answer(rows: Any) -> Answers:
             if gives_relations(estimator) and as_ranker(estimator) is estimator:
-                return decoding.answers(
-                    estimator, fitting.predict_checked(estimator, fitting.rows_for(estimator, rows))
-                )
+                return estimator._answers_from(estimator._offered_bits(estimator._new_rows(rows)))
             return Answers(predicted_preferences(estimator, rows, labels))
 
         return (measure.direction or 1) * measured(self.measure, known, X, answer)
@@ -66,7 +64,7 @@ class Scorer:
 def _truth(estimator: Any, X: Any, y: Any, needs_values: bool) -> Truth:
     if not isinstance(estimator, Ranker):
         return frames.to_values(y) if needs_values else Truth(frames.to_preferences(y))
-    truth = fitting.truth_for(estimator, X, y)
+    truth = estimator._truth_to_score(X, y)
     if truth.values or not needs_values:
         return truth
     return frames.to_values(

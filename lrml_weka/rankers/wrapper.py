@@ -6,9 +6,8 @@ from typing import Any
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.truth import Truth
-from lrml_weka.rankers import effort, fitting, identities, parameters, preparation
 from lrml_weka.rankers.base import Ranker
-from lrml_weka.rankers.hooks import call
+from lrml_weka.rankers.shared import preparation
 
 
 class Wrapper(Ranker):
@@ -26,10 +25,10 @@ class Wrapper(Ranker):
         return 1
 
     def check_settings(self, labels: int) -> None:
-        call(self._wrapped(), "check_settings", labels)
+        self._wrapped()._check_own_settings(labels)
 
     def advice(self, data: Dataset) -> list[str]:
-        return list(call(self._wrapped(), "advice", data))
+        return list(self._wrapped()._own_advice(data))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -37,46 +36,30 @@ class Wrapper(Ranker):
             tags.non_deterministic = self.ranker.__sklearn_tags__().non_deterministic
         return tags
 
+    def _check_training_set(self, data: Dataset) -> None:
+        super()._check_training_set(data)
+        self._wrapped()._check_training_set(data)
 
-@fitting.check.register
-def _check(wrapper: Wrapper, data: Dataset) -> None:
-    fitting.check.default(wrapper, data)
-    fitting.check(wrapper._wrapped(), data)
+    def _truth_from_y(self, y: Any) -> Truth:
+        return self._wrapped()._truth_from_y(y)
 
+    def _base_model_count(self, labels: int) -> int:
+        return int(self._trainings()) * self._wrapped()._base_model_count(labels)
 
-@fitting.target.register
-def _target(wrapper: Wrapper, y: Any) -> Truth:
-    return fitting.target(wrapper._wrapped(), y)
+    def _training_seconds(self, data: Dataset) -> float:
+        return self._trainings() * self._wrapped()._training_seconds(data)
 
+    def _quicker_way(self) -> str | None:
+        return self._wrapped()._quicker_way()
 
-@effort.model_count.register
-def _model_count(wrapper: Wrapper, labels: int) -> int:
-    return int(wrapper._trainings()) * effort.model_count(wrapper._wrapped(), labels)
+    def _store_identity(self, labels: int) -> dict[str, Any] | None:
+        """A wrapper works with decoded orders, so the other's way of decoding changes bits."""
+        wrapped = self._wrapped()
+        own, theirs = self._own_identity(without=["ranker"]), wrapped._store_identity(labels)
+        return own and theirs and {**own, "ranker": [theirs, repr(wrapped._decoding_settings())]}
 
+    def _library_versions(self) -> dict[str, Any]:
+        return {**super()._library_versions(), **self._wrapped()._library_versions()}
 
-@effort.cost.register
-def _cost(wrapper: Wrapper, data: Dataset) -> float:
-    return wrapper._trainings() * effort.cost(wrapper._wrapped(), data)
-
-
-@effort.quicker_way.register
-def _quicker_way(wrapper: Wrapper) -> str | None:
-    return effort.quicker_way(wrapper._wrapped())
-
-
-@identities.identity.register
-def _identity(wrapper: Wrapper, labels: int) -> dict[str, Any] | None:
-    """A wrapper works with decoded orders, so the other's way of decoding changes bits."""
-    wrapped = wrapper._wrapped()
-    own, theirs = identities.own_identity(wrapper, without=["ranker"]), identities.identity(wrapped, labels)
-    return own and theirs and {**own, "ranker": [theirs, repr(parameters.decoding_of(wrapped))]}
-
-
-@identities.versions.register
-def _versions(wrapper: Wrapper) -> dict[str, Any]:
-    return {**identities.versions.default(wrapper), **identities.versions(wrapper._wrapped())}
-
-
-@parameters.used_settings.register
-def _used_settings(wrapper: Wrapper) -> dict[str, Any]:
-    return {**parameters.used_settings.default(wrapper), "ranker": identities.fingerprint(wrapper._wrapped())}
+    def _settings_in_use(self) -> dict[str, Any]:
+        return {**super()._settings_in_use(), "ranker": self._wrapped()._process_key()}

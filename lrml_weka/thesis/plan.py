@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from lrml_weka.data.catalogue import CATALOGUE
+from lrml_weka.data.catalogue.benchmarks import CATALOGUE
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.experiments.runs import Run, top_count
 from lrml_weka.rankers.building import build

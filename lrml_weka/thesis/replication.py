@@ -6,8 +6,8 @@ from itertools import combinations
 from pathlib import Path
 from statistics import fmean
 
-from lrml_weka.data.catalogue import CATALOGUE
-from lrml_weka.data.reading import load
+from lrml_weka.data.catalogue.benchmarks import CATALOGUE
+from lrml_weka.data.reading.datasets import load
 from lrml_weka.errors import LrmlWarning
 from lrml_weka.experiments.measurement import Measurement
 from lrml_weka.experiments.results import environment

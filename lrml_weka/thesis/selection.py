@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from lrml_weka.data.catalogue import BUNDLED, CATALOGUE
+from lrml_weka.data.catalogue.benchmarks import BUNDLED, CATALOGUE
 from lrml_weka.errors import InputError
 from lrml_weka.orders.tables import PROTOCOLS
-from lrml_weka.rankers import checks
+from lrml_weka.rankers.shared import checks
 from lrml_weka.thesis.plan import LOGISTIC, TABLES, Cell, Reading, Setup, cells
 
 RIDGES = (1e-8, 0.1, 1.0, 10.0, 100.0)

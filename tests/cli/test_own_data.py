@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 import pytest
 from samples import AWKWARD_NAMES, write_awkward_names
 
-from lrml_weka.data.catalogue import BUNDLED_FOLDER
-from lrml_weka.data.reading import load
+from lrml_weka.data.catalogue.benchmarks import BUNDLED_FOLDER
+from lrml_weka.data.reading.datasets import load
 from lrml_weka.data.writing import FORMATS
 from lrml_weka.orders.notation import format_orders
 

@@ -11,7 +11,7 @@ import pytest
 from lrml_weka import ConsensusRanker, RunError, predicting, read_dataset
 from lrml_weka.data import truth
 from lrml_weka.orders.notation import format_order, parse_order
-from lrml_weka.report import workbook
+from lrml_weka.report.prediction import workbook
 from lrml_weka.report.progress import progress_bar
 
 

@@ -11,7 +11,7 @@ import pytest
 from matplotlib.image import imread
 from samples import AWKWARD_NAMES, write_awkward_names
 
-from lrml_weka.data.catalogue import BUNDLED_FOLDER
+from lrml_weka.data.catalogue.benchmarks import BUNDLED_FOLDER
 
 SAMPLES = Path(__file__).parents[1] / "data" / "samples"
 

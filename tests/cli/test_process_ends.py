@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from processes import LRML, finish, run, start
 
-from lrml_weka.data.catalogue import BUNDLED_FOLDER
+from lrml_weka.data.catalogue.benchmarks import BUNDLED_FOLDER
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full, signals and bytes as file names")
 

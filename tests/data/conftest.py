@@ -3,7 +3,7 @@ import pytest
 
 from lrml_weka.data.dataset import dataset_of
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import load
+from lrml_weka.data.reading.datasets import load
 from lrml_weka.data.schema import Numeric, feature_of
 from lrml_weka.errors import InputError
 from lrml_weka.orders.relations import from_positions

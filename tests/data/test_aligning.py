@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from lrml_weka import MultiLabelRanker, load_model, save_model
-from lrml_weka.data.aligning import aligned, aligned_truth, aligned_x
 from lrml_weka.data.loading import read_dataset
+from lrml_weka.data.matching.datasets import aligned, aligned_truth, aligned_x
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import load_test
+from lrml_weka.data.reading.datasets import load_test
 from lrml_weka.data.truth import Truth
 from lrml_weka.errors import InputError, LrmlWarning
 from lrml_weka.orders.notation import format_orders

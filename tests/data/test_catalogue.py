@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 import trustme
 
-from lrml_weka.data import download
-from lrml_weka.data.catalogue import ASLIB, BUNDLED, CATALOGUE, TIES, Entry, expand, fetch, locate
-from lrml_weka.data.reading import load
+from lrml_weka.data.catalogue import download
+from lrml_weka.data.catalogue.benchmarks import ASLIB, BUNDLED, CATALOGUE, TIES, Entry, expand, fetch, locate
+from lrml_weka.data.reading.datasets import load
 from lrml_weka.errors import InputError
 
 PUBLISHED = b"A1,L1,L2\r\n0.5,2,1\r\n"

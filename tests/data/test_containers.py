@@ -11,7 +11,7 @@ import pytest
 
 from lrml_weka.data import limits
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import load
+from lrml_weka.data.reading.datasets import load
 from lrml_weka.data.writing import write_dataset
 from lrml_weka.errors import InputError, LrmlWarning
 

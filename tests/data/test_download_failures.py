@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from lrml_weka.data.download import download
+from lrml_weka.data.catalogue.download import download
 from lrml_weka.errors import InputError
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from lrml_weka.data.loading import read_dataset
-from lrml_weka.data.new_rows import read_rows
+from lrml_weka.data.matching.new_rows import read_rows
 from lrml_weka.data.schema import Nominal, Numeric
 from lrml_weka.data.tables.opening import open_table
 from lrml_weka.data.writing import FORMATS, write_dataset

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from lrml_weka.data.new_rows import read_rows
-from lrml_weka.data.reading import read_table
+from lrml_weka.data.matching.new_rows import read_rows
+from lrml_weka.data.reading.datasets import read_table
 from lrml_weka.data.schema import Numeric, feature_of
 from lrml_weka.data.writing import FORMATS, write_dataset
 

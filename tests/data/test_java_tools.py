@@ -18,7 +18,7 @@ import arff
 import lrml_weka
 from lrml_weka.data.layouts.pair_columns import pair_names
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import load, read_predictions, read_table
+from lrml_weka.data.reading.datasets import load, read_predictions, read_table
 from lrml_weka.data.schema import Numeric
 from lrml_weka.data.writing import write_dataset
 from lrml_weka.orders.encoding import encode

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import read
+from lrml_weka.data.reading.datasets import read
 from lrml_weka.errors import InputError, LrmlWarning
 from lrml_weka.orders.notation import format_orders
 

@@ -1,7 +1,7 @@
 import pytest
 
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import load, read_predictions
+from lrml_weka.data.reading.datasets import load, read_predictions
 from lrml_weka.errors import InputError
 
 PAIRS = ("a>b", "b>a", "a>c", "c>a", "b>c", "c>b")

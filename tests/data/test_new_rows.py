@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lrml_weka.data.new_rows import read_rows
+from lrml_weka.data.matching.new_rows import read_rows
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import read
+from lrml_weka.data.reading.datasets import read
 from lrml_weka.errors import InputError, LrmlWarning
 
 pytestmark = pytest.mark.filterwarnings("error::lrml_weka.errors.LrmlWarning")

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import lrml_weka
-from lrml_weka.data.reading import load
+from lrml_weka.data.reading.datasets import load
 from lrml_weka.orders.notation import format_orders
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -1,7 +1,7 @@
 import pytest
 
 from lrml_weka.data import limits
-from lrml_weka.data.reading import load
+from lrml_weka.data.reading.datasets import load
 from lrml_weka.errors import InputError
 
 HEAD = "x,L1,L2\n1,1,2\n"

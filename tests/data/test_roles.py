@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from lrml_weka.data.dataset import dataset_of
-from lrml_weka.data.leaks import copies_of_ranking, likely_ids
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import load
+from lrml_weka.data.reading.datasets import load
+from lrml_weka.data.reading.leaks import copies_of_ranking, likely_ids
 from lrml_weka.data.schema import Numeric, feature_of
 from lrml_weka.data.writing import write_dataset
 from lrml_weka.errors import LrmlWarning

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from samples import renamed
 
-from lrml_weka.data.catalogue import CATALOGUE
+from lrml_weka.data.catalogue.benchmarks import CATALOGUE
 from lrml_weka.data.dataset import dataset_of, with_features
-from lrml_weka.data.reading import load, read_predictions
+from lrml_weka.data.reading.datasets import load, read_predictions
 from lrml_weka.data.schema import Numeric, feature_of
 from lrml_weka.data.spreadsheet import csv_text, guard, unguard
 from lrml_weka.data.writing import FORMATS, write_dataset

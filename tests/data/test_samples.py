@@ -14,7 +14,7 @@ import pytest
 
 import lrml_weka
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import load, read
+from lrml_weka.data.reading.datasets import load, read
 from lrml_weka.errors import InputError, LrmlWarning
 from lrml_weka.orders.notation import format_orders
 

@@ -8,7 +8,7 @@ import pytest
 
 from lrml_weka.data.dataset import dataset_of
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.reading import load, read
+from lrml_weka.data.reading.datasets import load, read
 from lrml_weka.data.schema import Numeric, feature_of
 from lrml_weka.orders.preferences import Preferences
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from lrml_weka.data.catalogue import ASLIB
-from lrml_weka.data.reading import load
+from lrml_weka.data.catalogue.benchmarks import ASLIB
+from lrml_weka.data.reading.datasets import load
 from lrml_weka.errors import InputError
 from lrml_weka.orders.notation import format_order
 

@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 from rich.cells import cell_len
 
 from lrml_weka.describing import describe
-from lrml_weka.report.description_screen import print_description
+from lrml_weka.report.description.screen import print_description
 
 SURVEY = Path(__file__).parents[2] / "examples" / "survey.csv"
 HOSTILE = ("<script>alert(1)</script>", "$x$ \\frac{", "=1+1", "寿司とラーメン" * 6, "W" * 300, "[red]\x1b[2J\n&lt;")

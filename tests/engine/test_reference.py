@@ -5,9 +5,9 @@ import csv
 import pytest
 
 from lrml_weka import MultiLabelRanker
-from lrml_weka.data.reading import load
-from lrml_weka.experiments.executors import LocalExecutor
+from lrml_weka.data.reading.datasets import load
 from lrml_weka.experiments.folds import fold_rows
+from lrml_weka.experiments.jobs import LocalExecutor
 from lrml_weka.experiments.runner import Runner
 from lrml_weka.experiments.runs import Run
 from lrml_weka.experiments.store import Store

@@ -12,7 +12,7 @@ from distributed import LocalCluster
 from sklearn.linear_model import Ridge
 
 from lrml_weka import InputError, MallowsRanker, MultiLabelRanker, RunError, compare
-from lrml_weka.data.reading import load
+from lrml_weka.data.reading.datasets import load
 from lrml_weka.experiments import cluster
 from lrml_weka.experiments.cluster import DaskExecutor
 from lrml_weka.experiments.runner import Runner

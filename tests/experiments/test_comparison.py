@@ -3,7 +3,7 @@ import pytest
 
 from lrml_weka.experiments import significance
 from lrml_weka.rankers.building import line_up
-from lrml_weka.rankers.naming import named
+from lrml_weka.rankers.shared.naming import named
 
 
 def test_a_sweep_applies_only_where_it_has_a_use():

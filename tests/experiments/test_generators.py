@@ -1,6 +1,6 @@
 import pytest
 
-from lrml_weka.data.reading import load
+from lrml_weka.data.reading.datasets import load
 from lrml_weka.experiments.generators import rebuild_bundled
 from lrml_weka.orders.notation import format_orders
 

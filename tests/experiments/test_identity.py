@@ -29,7 +29,6 @@ from lrml_weka import (
     compare,
     evaluate,
 )
-from lrml_weka.data.frames import to_dataset
 from lrml_weka.experiments.runs import Run
 
 X, Y = learnable()
@@ -181,7 +180,7 @@ def test_what_is_certain_is_stored_once_and_merged(cache):
 
 def test_names_and_frames_are_in_the_key():
     def key(x, y):
-        return Run(to_dataset(x, y), ConsensusRanker()).key
+        return Run(Dataset(x, y), ConsensusRanker()).key
 
     def named(cells, names):
         return pd.DataFrame(cells, columns=list(names))
@@ -209,7 +208,7 @@ def test_a_new_fact_about_rows_is_one_field():
         def details(self):
             return self.found_
 
-    data = Timed(**vars(to_dataset(X, Y)), hours=X[:, 0] * 2)
+    data = Timed(**vars(Dataset(X, Y)), hours=X[:, 0] * 2)
     assert data.take([3, 1]).hours.tolist() == [X[3, 0] * 2, X[1, 0] * 2]
     assert Run(data, ConsensusRanker()).key != Run(replace(data, hours=X[:, 1]), ConsensusRanker()).key
     with distributed.LocalCluster(

@@ -18,7 +18,7 @@ from lrml_weka import (
     read_dataset,
 )
 from lrml_weka.data import truth
-from lrml_weka.rankers import fold_work
+from lrml_weka.rankers.shared import fold_result
 
 X, Y = learnable(90)
 FOLDS = np.arange(90) % 3
@@ -125,7 +125,7 @@ def test_rows_that_share_an_id_stay_in_one_fold(table):
 def test_a_fold_too_large_to_hold_gives_the_same_in_stretches(ranker, monkeypatch):
     whole = evaluate(ranker, (X, Y), folds=2, importance=True, **QUIET)
     monkeypatch.setattr(truth, "_CELLS_AT_ONCE", 100)
-    monkeypatch.setattr(fold_work, "_MOST_CELLS_HELD", 100)
+    monkeypatch.setattr(fold_result, "_MOST_CELLS_HELD", 100)
     with pytest.warns(LrmlWarning, match="too large"):
         parts = evaluate(ranker, (X, Y), folds=2, importance=True, progress=False)
     assert (parts.scores, parts.curve, parts.importance) == (whole.scores, whole.curve, whole.importance)

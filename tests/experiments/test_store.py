@@ -11,7 +11,7 @@ from samples import awkward_data
 
 from lrml_weka import InputError, LabelRankingForest, MultiLabelRanker
 from lrml_weka.data.dataset import with_features
-from lrml_weka.data.reading import load
+from lrml_weka.data.reading.datasets import load
 from lrml_weka.data.schema import feature_of
 from lrml_weka.experiments.runner import Runner
 from lrml_weka.experiments.runs import Run, top_count

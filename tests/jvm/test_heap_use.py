@@ -12,7 +12,7 @@ from lrml_weka.data.schema import feature_of
 from lrml_weka.errors import InputError
 from lrml_weka.jvm import bridge
 from lrml_weka.orders.relations import from_positions, rank_by_score
-from lrml_weka.rankers.pairs import room
+from lrml_weka.rankers.pairs import heap
 from lrml_weka.rankers.pairs.plan import Plan
 from lrml_weka.rankers.pairs.weka import WekaSetup, answer_together
 
@@ -46,7 +46,7 @@ def job(learner, base, engine="fast"):
 
 @pytest.fixture
 def small_heap(monkeypatch):
-    monkeypatch.setattr(room, "heap_bytes", lambda: 2**28)
+    monkeypatch.setattr(heap, "heap_bytes", lambda: 2**28)
 
 
 def test_dropped_models_leave_the_heap(tmp_path):

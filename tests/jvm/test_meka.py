@@ -13,7 +13,7 @@ from samples import learnable
 import lrml_weka
 from lrml_weka import InputError, MultiLabelRanker, save_model
 from lrml_weka.data.dataset import dataset_of
-from lrml_weka.data.reading import read_predictions
+from lrml_weka.data.reading.datasets import read_predictions
 from lrml_weka.data.schema import Numeric
 from lrml_weka.data.writing import write_dataset
 from lrml_weka.jvm import bridge

@@ -11,9 +11,9 @@ from scipy.optimize import minimize, minimize_scalar
 from lrml_weka import EnsembleRanker, InputError, LabelRankingForest, MallowsRanker, PairwiseRanker, PlackettLuceRanker
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.relations import from_positions
-from lrml_weka.rankers import mallows, plackett_luce
-from lrml_weka.rankers.design import borda_scores
-from lrml_weka.rankers.ensemble import agreed_order
+from lrml_weka.rankers.baselines import mallows, plackett_luce
+from lrml_weka.rankers.baselines.ensemble import agreed_order
+from lrml_weka.rankers.shared.design import borda_scores
 
 
 def every_ranking(labels):

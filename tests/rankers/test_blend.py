@@ -21,15 +21,14 @@ from lrml_weka.errors import LrmlWarning
 from lrml_weka.orders.encoding import to_matrices
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import from_positions, rank_by_score
-from lrml_weka.rankers.blend import duels, network, utilities
-from lrml_weka.rankers.blend.heads import AnswerHead
-from lrml_weka.rankers.blend.inputs import DENSE_VALUES, Encoder
-from lrml_weka.rankers.blend.member import Lesson
+from lrml_weka.rankers.blend import network, utilities
+from lrml_weka.rankers.blend.member import TrainingSet
 from lrml_weka.rankers.blend.model import MEMBERS
+from lrml_weka.rankers.blend.network import AnswerHead
 from lrml_weka.rankers.blend.questions import answers_of
-from lrml_weka.rankers.blend.threads import serial_blas
-from lrml_weka.rankers.blend.trials import inner_splits
-from lrml_weka.rankers.blend.weights import HeldOutOpinions
+from lrml_weka.rankers.blend.stacking import HeldOutPredictions, inner_splits
+from lrml_weka.rankers.shared.scaling import DENSE_VALUES, Encoder
+from lrml_weka.rankers.shared.threads import serial_blas
 
 
 def encoded(x):
@@ -37,7 +36,7 @@ def encoded(x):
 
 
 def lesson_of(x, y):
-    return Lesson(encoded(x), answers_of(Truth(Preferences.from_positions(y))), y.shape[1], (1,), 1, small=True)
+    return TrainingSet(encoded(x), answers_of(Truth(Preferences.from_positions(y))), y.shape[1], (1,), 1, small=True)
 
 
 def test_confidences_are_the_true_probabilities_of_ahead_behind_and_tied():
@@ -149,27 +148,27 @@ def test_each_member_learns_and_is_plain_arrays(kind):
     x, y = learnable(rows=200)
     y[::3] = np.minimum(y[::3], 2)
     y[1::4, 0] = np.nan
-    lesson = lesson_of(x, y)
-    member = kind.fit(lesson)
-    logits, answers = member.logits(lesson.inputs), lesson.answers[:, :3]
+    train = lesson_of(x, y)
+    member = kind.fit(train)
+    logits, answers = member.logits(train.inputs), train.answers[:, :3]
     assert logits.shape == (kind.opinions, 200, 6)
     assert (np.sign(logits[-1, :, :3]) == answers)[answers != 0].mean() > 0.9
     parts = member.parts()
     assert all(isinstance(part, str) or part.dtype.kind in "if" for part in parts.values())
     for copy in (kind.from_parts(parts), pickle.loads(pickle.dumps(member))):
-        np.testing.assert_array_equal(copy.logits(lesson.inputs), logits)
+        np.testing.assert_array_equal(copy.logits(train.inputs), logits)
 
 
 @pytest.mark.parametrize("newton", [0, 900])
 def test_utilities_of_two_labels_are_logistic_regression(newton, monkeypatch):
-    monkeypatch.setattr(duels, "_MAX_NEWTON", newton)
+    monkeypatch.setattr(utilities, "_MAX_NEWTON", newton)
     random = np.random.default_rng(0)
     x = random.normal(size=(300, 2))
-    lesson = lesson_of(x, rank_by_score(x + random.normal(size=x.shape)))
-    terms, ridge = utilities.LinearUtilities.terms(lesson.inputs), utilities.LinearUtilities.ridges[1]
+    train = lesson_of(x, rank_by_score(x + random.normal(size=x.shape)))
+    terms, ridge = utilities.LinearUtilities.terms(train.inputs), utilities.LinearUtilities.ridges[1]
     # Each label carries half the gap, which halves the penalty.
-    oracle = LogisticRegression(C=2 / ridge, fit_intercept=False, tol=1e-8).fit(terms, lesson.answers[:, 0])
-    logits = utilities.LinearUtilities.fit(lesson).logits(lesson.inputs)[1, :, 0]
+    oracle = LogisticRegression(C=2 / ridge, fit_intercept=False, tol=1e-8).fit(terms, train.answers[:, 0])
+    logits = utilities.LinearUtilities.fit(train).logits(train.inputs)[1, :, 0]
     np.testing.assert_allclose(logits, oracle.decision_function(terms), atol=0.05)
 
 
@@ -177,7 +176,7 @@ def test_utilities_of_two_labels_are_logistic_regression(newton, monkeypatch):
 def test_a_network_s_gradient_is_that_of_the_log_loss(kind):
     random = np.random.default_rng(0)
     x, answers = random.normal(size=(9, 2)), random.integers(-1, 2, size=(9, 6)).astype(float)
-    head = AnswerHead(Lesson(encoded(x), answers, 3, (1,), 1, small=True), kind.pace, kind.own_terms)
+    head = AnswerHead(TrainingSet(encoded(x), answers, 3, (1,), 1, small=True), kind.pace, kind.own_terms)
     shapes = (3, 4), (5, 4), (5, len(head.biases))
     weights = random.normal(size=32 + 5 * len(head.biases))
 
@@ -204,7 +203,9 @@ def test_an_opinion_that_is_worse_than_chance_gets_no_weight():
     random = np.random.default_rng(0)
     truth = random.normal(size=(4000, 1))
     answers = np.where(random.random(truth.shape) < expit(truth), 1, -1)
-    weights = HeldOutOpinions(np.stack([truth / 2, -truth]), answers, 2, random).weigh(np.ones(2, bool), offset=False)
+    weights = HeldOutPredictions(np.stack([truth / 2, -truth]), answers, 2, random).weigh(
+        np.ones(2, bool), offset=False
+    )
     np.testing.assert_allclose(weights, [2, 0, 0], atol=0.25)
 
 
@@ -239,6 +240,6 @@ def test_a_search_for_weights_that_fails_is_reported(monkeypatch):
         optimize, "minimize", lambda *given, options, **rest: minimize(*given, **rest, options={"maxiter": 1})
     )
     logits = np.random.default_rng(0).normal(size=(3, 500, 1))
-    trial = HeldOutOpinions(logits, np.sign(logits[0] + logits[1] / 3), 2, np.random.default_rng(0))
+    trial = HeldOutPredictions(logits, np.sign(logits[0] + logits[1] / 3), 2, np.random.default_rng(0))
     with pytest.warns(LrmlWarning, match="did not converge"):
         assert trial.weigh(np.ones(3, bool), offset=False).argmax() == 0

@@ -18,7 +18,7 @@ from lrml_weka import (
     load_model,
     save_model,
 )
-from lrml_weka.data.catalogue import BUNDLED_FOLDER
+from lrml_weka.data.catalogue.benchmarks import BUNDLED_FOLDER
 from lrml_weka.orders.relations import rank_by_score
 
 LABELS = 5

@@ -14,9 +14,9 @@ from lrml_weka.measures.coverage import best_labels, fixed_list_length
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import closure, has_cycle
 from lrml_weka.rankers.building import build
-from lrml_weka.rankers.guarantees import cuts
+from lrml_weka.rankers.guarantees import conformal_cuts
 from lrml_weka.rankers.guarantees.conformal import ConformalRanker
-from lrml_weka.report import guarantee_pictures, guarantee_sheets
+from lrml_weka.report.evaluation import guarantees, pictures
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*is not stored")
 ROWS = "independent rows"
@@ -46,7 +46,7 @@ def test_the_measures_count_as_the_sentence_says(kind):
 
 
 def test_with_the_fewest_units_the_cut_is_their_worst_score():
-    assert [cuts.units_needed(level) for level in (0.5, 0.8, 0.9, 0.95, 0.99)] == [1, 4, 9, 19, 99]
+    assert [conformal_cuts.units_needed(level) for level in (0.5, 0.8, 0.9, 0.95, 0.99)] == [1, 4, 9, 19, 99]
     data = sample(ROWS, 18, 0)
     ranker = ConformalRanker(Memoriser()).fit(data)
     assert ranker.guarantee_.held_out == 9
@@ -58,8 +58,8 @@ def test_a_higher_cut_only_takes_pairs_from_a_partial_order():
     edges *= edges > edges.swapaxes(1, 2)
     assert has_cycle(edges > 0).mean() > 0.5
     for cut in (0, 0.6, 0.7, 0.8):
-        order = cuts.order_above(edges, cut)
-        np.testing.assert_array_equal(order, cuts.order_strengths(edges) > cut)
+        order = conformal_cuts.order_above(edges, cut)
+        np.testing.assert_array_equal(order, conformal_cuts.order_strengths(edges) > cut)
         np.testing.assert_array_equal(order, closure(order))
         assert not has_cycle(order).any()
 
@@ -142,15 +142,15 @@ def test_refusals(settings, cause):
 def test_a_fold_without_a_guarantee_lists_all_and_states_nothing():
     result = evaluate(ConformalRanker(Memoriser()), sample(ROWS, 20, 0), folds=2)
     assert [result.scores[name] for name in (*COVERAGES, "shortlist_length", "completeness")] == [1, 1, 1, 5, 0]
-    [remark] = guarantee_sheets.remarks(result)
+    [remark] = guarantees.remarks(result)
     assert remark.startswith("In 2 of 2 folds nothing could be guaranteed")
 
 
 def test_evaluate_sets_the_shortlist_beside_a_fixed_list():
     result = evaluate(ConformalRanker(Memoriser()), sample(ROWS, 600, 0), folds=2)
     assert result.scores["shortlist_length"] < 3 < result.fixed_list_length
-    assert f"needs {result.fixed_list_length} to cover as many" in guarantee_sheets.remarks(result)[1]
-    [(fixed, own)] = (panel.values() for panel in guarantee_pictures.shortlist_plot(result).panels.values())
+    assert f"needs {result.fixed_list_length} to cover as many" in guarantees.remarks(result)[1]
+    [(fixed, own)] = (panel.values() for panel in pictures.shortlist_plot(result).panels.values())
     assert fixed[-1] == pytest.approx((5, 1))
     assert own == [(result.scores["shortlist_length"], result.scores["coverage"])]
 

@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 from samples import learnable
 
-from lrml_weka import InputError, MultiLabelRanker, kendall_tau_score, load_dataset
+from lrml_weka import Dataset, InputError, MultiLabelRanker, kendall_tau_score, load_dataset
 from lrml_weka.data import frames
 
 
@@ -47,5 +47,5 @@ def test_times_are_milliseconds():
     times = pd.to_datetime(["1970-01-02", None])
     zoned = times.tz_localize("Europe/Berlin")
     X = pd.DataFrame({"plain": times, "zoned": zoned, "lasted": pd.to_timedelta(["2s", None]), "day": times.date})
-    x = frames.to_dataset(X, [[1, 2], [2, 1]]).x
+    x = Dataset(X, [[1, 2], [2, 1]]).x
     np.testing.assert_array_equal(x, [[86_400_000, 82_800_000, 2000, 86_400_000], [np.nan] * 4])

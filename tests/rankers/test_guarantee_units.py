@@ -20,7 +20,7 @@ from lrml_weka.data.truth import Truth
 from lrml_weka.orders.listed import ListedPairs
 from lrml_weka.rankers.guarantees.conformal import ConformalRanker
 from lrml_weka.rankers.guarantees.held_out import Units
-from lrml_weka.report import guarantee_sheets
+from lrml_weka.report.evaluation import guarantees
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*is not stored")
 ROWS = "independent rows"
@@ -101,7 +101,7 @@ def test_evaluate_counts_the_error_as_the_promise_does():
     rows = result.predictions()
     alike = (rows["error"] * rows["completeness"]).sum() / rows["completeness"].sum()
     assert alike < 0.2 < result.scores["error"]
-    assert f"Counted so, {alike:.1%} were wrong" in guarantee_sheets.remarks(result)[0]
+    assert f"Counted so, {alike:.1%} were wrong" in guarantees.remarks(result)[0]
 
 
 def test_groups_reach_a_guarantee_in_a_pipeline():

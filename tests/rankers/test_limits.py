@@ -10,8 +10,9 @@ from processes import run_script
 from samples import learnable
 
 from lrml_weka import InputError, LrmlError, MultiLabelRanker, archive, load_model, save_model
-from lrml_weka.rankers import design, plackett_luce
+from lrml_weka.rankers.baselines import plackett_luce
 from lrml_weka.rankers.building import build
+from lrml_weka.rankers.shared import design
 
 OWN_STATE = ("br", "cc", "rpc", "lr-rf", "ensemble", "mallows", "consensus", "blend")
 

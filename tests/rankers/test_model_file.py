@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 
 from lrml_weka import EnsembleRanker, InputError, MultiLabelRanker, load_dataset, load_model, save_model
 from lrml_weka.archive import Archive, write_archive
-from lrml_weka.data.catalogue import BUNDLED_FOLDER
+from lrml_weka.data.catalogue.benchmarks import BUNDLED_FOLDER
 from lrml_weka.jvm.calls import call
 from lrml_weka.models.manifest import FORMAT_VERSION
 

@@ -5,7 +5,7 @@ from samples import learnable
 from sklearn.model_selection import GridSearchCV, cross_val_score
 
 from lrml_weka import InputError, MulanKFold, MultiLabelRanker, load_dataset, scorer
-from lrml_weka.data.reading import load
+from lrml_weka.data.reading.datasets import load
 from lrml_weka.jvm.calls import call
 
 MEKA = "meka.classifiers.multilabel."

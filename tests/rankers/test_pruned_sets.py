@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lrml_weka import InputError, MultiLabelRanker
-from lrml_weka.data.frames import to_dataset
+from lrml_weka.data.dataset import Dataset
 from lrml_weka.rankers.pairs import pruned_sets
 
 
@@ -26,7 +26,7 @@ def test_only_rows_that_mulan_discards_are_dropped(monkeypatch):
     x, y = two_frequent_rankings_and_rare_ones(5)
     y[:6] = [1, 2, np.nan, np.nan, np.nan]
     ranker = MultiLabelRanker("ps", base="weka.classifiers.bayes.NaiveBayes")
-    data = to_dataset(x, y)
+    data = Dataset(x, y)
     assert pruned_sets.rows_to_prune(data) is data
     by_mulan_alone = ranker.fit(x, y).predict_pair_confidences(x)
     # Room for the subsets of nine rare rankings, each with 10 preferences in 20 columns.

@@ -8,7 +8,6 @@ import pytest
 
 from lrml_weka import CertifiedRanker, MultiLabelRanker, load_model, read_dataset, save_model
 from lrml_weka.errors import InputError
-from lrml_weka.rankers import fitting
 from lrml_weka.rankers.regret import forest, kernel
 from lrml_weka.rankers.regret.model import Selector
 from lrml_weka.rankers.regret.ranker import RegretRanker
@@ -240,4 +239,4 @@ def test_a_bad_setting_is_refused_by_name(settings):
     with pytest.raises(InputError, match=next(iter(settings))):
         RegretRanker(**settings).fit(*TRAIN)
     with pytest.raises(InputError, match=next(iter(settings))):
-        fitting.check(RegretRanker(**settings), read_dataset("iris"))
+        RegretRanker(**settings)._check_training_set(read_dataset("iris"))

@@ -30,8 +30,8 @@ from lrml_weka import (
 from lrml_weka.orders.encoding import encode
 from lrml_weka.orders.relations import from_positions
 from lrml_weka.rankers.building import build
-from lrml_weka.rankers.preparation import uses
 from lrml_weka.rankers.registry import CLASSES
+from lrml_weka.rankers.shared.preparation import uses
 
 RANKERS = [
     *(build(name, {}) for name in ("br", "rpc", "plackett-luce", "mallows", "consensus", "blend", "regret")),

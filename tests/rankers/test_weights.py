@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 import lrml_weka
 from lrml_weka import ConsensusRanker, InputError, MulanKFold, MultiLabelRanker, evaluate, scorer
-from lrml_weka.rankers import building, fitting, registry
+from lrml_weka.rankers import building, registry
 from lrml_weka.rankers.foreign import as_ranker
 
 # Each case occurs with both orders: the rarer order wins only by its weight.
@@ -92,4 +92,4 @@ def test_weights_reach_the_folds_scores_everywhere(lrml, tmp_path):
 @pytest.mark.parametrize("weights", [[1, 2], -WEIGHTS, WEIGHTS * np.nan, WEIGHTS * 0, ["heavy"] * 60])
 def test_bad_weights(weights):
     with pytest.raises(InputError, match="sample_weight"):
-        fitting.training_data(ConsensusRanker(), X, Y, None, weights)
+        ConsensusRanker()._training_set(X, Y, None, weights)

@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from lrml_weka.data.catalogue import CATALOGUE
+from lrml_weka.data.catalogue.benchmarks import CATALOGUE
 from lrml_weka.thesis import published
 from lrml_weka.thesis.plan import TABLES, cells
 

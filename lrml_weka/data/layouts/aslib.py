@@ -1,33 +1,78 @@
 """An ASlib scenario: a folder with the features of instances, and the runs of algorithms on them."""
 
-from dataclasses import replace
+import math
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from lrml_weka.data.layouts.aslib_goal import read_goal
+from lrml_weka.data.catalogue.scenarios import COSTS, DESCRIPTION, FEATURES, FOLDS, RUNS
 from lrml_weka.data.layouts.label_names import label_codes
 from lrml_weka.data.layouts.rankings import Rankings, check_labels
 from lrml_weka.data.layouts.values import truth_of
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.roles import row_codes
-from lrml_weka.data.scenarios import COSTS, DESCRIPTION, FEATURES, FOLDS, RUNS
 from lrml_weka.data.tables.numbers import read_numbers
 from lrml_weka.data.tables.opening import open_table
 from lrml_weka.data.tables.table import Table, shown
+from lrml_weka.data.tables.text import read_text
 from lrml_weka.data.truth import Values
 from lrml_weka.errors import InputError
 from lrml_weka.orders.types import Floats, Ints
 
-__all__ = ["FEATURES", "instances_of", "is_scenario", "read"]
+
+@dataclass(frozen=True)
+class Goal:
+    #: The first of the scenario's measures.
+    measure: str
+    maximize: bool
+    #: Whether the measure is a solution's quality rather than a time.
+    is_quality: bool
+    #: None where it is unknown.
+    cutoff: float | None
+
+
+def read_goal(path: Path) -> Goal:
+    import yaml  # Only scenarios need this import.
+
+    try:
+        # The base loader gives text alone, and runs nothing that the file names.
+        described = yaml.load(read_text(path)[0], yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        line = getattr(getattr(error, "problem_mark", None), "line", None)
+        raise InputError.at(path, None if line is None else line + 1, "is not valid YAML") from None
+
+    def first(key: str) -> str:
+        value = described.get(key) if isinstance(described, dict) else None
+        value = value[0] if isinstance(value, list) and value else value
+        return value.strip() if isinstance(value, str) else ""
+
+    # Early scenarios list their measures in one line, with commas.
+    measure, maximize, kind = (
+        first(key).partition(",")[0].strip() for key in ("performance_measures", "maximize", "performance_type")
+    )
+    if not measure or maximize.lower() not in ("true", "false", "yes", "no"):
+        raise InputError.at(path, None, "needs performance_measures, and maximize as true or false")
+    is_quality = kind.lower() not in ("", "runtime")
+    cutoff = None if is_quality else _seconds(path, first("algorithm_cutoff_time"))
+    return Goal(measure, maximize.lower() in ("true", "yes"), is_quality, cutoff)
+
+
+def _seconds(path: Path, text: str) -> float | None:
+    if text.lower() in ("", "?", "null", "~", "na", ".inf", "inf"):
+        return None
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds < 1e300:
+        raise InputError.at(path, None, f"algorithm_cutoff_time is {text!r}; give a number above 0, or '?'")
+    return seconds
+
 
 INSTANCE, REPETITION = "instance_id", "repetition"
 #: PAR10: a run that fails counts as so many cutoffs.
 PENALTY = 10
-
-
-def is_scenario(folder: Path) -> bool:
-    return (folder / FEATURES).is_file()
 
 
 def instances_of(table: Table) -> Table | None:

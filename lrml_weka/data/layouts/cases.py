@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from lrml_weka.data.layouts.advice import flag
 from lrml_weka.data.layouts.label_names import joined_labels
 from lrml_weka.data.limits import check_table_size
 from lrml_weka.data.options import ReadOptions
+from lrml_weka.data.tables.advice import flag
 from lrml_weka.data.tables.numbers import looks_numeric, read_numbers
 from lrml_weka.data.tables.selection import select
 from lrml_weka.data.tables.table import MISSING, Column, Table, listed, shown

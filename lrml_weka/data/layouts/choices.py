@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lrml_weka.data.layouts.advice import flag
 from lrml_weka.data.layouts.label_names import Places, add_places, label_codes, natural_order, sorted_labels
 from lrml_weka.data.layouts.lists import BRACKETS, WHOLE, change_places, list_mark, members_of
 from lrml_weka.data.layouts.rankings import (
@@ -18,12 +17,12 @@ from lrml_weka.data.layouts.rankings import (
     named_columns,
     numbered_columns,
 )
-from lrml_weka.data.notes import warn
 from lrml_weka.data.options import ReadOptions
+from lrml_weka.data.tables.advice import flag
 from lrml_weka.data.tables.headings import ORDER_COLUMN
 from lrml_weka.data.tables.selection import is_wildcard
 from lrml_weka.data.tables.table import MISSING, Table, listed, shown
-from lrml_weka.errors import InputError
+from lrml_weka.errors import InputError, warn
 from lrml_weka.orders.relations import from_positions
 
 _PLACEHOLDER = re.compile(

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from lrml_weka.data.layouts.advice import flag_value
 from lrml_weka.data.layouts.label_names import label_codes
 from lrml_weka.data.layouts.outcomes import FIRST, SECOND, TIE, are_two_sides, by_numbers, by_winner, outcome_columns
 from lrml_weka.data.layouts.rankings import Rankings, check_labels, free_columns
-from lrml_weka.data.notes import warn
 from lrml_weka.data.options import ReadOptions
+from lrml_weka.data.tables.advice import flag_value
 from lrml_weka.data.tables.selection import select
 from lrml_weka.data.tables.table import Table, shown
 from lrml_weka.data.truth import Truth
+from lrml_weka.errors import warn
 from lrml_weka.orders.listed import ListedPairs
 from lrml_weka.orders.types import Floats, Ints
 

@@ -7,12 +7,12 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-from lrml_weka.data.layouts.advice import first_texts, flag_value, words_of
 from lrml_weka.data.layouts.lists import bracket_mark, change_places, members_of
 from lrml_weka.data.layouts.outcomes import are_two_sides, is_tie, outcome_columns
 from lrml_weka.data.layouts.pair_columns import fold_output_pairs
 from lrml_weka.data.layouts.rankings import free_columns
 from lrml_weka.data.layouts.values import ordinal
+from lrml_weka.data.tables.advice import first_texts, flag_value, words_of
 from lrml_weka.data.tables.numbers import looks_numeric
 from lrml_weka.data.tables.surveys import ITEM_MARK
 from lrml_weka.data.tables.table import Table, folded, listed
@@ -31,7 +31,7 @@ _FILE_FOR = "It looks like a file for "
 _MOST_COLUMNS = 40
 _OUTCOME = re.compile(r"best|worst|most|least|winner|won|chosen|picked|selected|choice|result|outcome")
 _POSITION = re.compile(r"rank(?:ing)?|pos(?:ition)?|place|score|chosen|choice|taken")
-Cells = dict[str, list[str]]
+Samples = dict[str, list[str]]
 
 
 def no_rankings(table: Table) -> InputError:
@@ -55,7 +55,7 @@ def _likely_layout(table: Table) -> str | None:
     )
 
 
-def _lists(words: Cells) -> Iterator[str]:
+def _lists(words: Samples) -> Iterator[str]:
     """Ticked boxes are saved as lists too, but always in the same order."""
     for name, texts in words.items():
         filled = [text for text in texts if text]
@@ -72,12 +72,12 @@ def _lists(words: Cells) -> Iterator[str]:
             yield f"--labels {flag_value([name])} --values choices"
 
 
-def _ordinals(words: Cells) -> Iterator[str]:
+def _ordinals(words: Samples) -> Iterator[str]:
     if len(names := [name for name, texts in words.items() if all(ordinal(text) for text in texts if text)]) > 1:
         yield f"--labels {flag_value(names)}"
 
 
-def _grids(table: Table, cells: Cells) -> Iterator[str]:
+def _grids(table: Table, cells: Samples) -> Iterator[str]:
     """A survey's question that has a column of numbers for each of several items."""
     numeric = {name for name, texts in cells.items() if any(texts) and all(map(looks_numeric, filter(None, texts)))}
     columns = [column for column in table.columns if column.name in numeric]
@@ -86,7 +86,7 @@ def _grids(table: Table, cells: Cells) -> Iterator[str]:
             yield f"--labels {flag_value(names)}"
 
 
-def _shared_labels(words: Cells) -> Iterator[list[str]]:
+def _shared_labels(words: Samples) -> Iterator[list[str]]:
     """Columns that draw on the same labels, and never on the same one in a row."""
     for name, texts in words.items():
         chosen, labels = {name}, set(texts) - {""}
@@ -98,7 +98,7 @@ def _shared_labels(words: Cells) -> Iterator[list[str]]:
             yield [other for other in words if other in chosen]
 
 
-def _counted(words: Cells) -> Iterator[list[str]]:
+def _counted(words: Samples) -> Iterator[list[str]]:
     """Headings that differ only in a number, over cells that differ within each row."""
     for _, alike in itertools.groupby(words, lambda name: re.sub(r"\d+", "#", name)):
         names = list(alike)
@@ -156,7 +156,7 @@ def _choice_number(heading: str) -> int:
     return int(numbers[-1]) if is_choice and numbers else 0
 
 
-def _long(cells: Cells, words: Cells) -> Iterator[str]:
+def _long(cells: Samples, words: Samples) -> Iterator[str]:
     """An ID and a label that tell the rows apart together, though each repeats, and an outcome beside the label."""
     marks = [name for name, texts in words.items() if {"yes", "no", "true", "false", ""} >= set(map(str.lower, texts))]
     numbers = [name for name in cells if name in marks or (name not in words and any(cells[name]))]

@@ -9,9 +9,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from lrml_weka.data.notes import warn
 from lrml_weka.data.tables.table import MISSING, Table, folded, shown
-from lrml_weka.errors import InputError
+from lrml_weka.errors import InputError, warn
 from lrml_weka.orders.notation import parse_chains
 from lrml_weka.orders.types import Ints
 

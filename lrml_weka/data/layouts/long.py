@@ -5,16 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lrml_weka.data.layouts.advice import flag
 from lrml_weka.data.layouts.cases import case_codes, first_filled, per_label_name, refuse_varying, widened
 from lrml_weka.data.layouts.label_names import joined_labels
 from lrml_weka.data.layouts.rankings import Rankings, check_labels
 from lrml_weka.data.layouts.values import check_positions, look_like_positions, read_values, say_how_read, truth_of
-from lrml_weka.data.notes import warn
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.roles import carried_columns
+from lrml_weka.data.tables.advice import flag
 from lrml_weka.data.tables.selection import select
 from lrml_weka.data.tables.table import Table, listed, shown
+from lrml_weka.errors import warn
 from lrml_weka.orders.types import Floats, Ints
 
 _NO_POSITIONS = re.compile(r"score|point|rating|vote|star", re.IGNORECASE)

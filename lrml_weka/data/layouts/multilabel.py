@@ -7,11 +7,11 @@ from html import escape
 import numpy as np
 
 from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.layouts.arff_writer import arff_text, attribute, feature_rows, relation_name
 from lrml_weka.data.layouts.pair_columns import PairColumns, declared_pairs, pair_names, undeclared_pairs
 from lrml_weka.data.layouts.rankings import Format, Rankings, dense_truth
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.schema import feature_of
-from lrml_weka.data.tables.arff_writer import arff_text, attribute, feature_rows, relation_name
 from lrml_weka.data.tables.numbers import read_numbers
 from lrml_weka.data.tables.table import Table, listed
 from lrml_weka.errors import InputError

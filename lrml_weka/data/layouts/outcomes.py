@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lrml_weka.data.layouts.advice import first_texts, words_of
 from lrml_weka.data.layouts.label_names import code_of
 from lrml_weka.data.layouts.values import read_values
 from lrml_weka.data.options import ReadOptions
+from lrml_weka.data.tables.advice import first_texts, words_of
 from lrml_weka.data.tables.table import MISSING, Table, folded, shown
 from lrml_weka.orders.types import Floats, Ints
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.layouts.csv_writer import table_text
 from lrml_weka.data.layouts.rankings import (
     Format,
     Rankings,
@@ -23,14 +24,12 @@ from lrml_weka.data.layouts.values import (
     say_how_read,
     truth_of,
 )
-from lrml_weka.data.notes import warn
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.tables.csv_writer import table_text
 from lrml_weka.data.tables.headings import NUMBERED_LABEL
 from lrml_weka.data.tables.selection import is_wildcard
 from lrml_weka.data.tables.surveys import ITEM_MARK
 from lrml_weka.data.tables.table import Column, Table, listed, shown, tidy
-from lrml_weka.errors import InputError
+from lrml_weka.errors import InputError, warn
 from lrml_weka.orders.notation import format_order
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.types import Floats

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from lrml_weka.data.layouts.advice import flag
 from lrml_weka.data.layouts.rankings import dense_truth
-from lrml_weka.data.notes import warn
+from lrml_weka.data.tables.advice import flag
 from lrml_weka.data.tables.numbers import plain_numbers, read_numbers, refuse_mixed_percents, value_words
 from lrml_weka.data.tables.table import MISSING, Table
 from lrml_weka.data.truth import Truth, Values
+from lrml_weka.errors import warn
 from lrml_weka.orders.notation import format_order
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.types import Floats

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from lrml_weka.data.tables.arff_dates import OMITTED
 from lrml_weka.data.tables.arff_syntax import QUOTED, scan, unquote, value_list, words
 from lrml_weka.data.tables.arff_syntax import quote as arff_quote
-from lrml_weka.data.tables.dates import OMITTED
 from lrml_weka.data.tables.table import Column, Record, Table, ragged, shown
 from lrml_weka.data.tables.text import lines_of, located
 from lrml_weka.errors import InputError

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from lrml_weka.data.notes import warn
 from lrml_weka.data.tables.headings import names_rankings
 from lrml_weka.data.tables.numbers import number_of
 from lrml_weka.data.tables.selection import select
 from lrml_weka.data.tables.table import Table, listed, tidy
+from lrml_weka.errors import warn
 
 
 def blank_out(table: Table, texts: Sequence[str] | None, ranking_patterns: Sequence[str] | None) -> None:

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from lrml_weka.data.tables import surveys
-from lrml_weka.data.tables.cells import clean
 from lrml_weka.data.tables.grid import grid_table
 from lrml_weka.data.tables.header import Header
 from lrml_weka.data.tables.headings import names_rankings, parse_heading
+from lrml_weka.data.tables.spelling import clean
 from lrml_weka.data.tables.table import Column, Record, Table
 from lrml_weka.data.tables.text import located, well_formed
 from lrml_weka.data.tables.typed import text_of

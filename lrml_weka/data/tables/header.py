@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from lrml_weka.data.tables import surveys
-from lrml_weka.data.tables.cells import clean, is_blank, width_of
 from lrml_weka.data.tables.headings import NUMBERED_LABEL, names_rankings, parse_heading
 from lrml_weka.data.tables.numbers import looks_numeric
 from lrml_weka.data.tables.selection import fits
+from lrml_weka.data.tables.spelling import clean, is_blank, width_of
 from lrml_weka.data.tables.table import Column, Record
 from lrml_weka.errors import InputError
 

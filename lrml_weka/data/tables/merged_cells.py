@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lrml_weka.data import limits
-from lrml_weka.data.tables.cells import clean
 from lrml_weka.data.tables.header import Header
+from lrml_weka.data.tables.spelling import clean
 from lrml_weka.data.tables.surveys import grouped_columns
 from lrml_weka.data.tables.table import Record
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from lrml_weka.data.tables.dates import read_dates
+from lrml_weka.data.tables.arff_dates import read_dates
 from lrml_weka.data.tables.table import MISSING, Table
 from lrml_weka.data.tables.times import DATE_ADVICE, OTHER_DATE, read_times
 from lrml_weka.orders.types import Floats

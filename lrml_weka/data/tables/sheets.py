@@ -57,7 +57,7 @@ def read_sheet(raw: bytes, wanted: str | None, usual: str) -> Worksheet:
             tables = [name for name in names if widths[name] > 1] or [name for name in names if widths[name]] or names
             if tables:
                 # Read row by row, openpyxl does not tell the merged cells.
-                with sheets[tables[0]]._get_source() as xml:  # noqa: SLF001
+                with sheets[tables[0]]._get_source() as xml:
                     sheet = Worksheet(tables[0], tables[1:], spans_in(xml.read()))
                 _add_rows(sheet, _computed_rows(sheets[sheet.name], raw, awaits_results))
                 if sheet.rows:

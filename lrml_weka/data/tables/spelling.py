@@ -3,6 +3,8 @@
 import unicodedata
 from collections.abc import Sequence
 
+from lrml_weka.data.spreadsheet import unguard
+
 
 def tidy(text: str) -> str:
     """Remove differences that nobody can see: outer spaces, no-break spaces, the two forms of an accent."""
@@ -21,3 +23,16 @@ def shown(text: str) -> str:
 def listed(names: Sequence[str], most: int = 12) -> str:
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(map(shown, names[:most])) + rest
+
+
+def clean(cell: str) -> str | None:
+    return tidy(unguard(cell.strip())) or None
+
+
+def is_blank(cell: str) -> bool:
+    return not cell.strip()
+
+
+def width_of(cells: Sequence[str]) -> int:
+    """The number of cells, not counting empty ones at the end."""
+    return next((count for count in range(len(cells), 0, -1) if cells[count - 1].strip()), 0)

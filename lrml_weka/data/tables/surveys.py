@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from lrml_weka.data.tables.cells import clean, width_of
 from lrml_weka.data.tables.headings import parse_heading
+from lrml_weka.data.tables.spelling import clean, width_of
 from lrml_weka.data.tables.table import MISSING, Column, Table, folded
 from lrml_weka.errors import InputError
 

@@ -148,7 +148,7 @@ class Table:
 
     def _holding(self, blocks: Blocks) -> "Table":
         table = replace(self, expected_rows=len(blocks.lines))
-        table._blocks = blocks  # noqa: SLF001
+        table._blocks = blocks
         return table
 
     def line(self, row: int) -> int:

@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from lrml_weka.data.notes import warn
 from lrml_weka.data.tables.table import MISSING, Table, shown
+from lrml_weka.errors import warn
 from lrml_weka.orders.types import Floats, Ints
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)

@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from lrml_weka.data import limits
-from lrml_weka.data.notes import warn
 from lrml_weka.data.tables import header as headers
 from lrml_weka.data.tables import merged_cells
 from lrml_weka.data.tables.grid import grid_table
 from lrml_weka.data.tables.sheets import JOINT, read_sheet
 from lrml_weka.data.tables.table import Record, Table, listed, shown
 from lrml_weka.data.tables.text import located
+from lrml_weka.errors import warn
 
 
 def is_workbook(raw: bytes) -> bool:

@@ -8,14 +8,15 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from scipy import sparse
 
-from lrml_weka.rankers.blend.inputs import Inputs
-from lrml_weka.rankers.blend.questions import Singles
+from lrml_weka.orders.types import Singles
+from lrml_weka.rankers.blend.questions import log_odds, mean_answers
+from lrml_weka.rankers.shared.scaling import Inputs
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class TrainingSet:
     inputs: Inputs
-    #: `Answers`, or the same as a sparse matrix where hardly any is known.
+    #: `Targets`, or the same as a sparse matrix where hardly any is known.
     answers: Any
     labels: int
     seed: tuple[int, ...]
@@ -36,22 +37,22 @@ class Member(ABC):
     """A fitted learner: a dataclass of plain arrays."""
 
     name: ClassVar[str]
-    #: One training gives an opinion at each of several degrees of smoothing, and each gets its own weight.
-    opinions: ClassVar[int] = 1
+    #: One training gives a prediction at each of several degrees of smoothing, and each gets its own weight.
+    outputs: ClassVar[int] = 1
     takes_sparse: ClassVar[bool] = False
 
     @classmethod
-    def suits(cls, lesson: Lesson) -> bool:
+    def suits(cls, train: TrainingSet) -> bool:
         """Whether it is worth its time on data of this size."""
         return True
 
     @classmethod
     @abstractmethod
-    def fit(cls, lesson: Lesson) -> Self: ...
+    def fit(cls, train: TrainingSet) -> Self: ...
 
     @abstractmethod
     def logits(self, inputs: Inputs) -> Singles:
-        """Shape (opinions, rows, questions): the log odds of a yes, up to a factor."""
+        """Shape (predictions, rows, questions): the log odds of a yes, up to a factor."""
 
     def parts(self) -> Mapping[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -59,3 +60,18 @@ class Member(ABC):
     @classmethod
     def from_parts(cls, parts: Mapping[str, Any]) -> Self:
         return cls(**parts)
+
+
+@dataclass(frozen=True, eq=False)
+class Consensus(Member):
+    name = "consensus"
+    takes_sparse = True
+
+    means: Singles
+
+    @classmethod
+    def fit(cls, train: TrainingSet) -> Self:
+        return cls(mean_answers(train.answers))
+
+    def logits(self, inputs: Inputs) -> Singles:
+        return np.tile(log_odds(self.means, 0.9999), (1, len(inputs), 1))

@@ -1,4 +1,4 @@
-"""Train the members, weigh them, and add up their opinions."""
+"""Train the members, weigh them, and add up their predictions."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -6,20 +6,18 @@ from typing import Any, Self
 
 import numpy as np
 
+from lrml_weka.data import limits
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.orders.types import Floats, Ints
-from lrml_weka.rankers.blend.consensus import Consensus
-from lrml_weka.rankers.blend.copies import rows_and_units
-from lrml_weka.rankers.blend.inputs import Encoder
-from lrml_weka.rankers.blend.member import Lesson, Member
+from lrml_weka.rankers.blend.member import Consensus, Member, TrainingSet
 from lrml_weka.rankers.blend.network import SharpNetwork, SmoothNetwork, UtilityNetwork
 from lrml_weka.rankers.blend.pair_forests import PairForests
 from lrml_weka.rankers.blend.questions import answers_of, pair_count
 from lrml_weka.rankers.blend.shared_forest import SharedForest
-from lrml_weka.rankers.blend.threads import serial_blas, side_by_side
-from lrml_weka.rankers.blend.trials import try_out
+from lrml_weka.rankers.blend.stacking import HeldOutPredictions, temper, try_out
 from lrml_weka.rankers.blend.utilities import LinearUtilities, QuadraticUtilities
-from lrml_weka.rankers.blend.weights import HeldOutOpinions, temper
+from lrml_weka.rankers.shared.scaling import Encoder
+from lrml_weka.rankers.shared.threads import serial_blas, side_by_side
 
 #: The slowest first, so that threads finish together. Model files hold their names.
 MEMBERS: tuple[type[Member], ...] = (
@@ -41,7 +39,7 @@ _ROWS_AT_ONCE, _ANSWERS_AT_ONCE = 500, 2_000_000
 class Blend:
     encoder: Encoder
     members: tuple[Member, ...]
-    #: One row for the orders, and one for the ties if there are any: a weight for each opinion, then an offset.
+    #: One row for the orders, and one for the ties if there are any: a weight for each prediction, then an offset.
     weights: Floats
     #: Each member's share of the blended log odds on the held-out rows.
     shares: Floats
@@ -52,14 +50,14 @@ class Blend:
         rows, units = rows_and_units(data, np.flatnonzero(data.truth.ordered + data.truth.tied), seed)
         with serial_blas():
             encoder = Encoder.fit(data.features, data.x[rows])
-            lesson = Lesson(encoder.encode(data.x[rows]), answers[rows], len(data.labels), (seed,), threads, False)
-            kinds = [kind for kind in MEMBERS if (kind.takes_sparse or not lesson.is_sparse) and kind.suits(lesson)]
-            evidence = try_out(kinds, lesson, units, worth=len(np.unique(rows)) / len(rows))
-            owners = np.repeat(np.arange(len(kinds)), [kind.opinions for kind in kinds])
+            train = TrainingSet(encoder.encode(data.x[rows]), answers[rows], len(data.labels), (seed,), threads, False)
+            kinds = [kind for kind in MEMBERS if (kind.takes_sparse or not train.is_sparse) and kind.suits(train)]
+            evidence = try_out(kinds, train, units, worth=len(np.unique(rows)) / len(rows))
+            owners = np.repeat(np.arange(len(kinds)), [kind.outputs for kind in kinds])
             kept = _weigh(evidence, owners, np.arange(len(kinds)))[1] >= _LEAST_SHARE
             weights, shares = _weigh(evidence, owners, np.flatnonzero(kept))
             members = side_by_side(
-                lambda at: kinds[at].fit(replace(lesson, small=shares[at] < _SMALL_SHARE)),
+                lambda at: kinds[at].fit(replace(train, small=shares[at] < _SMALL_SHARE)),
                 np.flatnonzero(kept),
                 threads,
             )
@@ -73,9 +71,9 @@ class Blend:
         def fill(rows: slice) -> None:
             inputs = self.encoder.encode(x[rows])
             blended[rows] = self.weights[:, -1:]
-            opinions = (opinion for member in self.members for opinion in member.logits(inputs))
-            for opinion, weights in zip(opinions, self.weights.T[:-1], strict=True):
-                blended[rows] += weights[:, None] * temper(opinion).reshape(len(inputs), -1, pairs)
+            predictions = (prediction for member in self.members for prediction in member.logits(inputs))
+            for prediction, weights in zip(predictions, self.weights.T[:-1], strict=True):
+                blended[rows] += weights[:, None] * temper(prediction).reshape(len(inputs), -1, pairs)
 
         step = min(_ROWS_AT_ONCE, _ANSWERS_AT_ONCE // pairs)
         with serial_blas():
@@ -98,7 +96,7 @@ class Blend:
         return cls(Encoder(**group("inputs")), members, parts["weights"], parts["shares"])
 
 
-def _weigh(evidence: list[HeldOutOpinions], owners: Ints, allowed: Ints) -> tuple[Floats, Floats]:
+def _weigh(evidence: list[HeldOutPredictions], owners: Ints, allowed: Ints) -> tuple[Floats, Floats]:
     """The weights, and each member's share. Only ties get an offset: for orders it would favour the first labels."""
     weights = np.stack([kind.weigh(np.isin(owners, allowed), offset=at > 0) for at, kind in enumerate(evidence)])
     sizes = sum(row[:-1] * kind.strengths() for row, kind in zip(weights, evidence, strict=True))
@@ -106,3 +104,25 @@ def _weigh(evidence: list[HeldOutOpinions], owners: Ints, allowed: Ints) -> tupl
         sizes = owners == allowed[-1]
     shares = np.bincount(owners, sizes)
     return weights, shares / shares.sum()
+
+
+#: Copies may add this many rows for each row, but always the fewest, and never more than the most.
+_GROWTH, _FEWEST_COPIES, _MOST_COPIES = 4, 2000, 200_000
+
+
+def rows_and_units(data: Dataset, rows: Ints, seed: int) -> tuple[Ints, Ints]:
+    """These rows, each as often as it weighs, and their units. A row's copies are held out together."""
+    if data.weights is not None:
+        weights = data.weights[rows] / min(1.0, data.weights[rows].min())
+        weights *= min(1.0, _room(data, len(rows)) / weights.sum())
+        # Each is rounded up or down at random, so that on average it counts as it should.
+        ends = np.floor(weights.cumsum() + np.random.default_rng(seed).random()).astype(np.int64)
+        rows = np.repeat(rows, np.diff(ends, prepend=0))
+    return rows, rows if data.units is None else data.units[rows]
+
+
+def _room(data: Dataset, rows: int) -> int:
+    by_cells = limits.MAX_TABLE_CELLS // len(data.features)
+    if not data.truth.is_listed:
+        by_cells = min(by_cells, limits.MAX_PAIR_CELLS // len(data.labels) ** 2)
+    return max(rows, min(by_cells, rows + min(max(_GROWTH * rows, _FEWEST_COPIES), _MOST_COPIES)))

@@ -1,16 +1,80 @@
 """Small neural networks with an output for each question. scikit-learn's cannot skip unknown answers."""
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from lrml_weka.orders.types import Ints
-from lrml_weka.rankers.blend.heads import AnswerHead, DuelHead, Head
-from lrml_weka.rankers.blend.inputs import Inputs
-from lrml_weka.rankers.blend.member import Lesson, Member
-from lrml_weka.rankers.blend.questions import Singles, pair_count
+from lrml_weka.orders.types import Ints, Singles
+from lrml_weka.rankers.blend.member import Member, TrainingSet
+from lrml_weka.rankers.blend.questions import duels_of, log_odds, mean_answers, pair_count
+from lrml_weka.rankers.shared.scaling import Inputs
+
+
+class Head(ABC):
+    #: How many examples there are to draw batches from.
+    examples: int
+    #: What each output starts at.
+    biases: Singles
+
+    def __init__(self, train: TrainingSet, pace: float, first_own: int) -> None:
+        """The questions from `first_own` on have an output of their own."""
+        self.labels, self.first_own = train.labels, first_own
+        low, high = np.triu_indices(self.labels, k=1)
+        self.gaps = np.zeros((self.labels, train.answers.shape[1]), np.float32)
+        self.gaps[low, np.arange(len(low))], self.gaps[high, np.arange(len(low))] = pace, -pace
+        self.biases = np.zeros(self.labels + train.answers.shape[1] - first_own, np.float32)
+
+    def forward(self, outputs: Singles) -> Singles:
+        logits = outputs[:, : self.labels] @ self.gaps
+        logits[:, self.first_own :] += outputs[:, self.labels :]
+        return logits
+
+    @abstractmethod
+    def rows(self, batch: Ints) -> Ints:
+        """The row of each example."""
+
+    @abstractmethod
+    def error(self, outputs: Singles, batch: Ints) -> Singles:
+        """The slope, in each output, of twice the log loss on these examples."""
+
+
+class AnswerHead(Head):
+    """An example is a row, with all its known answers."""
+
+    def __init__(self, train: TrainingSet, pace: float, own_terms: bool) -> None:
+        super().__init__(train, pace, 0 if own_terms else pair_count(train.labels))
+        self.answers, self.examples = train.answers, len(train.answers)
+        self.biases[self.labels :] = log_odds(mean_answers(self.answers[:, self.first_own :]))
+
+    def rows(self, batch: Ints) -> Ints:
+        return batch
+
+    def error(self, outputs: Singles, batch: Ints) -> Singles:
+        answers = self.answers[batch].astype(np.float32)
+        error = np.tanh(self.forward(outputs) / 2) * np.abs(answers) - answers
+        return np.hstack([error @ self.gaps.T, error[:, self.first_own :]])
+
+
+class DuelHead(Head):
+    """An example is one ordered pair. There are only utilities, and so no prediction on ties."""
+
+    def __init__(self, train: TrainingSet) -> None:
+        super().__init__(train, 1.0, train.answers.shape[1])
+        self.row, self.winners, self.losers = duels_of(train.answers, train.labels)
+        self.examples = len(self.row)
+
+    def rows(self, batch: Ints) -> Ints:
+        return self.row[batch]
+
+    def error(self, outputs: Singles, batch: Ints) -> Singles:
+        winners, losers = ((np.arange(len(batch)), ends[batch]) for ends in (self.winners, self.losers))
+        error = np.zeros_like(outputs)
+        error[winners] = np.tanh((outputs[winners] - outputs[losers]) / 2) - 1
+        error[losers] = -error[winners]
+        return error
+
 
 _WIDTH, _BATCH, _RATE = 96, 128, 0.01
 _EPOCHS, _FEWEST_STEPS = 70, 300
@@ -46,9 +110,9 @@ class Network(Member):
         return np.maximum(sums, 0), sums > 0
 
     @classmethod
-    def fit(cls, lesson: Lesson) -> Self:
-        x, random = cls.view(lesson.inputs), lesson.random()
-        head = DuelHead(lesson) if lesson.is_sparse else AnswerHead(lesson, cls.pace, cls.own_terms)
+    def fit(cls, train: TrainingSet) -> Self:
+        x, random = cls.view(train.inputs), train.random()
+        head = DuelHead(train) if train.is_sparse else AnswerHead(train, cls.pace, cls.own_terms)
         shapes = (x.shape[1] + 1, _WIDTH), (_WIDTH + 1, _WIDTH), (_WIDTH + 1, len(head.biases))
         weights, gradient, momentum, variance = np.zeros((4, sum(a * b for a, b in shapes)), np.float32)
         layers, slopes = _split(weights, shapes), _split(gradient, shapes)
@@ -56,11 +120,11 @@ class Network(Member):
             layer[:] = random.standard_normal(layer.shape) / np.sqrt(3 * len(layer))
         layers[2][-1] = head.biases
 
-        if lesson.is_sparse:
+        if train.is_sparse:
             size, steps = _DUEL_BATCH, min(_DUEL_EPOCHS * head.examples // _DUEL_BATCH, _WORK // len(weights))
         else:
             size, steps = _BATCH, min(_EPOCHS * len(x) // _BATCH, cls.most_steps, _WORK // len(weights))
-        steps = max(_FEWEST_STEPS, steps // (2 if lesson.small else 1))
+        steps = max(_FEWEST_STEPS, steps // (2 if train.small else 1))
         drawn = np.concatenate([random.permutation(head.examples) for _ in range(steps * size // head.examples + 1)])
         for step, batch in enumerate(drawn[: steps * size].reshape(steps, size)):
             cls._differentiate(layers, head, x[head.rows(batch)], batch, slopes)
@@ -128,8 +192,8 @@ class SharpNetwork(Network):
         return np.hstack([_tame(inputs.scaled), 3.5 * (inputs.ranked - 0.5), inputs.flags])
 
     @classmethod
-    def suits(cls, lesson: Lesson) -> bool:
-        return len(lesson.answers) > _FEW_ROWS
+    def suits(cls, train: TrainingSet) -> bool:
+        return len(train.answers) > _FEW_ROWS
 
 
 class UtilityNetwork(Network):
@@ -145,10 +209,10 @@ class UtilityNetwork(Network):
         return np.hstack([_tame(inputs.scaled), inputs.flags])
 
     @classmethod
-    def suits(cls, lesson: Lesson) -> bool:
-        if lesson.is_sparse:
-            return bool(lesson.answers[:, : pair_count(lesson.labels)].nnz > _FEWEST_DUELS)
-        return len(lesson.answers) <= _FEW_ROWS
+    def suits(cls, train: TrainingSet) -> bool:
+        if train.is_sparse:
+            return bool(train.answers[:, : pair_count(train.labels)].nnz > _FEWEST_DUELS)
+        return len(train.answers) <= _FEW_ROWS
 
 
 def _tame(scaled: Singles) -> Singles:

@@ -9,10 +9,10 @@ import numpy as np
 from lrml_weka.data.dataset import Dataset, dataset_of
 from lrml_weka.data.schema import Feature, Numeric
 from lrml_weka.jvm import bridge
-from lrml_weka.orders.types import Floats
-from lrml_weka.rankers.blend.inputs import Inputs
-from lrml_weka.rankers.blend.member import Lesson, Member
-from lrml_weka.rankers.blend.questions import Answers, Singles, log_odds, pair_count
+from lrml_weka.orders.types import Floats, Singles
+from lrml_weka.rankers.blend.member import Member, TrainingSet
+from lrml_weka.rankers.blend.questions import Targets, log_odds, pair_count
+from lrml_weka.rankers.shared.scaling import Inputs
 
 WEKA = "thesis"
 #: Trees times known answers, which both time and memory follow. Wide tables count for more.
@@ -30,20 +30,20 @@ class PairForests(Member):
     labels: int
 
     @classmethod
-    def suits(cls, lesson: Lesson) -> bool:
-        return lesson.answers.shape[1] <= _MAX_QUESTIONS and _trees(lesson) >= _FEWEST_TREES
+    def suits(cls, train: TrainingSet) -> bool:
+        return train.answers.shape[1] <= _MAX_QUESTIONS and _trees(train) >= _FEWEST_TREES
 
     @classmethod
-    def fit(cls, lesson: Lesson) -> Self:
-        trees = max(_FEWEST_TREES, _trees(lesson) // (3 if lesson.small else 1))
+    def fit(cls, train: TrainingSet) -> Self:
+        trees = max(_FEWEST_TREES, _trees(train) // (3 if train.small else 1))
         base = f"weka.classifiers.trees.RandomForest -I {trees}"
         recipe = bridge.Recipe(WEKA, True, "rpc", base, "forest", trees, 0.0, (), False)
         # Weka's own seed is fixed, but it draws rows by position.
-        rows = lesson.random().permutation(len(lesson.answers))
-        x = _view(lesson.inputs)[rows]
-        kinds = np.hsplit(lesson.answers[rows], lesson.answers.shape[1] // pair_count(lesson.labels))
-        models = [bridge.fit(recipe, _as_orders(x, answers, lesson.labels), lesson.threads) for answers in kinds]
-        return cls(tuple(models), lesson.labels)
+        rows = train.random().permutation(len(train.answers))
+        x = _view(train.inputs)[rows]
+        kinds = np.hsplit(train.answers[rows], train.answers.shape[1] // pair_count(train.labels))
+        models = [bridge.fit(recipe, _as_orders(x, answers, train.labels), train.threads) for answers in kinds]
+        return cls(tuple(models), train.labels)
 
     def logits(self, inputs: Inputs) -> Singles:
         x, columns = _view(inputs), 2 * pair_count(self.labels)
@@ -64,9 +64,9 @@ class PairForests(Member):
         return cls(tuple(bridge.JavaModel(WEKA, parts=one).restored() for one in stored), int(parts["labels"][0]))
 
 
-def _trees(lesson: Lesson) -> int:
-    columns = lesson.inputs.ranked.shape[1] + lesson.inputs.flags.shape[1]
-    work = np.count_nonzero(lesson.answers) * max(1, columns / 32)
+def _trees(train: TrainingSet) -> int:
+    columns = train.inputs.ranked.shape[1] + train.inputs.flags.shape[1]
+    work = np.count_nonzero(train.answers) * max(1, columns / 32)
     return min(_MOST_TREES, int(_WORK / work))
 
 
@@ -79,7 +79,7 @@ def _features(x: Floats) -> tuple[Feature, ...]:
     return tuple(Numeric(str(at)) for at in range(x.shape[1]))
 
 
-def _as_orders(x: Floats, answers: Answers, labels: int) -> Dataset:
+def _as_orders(x: Floats, answers: Targets, labels: int) -> Dataset:
     """A yes as "a is ahead of b" and a no as the reverse: each pair's forest learns from the rows with either."""
     low, high = np.triu_indices(labels, k=1)
     relations = np.zeros((len(x), labels, labels), bool)

@@ -14,11 +14,10 @@ from lrml_weka.data.truth import Truth
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.listed import ListedPairs
 from lrml_weka.orders.preferences import Preferences
-from lrml_weka.orders.types import Floats, Ints
+from lrml_weka.orders.types import Floats, Ints, Singles
 
 #: Shape (rows, questions): 1 for yes, -1 for no, 0 where the row does not say.
-Answers = NDArray[np.int8]
-Singles = NDArray[np.float32]
+Targets = NDArray[np.int8]
 
 #: Past so many answers, of which at most this share is known, only the known ones are held.
 _FEW_ANSWERS, _SPARSE_SHARE = 2_000_000, 0.01
@@ -28,7 +27,7 @@ def pair_count(labels: int) -> int:
     return labels * (labels - 1) // 2
 
 
-def answers_of(truth: Truth) -> Answers | sparse.csr_array:
+def answers_of(truth: Truth) -> Targets | sparse.csr_array:
     asked, known = len(truth) * pair_count(truth.labels), int((truth.ordered + truth.tied).sum())
     if len(truth) * truth.labels**2 > MAX_PAIR_CELLS or (asked > _FEW_ANSWERS and known <= _SPARSE_SHARE * asked):
         return _sparse_answers(truth.listed)
@@ -54,14 +53,14 @@ def duels_of(answers: sparse.csr_array, labels: int) -> tuple[Ints, Ints, Ints]:
     return known.row, np.where(known.data > 0, low, high), np.where(known.data > 0, high, low)
 
 
-def _dense_answers(rows: Preferences) -> Answers:
+def _dense_answers(rows: Preferences) -> Targets:
     low, high = np.triu_indices(rows.relations.shape[1], k=1)
     ahead = rows.relations[:, low, high].astype(np.int8) - rows.relations[:, high, low]
     tied = rows.ties[:, low, high]
     return np.ascontiguousarray(np.hstack([ahead, tied - np.abs(ahead)]) if tied.any() else ahead)
 
 
-def mean_answers(answers: Answers | sparse.csr_array) -> Singles:
+def mean_answers(answers: Targets | sparse.csr_array) -> Singles:
     """Between -1 and 1, and never at either end: each question starts with half a yes and half a no."""
     return np.asarray(answers.sum(axis=0) / ((answers != 0).sum(axis=0) + 1), np.float32)
 

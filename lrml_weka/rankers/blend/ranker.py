@@ -1,21 +1,19 @@
 """The blend as a ranker."""
 
-from numbers import Integral
 from typing import Any
 
 from joblib import effective_n_jobs
 
 from lrml_weka.data.dataset import Dataset
-from lrml_weka.errors import InputError
 from lrml_weka.jvm import jars
 from lrml_weka.jvm.environment import arithmetic, describe_java
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
-from lrml_weka.rankers import checks, effort, identities, preparation, storing
 from lrml_weka.rankers.base import Parts, Ranker
 from lrml_weka.rankers.blend.model import MEMBERS, Blend
 from lrml_weka.rankers.blend.pair_forests import WEKA
 from lrml_weka.rankers.blend.questions import to_bits
+from lrml_weka.rankers.shared import checks, preparation
 
 
 class BlendRanker(Ranker):
@@ -68,8 +66,7 @@ class BlendRanker(Ranker):
 
     def check_settings(self, labels: int) -> None:
         checks.whole_number("seed", self.seed, low=0)
-        if self.n_jobs is not None and not (isinstance(self.n_jobs, Integral) and self.n_jobs):
-            raise InputError(f"n_jobs must be a number of threads, or -1 for all cores, not {self.n_jobs!r}")
+        checks.threads(self.n_jobs)
 
     def learn(self, data: Dataset) -> None:
         self._keep(Blend.fit(data, int(self.seed), effective_n_jobs(self.n_jobs)))
@@ -85,29 +82,19 @@ class BlendRanker(Ranker):
         shares = {member.name: float(share) for member, share in zip(blend.members, blend.shares, strict=True)}
         self.blend_, self.weights_ = blend, {kind.name: shares.get(kind.name, 0.0) for kind in MEMBERS}
 
+    def _training_seconds(self, data: Dataset) -> float:
+        labels = len(data.labels)
+        return 1 + 1e-5 * labels**3 + min(len(data), 10_000) * (5e-4 + 2e-6 * labels**2)
 
-@effort.cost.register
-def _cost(ranker: BlendRanker, data: Dataset) -> float:
-    labels = len(data.labels)
-    return 1 + 1e-5 * labels**3 + min(len(data), 10_000) * (5e-4 + 2e-6 * labels**2)
+    def _store_identity(self, labels: int) -> dict[str, Any] | None:
+        own = super()._store_identity(labels)
+        return own and {**own, "jars": jars.checksums(WEKA), "arithmetic": arithmetic().name}
 
+    def _library_versions(self) -> dict[str, Any]:
+        return {**super()._library_versions(), **describe_java(WEKA)}
 
-@identities.identity.register
-def _identity(ranker: BlendRanker, labels: int) -> dict[str, Any] | None:
-    own = identities.identity.default(ranker, labels)
-    return own and {**own, "jars": jars.checksums(WEKA), "arithmetic": arithmetic().name}
+    def _export_parts(self) -> Parts:
+        return self.blend_.parts()
 
-
-@identities.versions.register
-def _versions(ranker: BlendRanker) -> dict[str, Any]:
-    return {**identities.versions.default(ranker), **describe_java(WEKA)}
-
-
-@storing.export_parts.register
-def _export_parts(ranker: BlendRanker) -> Parts:
-    return ranker.blend_.parts()
-
-
-@storing.restore_parts.register
-def _restore_parts(ranker: BlendRanker, parts: Parts) -> None:
-    ranker._keep(Blend.from_parts(parts))
+    def _restore_parts(self, parts: Parts) -> None:
+        self._keep(Blend.from_parts(parts))

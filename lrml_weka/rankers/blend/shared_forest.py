@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.tree import ExtraTreeRegressor
 
-from lrml_weka.errors import InputError
-from lrml_weka.orders.types import Floats, Ints
-from lrml_weka.rankers.blend.inputs import Inputs
-from lrml_weka.rankers.blend.member import Lesson, Member
-from lrml_weka.rankers.blend.questions import Answers, Singles, log_odds, mean_answers
-from lrml_weka.rankers.blend.threads import side_by_side
+from lrml_weka.orders.types import Floats, Ints, Singles
+from lrml_weka.rankers.blend.member import Member, TrainingSet
+from lrml_weka.rankers.blend.questions import Targets, log_odds, mean_answers
+from lrml_weka.rankers.shared.scaling import Inputs
+from lrml_weka.rankers.shared.threads import side_by_side
+from lrml_weka.rankers.shared.trees import descend
 
-#: Each opinion comes from the last node on a row's path that holds this many training rows.
+#: Each prediction comes from the last node on a row's path that holds this many training rows.
 _NODE_SIZES = (100, 20, 5, 1)
 #: Evenly spaced rows stand for a larger node.
 _VOTERS = 24
@@ -30,23 +30,23 @@ _LEFT, _RIGHT, _INPUT, _START, _SIZE = range(5)
 @dataclass(frozen=True, eq=False)
 class SharedForest(Member):
     name = "shared forest"
-    opinions = len(_NODE_SIZES)
+    outputs = len(_NODE_SIZES)
 
     roots: Ints
     nodes: NDArray[np.int32]
     thresholds: Floats
-    #: The training rows in the order of each tree's leaves, so that a node is a stretch of it.
+    #: The training rows in the order of each tree's leaves, so that a node is a slice of it.
     order: NDArray[np.int32]
-    answers: Answers
+    answers: Targets
 
     @classmethod
-    def fit(cls, lesson: Lesson) -> Self:
-        random = lesson.random()
-        rows = random.permutation(len(lesson.answers))[: min(_MAX_ROWS, _MAX_ANSWERS // lesson.answers.shape[1])]
-        x, answers = np.asfortranarray(_view(lesson.inputs)[rows]), lesson.answers[rows]
+    def fit(cls, train: TrainingSet) -> Self:
+        random = train.random()
+        rows = random.permutation(len(train.answers))[: min(_MAX_ROWS, _MAX_ANSWERS // train.answers.shape[1])]
+        x, answers = np.asfortranarray(_view(train.inputs)[rows]), train.answers[rows]
         targets = _targets(answers, random)
-        count = int(np.clip(400_000 // len(rows), 36, 150)) // (4 if lesson.small else 1)
-        trees = side_by_side(lambda seed: _grow(x, targets, seed), random.integers(2**31, size=count), lesson.threads)
+        count = int(np.clip(400_000 // len(rows), 36, 150)) // (4 if train.small else 1)
+        trees = side_by_side(lambda seed: _grow(x, targets, seed), random.integers(2**31, size=count), train.threads)
         nodes, thresholds, orders = zip(*trees, strict=True)
         roots = np.cumsum([0, *map(len, nodes[:-1])])
         for at, (tree, root) in enumerate(zip(nodes, roots, strict=True)):
@@ -55,37 +55,32 @@ class SharedForest(Member):
         return cls(roots, np.vstack(nodes), np.concatenate(thresholds), np.concatenate(orders), answers)
 
     def logits(self, inputs: Inputs) -> Singles:
-        (means, complete), opinions = self._summary, []
+        (means, complete), predictions = self._summary, []
         for reached in self._descend(_view(inputs)):
             voters, shares = self._voters(reached)
             answers = self.answers[voters].astype(np.float32)
             known = 1 if complete else shares @ np.abs(answers)
             # Where few of a node's rows answer a question, the larger node does.
             means = (shares @ answers + 0.02 * means) / (known + 0.02)
-            opinions.append(log_odds(means, 0.99))
-        return np.stack(opinions)
+            predictions.append(log_odds(means, 0.99))
+        return np.stack(predictions)
 
     @cached_property
     def _summary(self) -> tuple[Singles, bool]:
         return mean_answers(self.answers), bool(self.answers.all())
 
     def _descend(self, x: Singles) -> Ints:
-        """Shape (node sizes, rows, trees)."""
-        trees = len(self.roots)
-        at, walking = np.tile(self.roots, len(x)), np.arange(len(x) * trees)
-        reached = np.tile(at, (len(_NODE_SIZES), 1))
-        for _ in range(len(self.answers) + 1):
-            nodes = self.nodes[at]
-            for last, size in zip(reached, _NODE_SIZES, strict=True):
-                large = nodes[:, _SIZE] >= size
-                last[walking[large]] = at[large]
-            inner = np.flatnonzero(nodes[:, _LEFT] >= 0)
-            if not inner.size:
-                return reached.reshape(len(_NODE_SIZES), len(x), trees)
-            walking = walking[inner]
-            right = x[walking // trees, nodes[inner, _INPUT]] > self.thresholds[at[inner]]
-            at = nodes[inner, right.view(np.int8)]
-        raise InputError("the model is damaged: a tree loops back on itself")
+        """Return the last node of each size on each path, in shape (node sizes, rows, trees)."""
+
+        def child(rows: Ints, nodes: Ints) -> Ints:
+            goes_right = x[rows, self.nodes[nodes, _INPUT]] > self.thresholds[nodes]
+            return np.asarray(self.nodes[nodes, goes_right.view(np.int8)], np.int64)
+
+        reached = np.tile(self.roots, (len(_NODE_SIZES), len(x)))
+        for walks, nodes in descend(self.roots, len(x), self.nodes[:, _LEFT] >= 0, child):
+            for last, large in zip(reached, self.nodes[nodes, _SIZE] >= np.c_[list(_NODE_SIZES)], strict=True):
+                last[walks[large]] = nodes[large]
+        return reached.reshape(len(_NODE_SIZES), len(x), len(self.roots))
 
     def _voters(self, reached: Ints) -> tuple[Ints, sparse.csr_array]:
         """The training rows that have a say, and for each row to predict their shares in it."""
@@ -105,7 +100,7 @@ def _view(inputs: Inputs) -> Singles:
     return np.hstack([inputs.scaled, inputs.flags])
 
 
-def _targets(answers: Answers, random: np.random.Generator) -> Floats:
+def _targets(answers: Targets, random: np.random.Generator) -> Floats:
     """What splits are chosen for: the answers, or their leading principal components."""
     centred = (answers - mean_answers(answers)) * (answers != 0)
     if centred.shape[1] > _TARGETS:

@@ -14,19 +14,19 @@ from lrml_weka.data.schema import Rows
 from lrml_weka.errors import InputError, LrmlWarning
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
-from lrml_weka.rankers import checks, decoding, fitting, fold_work, identities, naming, parameters, storing
+from lrml_weka.rankers import registry
 from lrml_weka.rankers.base import FoldResult, Parts, Ranker
 from lrml_weka.rankers.foreign import as_ranker
 from lrml_weka.rankers.guarantees.held_out import Units
 from lrml_weka.rankers.guarantees.statements import Statement
-from lrml_weka.rankers.hooks import call
+from lrml_weka.rankers.shared import checks, fold_result, naming
 from lrml_weka.rankers.wrapper import Wrapper
 
 _LEFT_TO_LEARN_FROM = 2
 
 
 class _AsInTheRanker:
-    """A way of reading that is the wrapped ranker's, until it is set on the wrapper."""
+    """A decoding setting that is the wrapped ranker's, until it is set on the wrapper."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
@@ -55,7 +55,7 @@ class Guarded(Wrapper):
 
     @abstractmethod
     def _void_sentence(self) -> str:
-        """For one who reads it otherwise than it was judged."""
+        """Return the warning for someone who decodes it otherwise than it was judged."""
 
     @abstractmethod
     def _could_have_made(self, statement: Any) -> bool:
@@ -74,18 +74,18 @@ class Guarded(Wrapper):
         self.__dict__.update(ranker_=ranker, **self._keeping(statement))
 
     def predict_bits(self, x: Floats) -> PairBits:
-        if not self._is_read_as_judged():
+        if not self._is_decoded_as_judged():
             warnings.warn(self._void_sentence(), LrmlWarning, stacklevel=4)
-        return fitting.predict_checked(self.ranker_, x)
+        return self.ranker_._checked_bits(x)
 
     def details(self) -> dict[str, Any]:
         statement = self._statement()
-        if not self._is_read_as_judged():
+        if not self._is_decoded_as_judged():
             statement = replace(statement, holds=False, sentence=self._void_sentence())
-        return {**call(self.ranker_, "details"), **statement.as_details()}
+        return {**self.ranker_._reported_details(), **statement.as_details()}
 
     def _wrapped(self) -> Ranker:
-        found: Ranker = parameters.read_with(as_ranker(self.ranker), **parameters.decoding_of(self))
+        found: Ranker = as_ranker(self.ranker)._with_decoding(**self._decoding_settings())
         return found
 
     def _statement(self) -> Statement:
@@ -95,7 +95,7 @@ class Guarded(Wrapper):
     def _keeping(self, statement: Statement | None) -> dict[str, Any]:
         return {f"{self._kind.key}_": statement}
 
-    def _is_read_as_judged(self) -> bool:
+    def _is_decoded_as_judged(self) -> bool:
         made = self._statement()
         same_threshold = self.threshold in (None, getattr(made, "threshold", None))
         return same_threshold and (self.decoder, self.protocol) == (made.decoder, made.protocol)
@@ -116,65 +116,53 @@ class Guarded(Wrapper):
             )
         return int(self.held_out)
 
+    def _check_training_set(self, data: Dataset) -> None:
+        super()._check_training_set(data)
+        if self.threshold is not None:
+            raise InputError(f"{self._asked_by} chooses the threshold itself: give one or the other")
+        if repeats := repeats_warning(data):
+            raise InputError(f"{self._asked_by} needs to know which rows belong together: {repeats}")
+
+    def _short_name(self, hidden: Sequence[str] = naming.HIDDEN) -> str:
+        head, asked = self._wrapped()._short_name(hidden), self._asked_by.split()[0]
+        said = ("seed",) if f" seed={self.seed}" in head else ()
+        name = naming.worded(self, self._all_settings(), (*hidden, *registry.DECODING, "ranker", *said), head)
+        # Even at its default, this setting tells the guarded ranker from the plain one.
+        return name if f" {asked}=" in name else f"{name} {asked}={naming.text(getattr(self, asked))}"
+
+    def _predict_fold(self, train: Dataset, x: Rows, threads: int) -> FoldResult:
+        """A fold in which nothing can be guaranteed states nothing, and says why."""
+        ranker, statement = self._judge(self._wrapped()._with_threads(threads), Units.of(train, self.seed))
+        details = {**ranker._reported_details(), **statement.as_details()}
+        return FoldResult(fold_result.predicted_by(ranker, x), self._library_versions(), details)
+
+    def _fold_decoder(self, details: dict[str, Any]) -> Any:
+        return self._with_decoding(**self._keeping(self._kind.among(details)))
+
+    def _curve_thresholds(self) -> Sequence[float | None]:
+        return [at for at in self._wrapped()._curve_thresholds() if at is not None] or [None]
+
+    def _saved_settings(self) -> dict[str, Any]:
+        return {**super()._saved_settings(), "ranker": self._wrapped()}
+
+    def _export_parts(self) -> Parts:
+        return {"ranker": self.ranker_, self._kind.key: dumps(asdict(self._statement()))}
+
+    def _restore_parts(self, parts: Parts) -> None:
+        statement = self._kind(**loads(parts[self._kind.key]))
+        if (
+            statement.holds is not True
+            or not isinstance(statement.sentence, str)
+            or not self._could_have_made(statement)
+        ):
+            raise ValueError(f"the {statement.key} is not one that was made")
+        self.__dict__.update(ranker_=parts["ranker"], **self._keeping(statement))
+
 
 def trained(ranker: Ranker, data: Dataset) -> Ranker:
-    fitted: Ranker = fitting.fit_dataset(parameters.unfitted(ranker), data)
+    fitted: Ranker = ranker._unfitted_copy()._fit_dataset(data)
     return fitted
 
 
 def _is_share(value: object) -> bool:
     return isinstance(value, Real) and 0 < float(value) < 1
-
-
-@fitting.check.register
-def _check(guard: Guarded, data: Dataset) -> None:
-    fitting.check.of(Wrapper)(guard, data)
-    if guard.threshold is not None:
-        raise InputError(f"{guard._asked_by} chooses the threshold itself: give one or the other")
-    if repeats := repeats_warning(data):
-        raise InputError(f"{guard._asked_by} needs to know which rows belong together: {repeats}")
-
-
-@naming.describe.register
-def _describe(guard: Guarded, hidden: Sequence[str] = naming.HIDDEN) -> str:
-    head, asked = naming.describe(guard._wrapped(), hidden), guard._asked_by.split()[0]
-    said = ("seed",) if f" seed={guard.seed}" in head else ()
-    name = naming.worded(guard, parameters.settings(guard), (*hidden, *parameters.DECODING, "ranker", *said), head)
-    # Even at its default, this setting tells the guarded ranker from the plain one.
-    return name if f" {asked}=" in name else f"{name} {asked}={naming.text(getattr(guard, asked))}"
-
-
-@fold_work.answer_fold.register
-def _answer_fold(guard: Guarded, train: Dataset, x: Rows, threads: int) -> FoldResult:
-    """A fold in which nothing can be guaranteed states nothing, and says why."""
-    ranker, statement = guard._judge(parameters.with_threads(guard._wrapped(), threads), Units.of(train, guard.seed))
-    details = {**call(ranker, "details"), **statement.as_details()}
-    return FoldResult(fold_work.predicted_by(ranker, x), identities.versions(guard), details)
-
-
-@fold_work.reader_of.register
-def _reader_of(guard: Guarded, details: dict[str, Any]) -> Any:
-    return parameters.read_with(guard, **guard._keeping(guard._kind.among(details)))
-
-
-@decoding.curve_thresholds.register
-def _curve_thresholds(guard: Guarded) -> Sequence[float | None]:
-    return [at for at in decoding.curve_thresholds(guard._wrapped()) if at is not None] or [None]
-
-
-@storing.saved_settings.register
-def _saved_settings(guard: Guarded) -> dict[str, Any]:
-    return {**storing.saved_settings.default(guard), "ranker": guard._wrapped()}
-
-
-@storing.export_parts.register
-def _export_parts(guard: Guarded) -> Parts:
-    return {"ranker": guard.ranker_, guard._kind.key: dumps(asdict(guard._statement()))}
-
-
-@storing.restore_parts.register
-def _restore_parts(guard: Guarded, parts: Parts) -> None:
-    statement = guard._kind(**loads(parts[guard._kind.key]))
-    if statement.holds is not True or not isinstance(statement.sentence, str) or not guard._could_have_made(statement):
-        raise ValueError(f"the {statement.key} is not one that was made")
-    guard.__dict__.update(ranker_=parts["ranker"], **guard._keeping(statement))

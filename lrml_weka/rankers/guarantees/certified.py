@@ -9,13 +9,11 @@ import numpy as np
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import transposed
-from lrml_weka.rankers import decoding, naming, parameters
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.guarantees.base import Guarded, trained
 from lrml_weka.rankers.guarantees.held_out import Sample, Units
 from lrml_weka.rankers.guarantees.promise import THRESHOLDS, Shares, Trial, fewest_units
 from lrml_weka.rankers.guarantees.statements import Promise, percent
-from lrml_weka.rankers.hooks import call
 
 #: Planning needs only a rough idea, and decodes its rows at every threshold.
 _PLANNING_UNITS, _PLANNING_CELLS = 1000, 2_000_000
@@ -81,9 +79,9 @@ class CertifiedRanker(Guarded):
 
     def decode(self, predicted: PairBits) -> Preferences:
         if self.threshold is not None:
-            found: Preferences = call(self._wrapped(), "decode", predicted)
+            found: Preferences = self._wrapped()._decoded(predicted)
             return found
-        said = call(parameters.read_with(self._wrapped(), threshold=self.promise_.threshold), "decode", predicted)
+        said = self._wrapped()._with_decoding(threshold=self.promise_.threshold)._decoded(predicted)
         return said if self.promise_.holds else Preferences.of(np.zeros_like(said.relations))
 
     def _judge(self, wrapped: Ranker, units: Units) -> tuple[Ranker, Promise]:
@@ -98,7 +96,7 @@ class CertifiedRanker(Guarded):
         held, others = np.split(units.drawn, [count])
         most = min(len(others) // 3, _PLANNING_UNITS, _PLANNING_CELLS // len(units.data.labels) ** 2)
         planning = others[: max(1, most)]
-        thresholds = THRESHOLDS if len(decoding.curve_thresholds(wrapped)) > 1 else THRESHOLDS[:1]
+        thresholds = THRESHOLDS if len(wrapped._curve_thresholds()) > 1 else THRESHOLDS[:1]
         planned = _shares(
             trained(wrapped, units.without(np.concatenate([held, planning]))),
             units.sample(planning, _PLANNING_CELLS),
@@ -117,7 +115,7 @@ class CertifiedRanker(Guarded):
         return ranker, Promise(True, sentence, *basis, thresholds[at], share)
 
     def _refusal(self, trial: Trial, units: Units, held: int, can_abstain: bool) -> str:
-        name, kind = naming.describe(self._wrapped()), f"{units.noun}s"
+        name, kind = self._wrapped()._short_name(), f"{units.noun}s"
         words = [
             f"For {name}, an error of at most {percent(self.max_error)} cannot be promised with "
             f"{percent(self.confidence)} confidence from {held:,} held-out {kind}."
@@ -152,7 +150,7 @@ def _shares(ranker: Ranker, sample: Sample, thresholds: Sequence[float | None]) 
     for predicted, truth in sample.predicted(ranker):
         counts = np.zeros((2, len(thresholds), len(truth)))
         for at, threshold in enumerate(thresholds):
-            said = call(parameters.read_with(ranker, threshold=threshold), "decode", predicted).relations
+            said = ranker._with_decoding(threshold=threshold)._decoded(predicted).relations
             counts[:, at] = [(one & truth.dense.relations).sum(axis=(1, 2)) for one in (said, transposed(said))]
         batches.append(counts / truth.ordered)
     right, wrong = np.apply_along_axis(sample.by_unit, 2, np.concatenate(batches, axis=2))

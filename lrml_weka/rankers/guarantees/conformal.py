@@ -15,13 +15,12 @@ from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import transposed
 from lrml_weka.orders.tables import DECODERS
 from lrml_weka.orders.types import Bools, Floats, Ints
-from lrml_weka.rankers import checks, decoding, fitting
 from lrml_weka.rankers.base import Ranker
-from lrml_weka.rankers.guarantees import cuts
+from lrml_weka.rankers.guarantees import conformal_cuts
 from lrml_weka.rankers.guarantees.base import Guarded, trained
 from lrml_weka.rankers.guarantees.held_out import Sample, Units
 from lrml_weka.rankers.guarantees.statements import RowGuarantee, percent
-from lrml_weka.rankers.hooks import call
+from lrml_weka.rankers.shared import checks
 
 #: Those that can leave a pair open without calling it a tie.
 _DECODERS = [name for name, decoder in DECODERS.items() if decoder.can_abstain and not decoder.states_ties]
@@ -98,7 +97,7 @@ class ConformalRanker(Guarded):
         ndarray of bool, shape (rows, m)
             True for the labels on a row's shortlist, which is never empty.
         """
-        return np.concatenate([_shortlists(self, predicted).members for predicted in self._batches(X)])
+        return np.concatenate([self._shortlists_from(predicted).members for predicted in self._batches(X)])
 
     def predict_intervals(self, X: Any) -> Ints:
         """Predict between which positions each label stands.
@@ -124,17 +123,19 @@ class ConformalRanker(Guarded):
     def decode(self, predicted: PairBits) -> Preferences:
         wrapped = self._wrapped()
         if self.threshold is not None or self.decoder not in _DECODERS:
-            found: Preferences = call(wrapped, "decode", predicted)
+            found: Preferences = wrapped._decoded(predicted)
             return found
         edges = _edges(wrapped, predicted, predicted.pair_confidences())
-        return Preferences.of(cuts.order_above(edges, self.guarantee_.pair_cut if self.guarantee_.holds else math.inf))
+        return Preferences.of(
+            conformal_cuts.order_above(edges, self.guarantee_.pair_cut if self.guarantee_.holds else math.inf)
+        )
 
     def _batches(self, X: Any) -> Iterator[PairBits]:
-        return (predicted for _, predicted in fitting.predicted_batches(self, fitting.rows_for(self, X)))
+        return (predicted for _, predicted in self._batches_of_bits(self._new_rows(X)))
 
     def _judge(self, wrapped: Ranker, units: Units) -> tuple[Ranker, RowGuarantee]:
         coverage, within = float(self.coverage), None if self.within is None else float(self.within)
-        needed = cuts.units_needed(coverage)
+        needed = conformal_cuts.units_needed(coverage)
         usual = min(len(units) / 4, max(2000, 100 / (1 - coverage)))
         held = units.drawn[: self._held_out_count(units, max(usual, min(needed, len(units) // 2)))]
         basis = wrapped.decoder, wrapped.protocol, len(held), coverage, within
@@ -147,7 +148,7 @@ class ConformalRanker(Guarded):
         checked = sample.take(complete).units >= needed
         judges = [np.ones_like(complete), *[complete] * checked]
         pair_cut, label_cut = (
-            max(cuts.cut_for(kind[rows], sample.take(rows), coverage) for rows in judges) for kind in scores
+            max(conformal_cuts.cut_for(kind[rows], sample.take(rows), coverage) for rows in judges) for kind in scores
         )
         return ranker, RowGuarantee(True, self._sentence(units, checked), *basis, pair_cut, label_cut)
 
@@ -188,9 +189,27 @@ class ConformalRanker(Guarded):
         asked = (statement.coverage, statement.within) == (self.coverage, self.within)
         return cuts_made and asked and statement.decoder in _DECODERS
 
+    def _check_training_set(self, data: Dataset) -> None:
+        super()._check_training_set(data)
+        if self.decoder not in _DECODERS:
+            raise InputError(
+                f"the decoder {self.decoder} cannot leave a pair open, which coverage (--coverage) needs: "
+                f"use {', '.join(_DECODERS)}"
+            )
+        if self.within is not None and not data.truth.values:
+            raise InputError(
+                f"within (--within) is an amount of cost or score, and {data.name} has only rankings: "
+                "leave it out, or read the data with values='costs' or 'scores' (--values)"
+            )
+
+    def _shortlists_from(self, predicted: PairBits) -> Shortlists:
+        made = self.guarantee_
+        cut = made.label_cut if made.holds else math.inf
+        return Shortlists(conformal_cuts.doubts(predicted.pair_confidences()) <= cut, made.within)
+
 
 def _edges(ranker: Ranker, predicted: PairBits, confidences: Floats) -> Floats:
-    return cuts.edge_strengths(call(ranker, "decode", predicted).relations, confidences)
+    return conformal_cuts.edge_strengths(ranker._decoded(predicted).relations, confidences)
 
 
 def _scores(ranker: Ranker, sample: Sample, within: float | None) -> Floats:
@@ -198,29 +217,9 @@ def _scores(ranker: Ranker, sample: Sample, within: float | None) -> Floats:
     batches = []
     for predicted, truth in sample.predicted(ranker):
         confidences = predicted.pair_confidences()
-        wrong = cuts.order_strengths(_edges(ranker, predicted, confidences)) * transposed(truth.dense.relations)
-        doubts = np.where(best_labels(truth.dense, truth.values, within), cuts.doubts(confidences), np.inf)
+        wrong = conformal_cuts.order_strengths(_edges(ranker, predicted, confidences)) * transposed(
+            truth.dense.relations
+        )
+        doubts = np.where(best_labels(truth.dense, truth.values, within), conformal_cuts.doubts(confidences), np.inf)
         batches.append([wrong.max(axis=(1, 2)), doubts.min(axis=1)])
     return np.concatenate(batches, axis=1)
-
-
-@fitting.check.register
-def _check(guard: ConformalRanker, data: Dataset) -> None:
-    fitting.check.of(Guarded)(guard, data)
-    if guard.decoder not in _DECODERS:
-        raise InputError(
-            f"the decoder {guard.decoder} cannot leave a pair open, which coverage (--coverage) needs: "
-            f"use {', '.join(_DECODERS)}"
-        )
-    if guard.within is not None and not data.truth.values:
-        raise InputError(
-            f"within (--within) is an amount of cost or score, and {data.name} has only rankings: "
-            "leave it out, or read the data with values='costs' or 'scores' (--values)"
-        )
-
-
-@decoding.shortlists.register
-def _shortlists(guard: ConformalRanker, predicted: PairBits) -> Shortlists:
-    made = guard.guarantee_
-    cut = made.label_cut if made.holds else math.inf
-    return Shortlists(cuts.doubts(predicted.pair_confidences()) <= cut, made.within)

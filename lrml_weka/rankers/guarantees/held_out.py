@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.matching.new_rows import NewRows
 from lrml_weka.data.repeats import unnamed_cases
 from lrml_weka.data.truth import Truth
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats, Ints
-from lrml_weka.rankers import fitting
 from lrml_weka.rankers.base import Ranker
 
 #: Past this many rows × m × m, large units are judged by a random sample of their rows.
@@ -43,7 +43,7 @@ class Sample:
         return np.bincount(self.unit, by_row * self.shares).astype(np.float64)
 
     def predicted(self, ranker: Ranker) -> Iterator[tuple[PairBits, Truth]]:
-        for rows, predicted in fitting.predicted_batches(ranker, self.data.x):
+        for rows, predicted in ranker._batches_of_bits(NewRows(self.data.x, offered=self.data.truth.offered)):
             yield predicted, self.data.truth.take(rows)
 
 

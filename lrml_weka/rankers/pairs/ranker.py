@@ -3,7 +3,6 @@
 import copy
 from abc import abstractmethod
 from collections.abc import Collection, Hashable, Sequence
-from numbers import Integral
 from typing import Any
 
 from joblib import effective_n_jobs
@@ -13,14 +12,12 @@ from lrml_weka.errors import InputError
 from lrml_weka.jvm import jars
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
-from lrml_weka.rankers import checks, effort, fold_work, identities, naming, parameters, preparation, storing
 from lrml_weka.rankers.base import FoldResult, Parts, Ranker
-from lrml_weka.rankers.counts import MAX_TREES, base_models
-from lrml_weka.rankers.hooks import is_ours
 from lrml_weka.rankers.pairs import scikit
 from lrml_weka.rankers.pairs import weka as on_weka
 from lrml_weka.rankers.pairs.plan import Plan
-from lrml_weka.rankers.registry import ENGINES, MEKA_PREFIX
+from lrml_weka.rankers.registry import ENGINES, MAX_TREES, MEKA_PREFIX, base_models, is_ours
+from lrml_weka.rankers.shared import checks, fold_result, naming, preparation
 
 
 class PairModelRanker(Ranker):
@@ -67,8 +64,7 @@ class PairModelRanker(Ranker):
         checks.whole_number("trees", self.trees, high=MAX_TREES)
         checks.whole_number("seed", self.seed, low=0)
         checks.number("ridge", self.ridge, 0)
-        if self.n_jobs is not None and not (isinstance(self.n_jobs, Integral) and self.n_jobs):
-            raise InputError(f"n_jobs must be a number of threads, or -1 for all cores, not {self.n_jobs!r}")
+        checks.threads(self.n_jobs)
         if self._is_on_scikit():
             scikit.check(self.base, self._plan(labels))
         elif self.base.strip() if isinstance(self.base, str) else hasattr(self.base, "to_commandline"):
@@ -105,115 +101,83 @@ class PairModelRanker(Ranker):
             state.update(base=self._base_name(), weka="current")
         return state
 
-
-@preparation.declared_uses.register
-def _uses(ranker: PairModelRanker) -> Collection[str]:
-    takes = (
-        scikit.takes_weights(ranker.base)
-        if ranker._is_on_scikit()
-        else ranker._weka_setup().takes_weights(ranker._plan(2))
-    )
-    return [preparation.WEIGHTS] * takes
-
-
-@effort.model_count.register
-def _model_count(ranker: PairModelRanker, labels: int) -> int:
-    return base_models(ranker._learner(), labels)
-
-
-@effort.cost.register
-def _cost(ranker: PairModelRanker, data: Dataset) -> float:
-    plan = ranker._plan(len(data.labels))
-    if ranker._is_on_scikit():
-        return effort.model_count(ranker, len(data.labels)) * (0.02 + 5e-5 * len(data))
-    return ranker._weka_setup().seconds(plan, data)
-
-
-@effort.quicker_way.register
-def _quicker_way(ranker: PairModelRanker) -> str | None:
-    if ranker._is_on_scikit() or not ranker._weka_setup().has_kernel_unused(ranker._plan(2)):
-        return None
-    return "--engine fast gives the same bits many times sooner"
-
-
-@fold_work.sharing_key.register
-def _sharing_key(ranker: PairModelRanker, labels: int) -> Hashable | None:
-    shared = None if ranker._is_on_scikit() else ranker._weka_setup().sharing_key(ranker._plan(labels))
-    return shared and (shared, preparation.UNRANKED_LABELS in preparation.uses(ranker))
-
-
-@fold_work.answer_folds.register
-def _answer_folds(
-    ranker: PairModelRanker, rankers: Sequence[PairModelRanker], train: Dataset, x: Floats, threads: int
-) -> list[FoldResult]:
-    if ranker._is_on_scikit() or not fold_work.can_be_held(len(x), len(train.labels)):
-        return fold_work.answer_folds.default(ranker, rankers, train, x, threads)
-    jobs = [(ranker._weka_setup(), ranker._plan(len(train.labels))) for ranker in rankers]
-    train, how = preparation.prepared(ranker, train)
-    answers = on_weka.answer_together(jobs, ranker._training_rows(train), how.rows(x), threads)
-    return [
-        FoldResult(
-            how.answer(ranker._combined(predicted), len(train.labels)), {**identities.versions(ranker), **record}
+    def _own_capabilities(self) -> Collection[str]:
+        takes = (
+            scikit.takes_weights(self.base) if self._is_on_scikit() else self._weka_setup().takes_weights(self._plan(2))
         )
-        for ranker, (predicted, record) in zip(rankers, answers, strict=True)
-    ]
+        return [preparation.WEIGHTS] * takes
 
+    def _base_model_count(self, labels: int) -> int:
+        return base_models(self._learner(), labels)
 
-@identities.identity.register
-def _identity(ranker: PairModelRanker, labels: int) -> dict[str, Any] | None:
-    plan = ranker._plan(labels)
-    if not is_ours(type(ranker)) or ranker._is_on_scikit():
-        if (own := identities.identity.default(ranker, labels)) is None:
+    def _training_seconds(self, data: Dataset) -> float:
+        plan = self._plan(len(data.labels))
+        if self._is_on_scikit():
+            return self._base_model_count(len(data.labels)) * (0.02 + 5e-5 * len(data))
+        return self._weka_setup().seconds(plan, data)
+
+    def _quicker_way(self) -> str | None:
+        if self._is_on_scikit() or not self._weka_setup().has_kernel_unused(self._plan(2)):
             return None
-        own["plan"] = vars(plan)
-        return own if ranker._is_on_scikit() else {**own, **ranker._weka_setup().identity(plan)}
-    return ranker._weka_setup().identity(plan)
+        return "--engine fast gives the same bits many times sooner"
 
+    def _sharing_key(self, labels: int) -> Hashable | None:
+        shared = None if self._is_on_scikit() else self._weka_setup().sharing_key(self._plan(labels))
+        return shared and (shared, preparation.UNRANKED_LABELS in self._capabilities())
 
-@identities.versions.register
-def _versions(ranker: PairModelRanker) -> dict[str, Any]:
-    return (
-        {**identities.versions.default(ranker), "engine": "scikit-learn"}
-        if ranker._is_on_scikit()
-        else ranker._weka_setup().versions()
-    )
+    def _predict_folds(self, rankers: Sequence[Any], train: Dataset, x: Floats, threads: int) -> list[FoldResult]:
+        if self._is_on_scikit() or not fold_result.can_be_held(len(x), len(train.labels)):
+            return super()._predict_folds(rankers, train, x, threads)
+        jobs = [(one._weka_setup(), one._plan(len(train.labels))) for one in rankers]
+        train, how = preparation.prepared(train, self._capabilities())
+        answers = on_weka.answer_together(jobs, self._training_rows(train), how.rows(x), threads)
+        return [
+            FoldResult(how.answer(one._combined(predicted), len(train.labels)), {**one._library_versions(), **record})
+            for one, (predicted, record) in zip(rankers, answers, strict=True)
+        ]
 
+    def _store_identity(self, labels: int) -> dict[str, Any] | None:
+        plan = self._plan(labels)
+        if not is_ours(type(self)) or self._is_on_scikit():
+            if (own := super()._store_identity(labels)) is None:
+                return None
+            own["plan"] = vars(plan)
+            return own if self._is_on_scikit() else {**own, **self._weka_setup().identity(plan)}
+        return self._weka_setup().identity(plan)
 
-@parameters.used_settings.register
-def _used_settings(ranker: PairModelRanker) -> dict[str, Any]:
-    learner = str(ranker._learner())
-    base = None if learner == "mlknn" or " -W weka." in learner else ranker._base_name()
-    unused = {"trees": base != "forest", "ridge": base != "logistic", "base": base is None, "n_jobs": True}
-    unused |= dict.fromkeys(("weka", "engine"), ranker._is_on_scikit())
-    return {name: value for name, value in parameters.settings(ranker).items() if not unused.get(name)}
-
-
-@naming.describe.register
-def _describe(ranker: PairModelRanker, hidden: Sequence[str] = naming.HIDDEN) -> str:
-    settings = parameters.used_settings(ranker)
-    head = [
-        *([] if is_ours(type(ranker)) else [type(ranker).__name__]),
-        str(ranker._learner()),
-        *([ranker._base_name()] if "base" in settings else []),
-    ]
-    return naming.worded(ranker, settings, (*hidden, "learner", "base"), " ".join(head))
-
-
-@storing.saved_settings.register
-def _saved_settings(ranker: PairModelRanker) -> dict[str, Any]:
-    if ranker._is_on_scikit():
-        raise InputError(
-            f"a model file holds only plain data and Weka's objects, not a {type(ranker.base).__name__}: "
-            "save this ranker from Python, with pickle or joblib"
+    def _library_versions(self) -> dict[str, Any]:
+        return (
+            {**super()._library_versions(), "engine": "scikit-learn"}
+            if self._is_on_scikit()
+            else self._weka_setup().versions()
         )
-    return {**storing.saved_settings.default(ranker), "base": ranker._base_name(), "weka": ranker._weka_version()}
 
+    def _settings_in_use(self) -> dict[str, Any]:
+        learner = str(self._learner())
+        base = None if learner == "mlknn" or " -W weka." in learner else self._base_name()
+        unused = {"trees": base != "forest", "ridge": base != "logistic", "base": base is None, "n_jobs": True}
+        unused |= dict.fromkeys(("weka", "engine"), self._is_on_scikit())
+        return {name: value for name, value in self._all_settings().items() if not unused.get(name)}
 
-@storing.export_parts.register
-def _export_parts(ranker: PairModelRanker) -> Parts:
-    return on_weka.export(ranker.model_)
+    def _short_name(self, hidden: Sequence[str] = naming.HIDDEN) -> str:
+        settings = self._settings_in_use()
+        head = [
+            *([] if is_ours(type(self)) else [type(self).__name__]),
+            str(self._learner()),
+            *([self._base_name()] if "base" in settings else []),
+        ]
+        return naming.worded(self, settings, (*hidden, "learner", "base"), " ".join(head))
 
+    def _saved_settings(self) -> dict[str, Any]:
+        if self._is_on_scikit():
+            raise InputError(
+                f"a model file holds only plain data and Weka's objects, not a {type(self.base).__name__}: "
+                "save this ranker from Python, with pickle or joblib"
+            )
+        return {**super()._saved_settings(), "base": self._base_name(), "weka": self._weka_version()}
 
-@storing.restore_parts.register
-def _restore_parts(ranker: PairModelRanker, parts: Parts) -> None:
-    ranker.model_ = on_weka.restore(parts)
+    def _export_parts(self) -> Parts:
+        return on_weka.export(self.model_)
+
+    def _restore_parts(self, parts: Parts) -> None:
+        self.model_ = on_weka.restore(parts)

@@ -17,9 +17,9 @@ from lrml_weka.data.dataset import Dataset
 from lrml_weka.errors import InputError
 from lrml_weka.orders.encoding import PairBits, encode, pair_columns
 from lrml_weka.orders.types import Bools, Floats, Ints
-from lrml_weka.rankers import design
 from lrml_weka.rankers.pairs.plan import Plan
 from lrml_weka.rankers.registry import THESIS_LEARNERS
+from lrml_weka.rankers.shared import design
 
 
 def check(base: Any, plan: Plan) -> None:

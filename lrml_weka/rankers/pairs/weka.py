@@ -16,12 +16,11 @@ from lrml_weka.jvm.environment import arithmetic, describe_java, describe_python
 from lrml_weka.jvm.weights import copies_and_weights
 from lrml_weka.orders.encoding import PairBits, encode
 from lrml_weka.orders.types import Floats
-from lrml_weka.rankers import checks, design
 from lrml_weka.rankers.base import Parts
-from lrml_weka.rankers.counts import MAX_MODELS, base_models
+from lrml_weka.rankers.pairs.heap import column_copies, refuse_if_past_the_heap
 from lrml_weka.rankers.pairs.plan import Plan
-from lrml_weka.rankers.pairs.room import column_copies, refuse_if_past_the_heap
-from lrml_weka.rankers.registry import MEKA_PREFIX, THESIS_LEARNERS
+from lrml_weka.rankers.registry import MAX_MODELS, MEKA_PREFIX, THESIS_LEARNERS, base_models
+from lrml_weka.rankers.shared import checks, design
 
 _SAMPLED_ROWS = 2000
 #: Weka's classifiers to which a weight means repetition. Others ignore it, or count rows in places, as IBk does.

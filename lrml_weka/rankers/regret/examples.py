@@ -22,7 +22,7 @@ class Examples:
     weights: Floats
     #: The part that each row is held out with.
     part_of: Ints
-    #: For each part, the rows on which the opinions of those who did not see it are judged.
+    #: For each part, the rows on which the predictions of those who did not see it are judged.
     held_out: list[Ints]
 
 

@@ -10,8 +10,9 @@ from scipy import sparse
 from sklearn.tree import ExtraTreeRegressor
 
 from lrml_weka.orders.types import Floats, Ints
-from lrml_weka.rankers.blend.threads import side_by_side
 from lrml_weka.rankers.regret.examples import VIEWS, Examples, centred
+from lrml_weka.rankers.shared.threads import side_by_side
+from lrml_weka.rankers.shared.trees import leaves_reached
 
 _FEWEST_TREES, _MOST_TREES, _ROWS_IN_ALL_TREES = 60, 200, 400_000
 _MAX_ROWS_IN_A_TREE = 20_000
@@ -36,7 +37,7 @@ class Forest:
 
     @classmethod
     def fit(cls, examples: Examples, random: np.random.Generator, threads: int) -> tuple[Self, Floats]:
-        """Also its opinions on the held-out rows: each tree leaves one part out, in turn."""
+        """Also its predictions on the held-out rows: each tree leaves one part out, in turn."""
         x, parts = examples.x, len(examples.held_out)
         guide, tried = _guide(examples), min(math.ceil(x.shape[1] / 3), 20 + math.isqrt(x.shape[1]))
 
@@ -62,10 +63,12 @@ class Forest:
         rights, starts = (rights + np.repeat(roots, nodes)).astype(np.int32), np.r_[0, np.cumsum(sizes)]
         members = members.astype(np.int32)
         forest = cls(roots, columns, thresholds, rights, starts, members, examples.weights, examples.targets)
-        held_out = [forest.opinions(x[rows], slice(part, None, parts)) for part, rows in enumerate(examples.held_out)]
+        held_out = [
+            forest.predictions(x[rows], slice(part, None, parts)) for part, rows in enumerate(examples.held_out)
+        ]
         return forest, np.vstack([examples.targets[:0], *held_out])
 
-    def opinions(self, x: NDArray[np.float32], trees: slice = slice(None)) -> Floats:
+    def predictions(self, x: NDArray[np.float32], trees: slice = slice(None)) -> Floats:
         """The mean over the trees of the mean targets in a row's leaf."""
         roots, found = self.roots[trees], np.empty((len(x), self.targets.shape[1]))
         step = max(1, _CELLS_AT_ONCE // (len(roots) * found.shape[1]))
@@ -93,13 +96,10 @@ class Forest:
         )
 
     def _descend(self, x: NDArray[np.float32], roots: Ints) -> Ints:
-        at = np.tile(roots, len(x))
-        walking = np.arange(len(at))
-        while (walking := walking[self.columns[at[walking]] >= 0]).size:
-            nodes = at[walking]
-            goes_right = x[walking // len(roots), self.columns[nodes]] > self.thresholds[nodes]
-            at[walking] = np.where(goes_right, self.rights[nodes], nodes + 1)
-        return at
+        def child(rows: Ints, nodes: Ints) -> Ints:
+            return np.where(x[rows, self.columns[nodes]] > self.thresholds[nodes], self.rights[nodes], nodes + 1)
+
+        return leaves_reached(roots, len(x), self.columns >= 0, child)
 
     def _means(self, leaves: Ints) -> Floats:
         sizes = self.starts[leaves + 1] - self.starts[leaves]

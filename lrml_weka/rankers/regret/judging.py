@@ -1,7 +1,7 @@
-"""What the held-out rows decide: how to weigh the opinions, and how sure to be of a pair.
+"""What the held-out rows decide: how to weigh the predictions, and how sure to be of a pair.
 
-Opinions have the shape (opinions, rows, m). A recipe has the shape (opinions + 1, m): for each label, a weight for
-each opinion and then an offset.
+Predictions have the shape (predictions, rows, m). A recipe has the shape (predictions + 1, m): for each label, a
+weight for each prediction and then an offset.
 """
 
 import numpy as np
@@ -13,24 +13,24 @@ from lrml_weka.orders.types import Floats
 _LEAST_SHARPNESS, _MOST_SHARPNESS = 0.01, 30.0
 
 
-def follow(recipe: Floats, opinions: Floats) -> Floats:
-    return np.asarray((recipe[:-1, None] * opinions).sum(axis=0) + recipe[-1])
+def follow(recipe: Floats, predictions: Floats) -> Floats:
+    return np.asarray((recipe[:-1, None] * predictions).sum(axis=0) + recipe[-1])
 
 
-def equal_recipe(opinions: int, labels: int) -> Floats:
-    return np.vstack([np.ones((opinions, labels)), np.zeros(labels)])
+def equal_recipe(predictions: int, labels: int) -> Floats:
+    return np.vstack([np.ones((predictions, labels)), np.zeros(labels)])
 
 
-def expecting_recipe(opinions: Floats, costs: Floats, weights: Floats, otherwise: float) -> Floats:
-    """The least squared error in each label's known costs. Opinions that are noise get no weight, leaving its mean."""
-    recipe = np.zeros((len(opinions) + 1, costs.shape[1]))
+def expecting_recipe(predictions: Floats, costs: Floats, weights: Floats, otherwise: float) -> Floats:
+    """Return the recipe of least squared error in each label's known costs. Noise gets no weight."""
+    recipe = np.zeros((len(predictions) + 1, costs.shape[1]))
     recipe[-1] = otherwise
     for label in np.flatnonzero(~np.isnan(costs).all(axis=0)):
         known = ~np.isnan(costs[:, label])
-        terms = np.column_stack([opinions[:, known, label].T, costs[known, label]])
+        terms = np.column_stack([predictions[:, known, label].T, costs[known, label]])
         means = np.average(terms, axis=0, weights=weights[known])
-        # A slight ridge, so that an opinion that hardly varies cannot get a vast weight.
-        terms = np.vstack([(terms - means) * np.sqrt(weights[known, None]), 0.1 * np.eye(len(opinions), len(means))])
+        # A slight ridge, so that a prediction that hardly varies cannot get a vast weight.
+        terms = np.vstack([(terms - means) * np.sqrt(weights[known, None]), 0.1 * np.eye(len(predictions), len(means))])
         slopes = optimize.nnls(terms[:, :-1], terms[:, -1], maxiter=1000)[0]
         recipe[:, label] = np.r_[slopes, means[-1] - slopes @ means[:-1]]
     return recipe

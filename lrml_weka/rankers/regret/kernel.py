@@ -1,6 +1,7 @@
 """Ridge regression with a Laplacian kernel, on landmarks so that its time is linear in the rows."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,18 +21,18 @@ _ROWS_AT_ONCE = 2000
 class Kernel:
     landmarks: NDArray[np.float32]
     #: One number: the mean distance between landmarks.
-    reach: Floats
-    #: A row for each landmark, and a last one that is added to every opinion.
+    bandwidth: Floats
+    #: A row for each landmark, and a last one that is added to every prediction.
     coefficients: Floats
 
     @classmethod
     def fit(cls, examples: Examples, random: np.random.Generator) -> tuple["Kernel", Floats]:
-        """Also its opinions on the held-out rows, each from the sums over the other parts."""
+        """Also its predictions on the held-out rows, each from the sums over the other parts."""
         x, targets, weights = examples.x, examples.targets, examples.weights
         landmarks = random.permutation(np.unique(x, axis=0))[:_LANDMARKS]
         distances = cdist(landmarks, landmarks, "cityblock")
-        reach = np.array([distances.mean() or 1.0])
-        penalty = _PENALTY * np.exp(-distances / reach) + _JITTER * np.eye(len(landmarks))
+        bandwidth = np.array([distances.mean() or 1.0])
+        penalty = _PENALTY * np.exp(-distances / bandwidth) + _JITTER * np.eye(len(landmarks))
 
         def sums(rows: Ints) -> tuple[Floats, Floats]:
             # A last column of ones makes these hold the sums of the weights and of the targets, too.
@@ -40,7 +41,7 @@ class Kernel:
             for start in range(0, len(rows), _ROWS_AT_ONCE):
                 some = rows[start : start + _ROWS_AT_ONCE]
                 roots = np.sqrt(weights[some, None])
-                near = _nearness(x[some], landmarks, reach) * roots
+                near = _nearness(x[some], landmarks, bandwidth) * roots
                 squares += near.T @ near
                 products += near.T @ (targets[some] * roots)
             return squares, products
@@ -53,18 +54,22 @@ class Kernel:
             mean = products[-1] / squares[-1, -1]
             factor = linalg.cho_factor(squares[:-1, :-1] + penalty, overwrite_a=True)
             slopes = linalg.cho_solve(factor, products[:-1] - np.outer(squares[:-1, -1], mean))
-            return cls(landmarks, reach, np.vstack([slopes, mean]))
+            return cls(landmarks, bandwidth, np.vstack([slopes, mean]))
 
-        held_out = [without(part).opinions(x[rows]) for part, rows in enumerate(examples.held_out)]
+        held_out = [without(part).predictions(x[rows]) for part, rows in enumerate(examples.held_out)]
         return without(None), np.vstack([targets[:0], *held_out])
 
-    def opinions(self, x: NDArray[np.float32]) -> Floats:
-        return _nearness(x, self.landmarks, self.reach) @ self.coefficients
+    def predictions(self, x: NDArray[np.float32]) -> Floats:
+        return _nearness(x, self.landmarks, self.bandwidth) @ self.coefficients
 
     def is_sound(self, columns: int, targets: int) -> bool:
-        shapes = self.landmarks.shape[1:], self.reach.shape, self.coefficients.shape
-        return bool(shapes == ((columns,), (1,), (len(self.landmarks) + 1, targets)) and self.reach[0] > 0)
+        shapes = self.landmarks.shape[1:], self.bandwidth.shape, self.coefficients.shape
+        return bool(shapes == ((columns,), (1,), (len(self.landmarks) + 1, targets)) and self.bandwidth[0] > 0)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Earlier pickles call the bandwidth `reach`."""
+        vars(self).update({name.replace("reach", "bandwidth"): part for name, part in state.items()})
 
 
-def _nearness(x: NDArray[np.float32], landmarks: NDArray[np.float32], reach: Floats) -> Floats:
-    return np.column_stack([np.exp(-cdist(x, landmarks, "cityblock") / reach), np.ones(len(x))])
+def _nearness(x: NDArray[np.float32], landmarks: NDArray[np.float32], bandwidth: Floats) -> Floats:
+    return np.column_stack([np.exp(-cdist(x, landmarks, "cityblock") / bandwidth), np.ones(len(x))])

@@ -1,4 +1,4 @@
-"""Train the forest and the kernel, and turn their opinions into a choice and into expected values."""
+"""Train the forest and the kernel, and turn their predictions into a choice and into expected values."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
@@ -12,14 +12,14 @@ from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.truth import Values
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
-from lrml_weka.rankers.blend.inputs import Encoder
-from lrml_weka.rankers.blend.threads import serial_blas, side_by_side
 from lrml_weka.rankers.regret import judging
 from lrml_weka.rankers.regret.examples import VIEWS, Examples, positions_of, split, views_of
 from lrml_weka.rankers.regret.forest import Forest
 from lrml_weka.rankers.regret.kernel import Kernel
+from lrml_weka.rankers.shared.scaling import Encoder
+from lrml_weka.rankers.shared.threads import serial_blas, side_by_side
 
-_OPINIONS = 2 * VIEWS
+_PREDICTIONS = 2 * VIEWS
 _ROWS_AT_ONCE, _MAX_CALIBRATING_PAIRS = 1000, 500_000
 #: Two nominal values then lie as far apart as the ends of a numeric feature.
 _FLAG = 0.5
@@ -60,15 +60,15 @@ class Selector:
             )
             rows = np.concatenate(held_out) if held_out else np.arange(len(data))
             if not held_out:
-                by_forest, by_kernel = forest.opinions(examples.x), kernel.opinions(examples.x)
-            opinions, weights = _stacked(by_forest, by_kernel), weights[rows]
-            choosing = _choosing_recipe(opinions, costs[rows], weights)
-            expecting = judging.expecting_recipe(opinions, known[rows], weights, middle) * unit
+                by_forest, by_kernel = forest.predictions(examples.x), kernel.predictions(examples.x)
+            predictions, weights = _stacked(by_forest, by_kernel), weights[rows]
+            choosing = _choosing_recipe(predictions, costs[rows], weights)
+            expecting = judging.expecting_recipe(predictions, known[rows], weights, middle) * unit
             calibration = np.ones(2)
             if held_out:
                 known_pairs = np.cumsum((data.truth.ordered + data.truth.tied)[rows])
                 few = slice(None, None, 1 + known_pairs[-1] // _MAX_CALIBRATING_PAIRS)
-                scores = judging.follow(choosing, opinions)
+                scores = judging.follow(choosing, predictions)
                 calibration = judging.calibrate(scores[few], data.truth.take(rows[few]).listed, weights[few])
         return cls(encoder, forest, kernel, choosing, expecting, calibration)
 
@@ -91,7 +91,7 @@ class Selector:
     def _follow(self, recipe: Floats, x: Floats, threads: int) -> Floats:
         def some(start: int) -> Floats:
             encoded = _encode(self.inputs, x[start : start + _ROWS_AT_ONCE])
-            return judging.follow(recipe, _stacked(self.forest.opinions(encoded), self.kernel.opinions(encoded)))
+            return judging.follow(recipe, _stacked(self.forest.predictions(encoded), self.kernel.predictions(encoded)))
 
         with serial_blas():
             found = side_by_side(some, range(0, len(x), _ROWS_AT_ONCE), threads if len(x) > _ROWS_AT_ONCE else 1)
@@ -103,6 +103,7 @@ class Selector:
 
     @classmethod
     def from_parts(cls, parts: Mapping[str, Any], features: int, labels: int) -> Self:
+        parts = {name.replace("/reach", "/bandwidth"): part for name, part in parts.items()}  # Format 3's name.
         groups = {
             group: kind(*(parts[f"{group}/{field.name}"] for field in fields(kind))) for group, kind in _GROUPS.items()
         }
@@ -112,7 +113,7 @@ class Selector:
             all(np.isfinite(part).all() for name, part in model.parts().items() if name != "inputs/scales")
             and model.forest.is_sound(columns, VIEWS * labels)
             and model.kernel.is_sound(columns, VIEWS * labels)
-            and model.choosing.shape == model.expecting.shape == (_OPINIONS + 1, labels)
+            and model.choosing.shape == model.expecting.shape == (_PREDICTIONS + 1, labels)
             and model.calibration.shape == (2,)
             and model.calibration.min() > 0
         ):
@@ -120,11 +121,11 @@ class Selector:
         return model
 
 
-def _choosing_recipe(opinions: Floats, costs: Floats, weights: Floats) -> Floats:
+def _choosing_recipe(predictions: Floats, costs: Floats, weights: Floats) -> Floats:
     """Equal weights choose best as a rule. But ranks flatter a label that seldom loses, and then loses much."""
-    equal = judging.equal_recipe(_OPINIONS, costs.shape[1])
-    expecting = judging.expecting_recipe(opinions, costs, weights, 0)
-    challenger, holder = judging.follow(expecting, opinions), judging.follow(equal, opinions)
+    equal = judging.equal_recipe(_PREDICTIONS, costs.shape[1])
+    expecting = judging.expecting_recipe(predictions, costs, weights, 0)
+    challenger, holder = judging.follow(expecting, predictions), judging.follow(equal, predictions)
     return expecting if judging.chooses_better(challenger, holder, costs, weights) else equal
 
 
@@ -134,4 +135,4 @@ def _encode(encoder: Encoder, x: Floats) -> NDArray[np.float32]:
 
 
 def _stacked(by_forest: Floats, by_kernel: Floats) -> Floats:
-    return np.hstack([by_forest, by_kernel]).reshape(len(by_forest), _OPINIONS, -1).swapaxes(0, 1)
+    return np.hstack([by_forest, by_kernel]).reshape(len(by_forest), _PREDICTIONS, -1).swapaxes(0, 1)

@@ -1,6 +1,5 @@
 """The ranker that learns from costs or scores."""
 
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -13,10 +12,9 @@ from lrml_weka.data.views import VALUES_LEFT_OUT
 from lrml_weka.errors import InputError
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
-from lrml_weka.rankers import checks, effort, fitting, storing
 from lrml_weka.rankers.base import Parts, Ranker
-from lrml_weka.rankers.preparation import preparation_of
 from lrml_weka.rankers.regret.model import Selector
+from lrml_weka.rankers.shared import checks
 
 
 class RegretRanker(Ranker):
@@ -83,7 +81,7 @@ class RegretRanker(Ranker):
         ndarray of shape (rows, m)
             Expected values in the data's units, or positions if it had none. NaN for a label that no row ranked.
         """
-        rows, how = fitting.rows_for(self, X), preparation_of(self)
+        rows, how = self._new_rows(X).x, self.preparation_
         expected = self.selector_.values(how.rows(rows), effective_n_jobs(self.n_jobs))
         expected[:, list(how.unranked)] = np.nan
         return expected
@@ -92,8 +90,7 @@ class RegretRanker(Ranker):
         if self.values not in ("costs", "scores"):
             raise InputError(f"values must be one of costs, scores, not {self.values!r}")
         checks.whole_number("seed", self.seed, low=0)
-        if self.n_jobs is not None and not (isinstance(self.n_jobs, Integral) and self.n_jobs):
-            raise InputError(f"n_jobs must be a number of threads, or -1 for all cores, not {self.n_jobs!r}")
+        checks.threads(self.n_jobs)
 
     def learn(self, data: Dataset) -> None:
         self.selector_ = Selector.fit(data, int(self.seed), effective_n_jobs(self.n_jobs))
@@ -104,25 +101,17 @@ class RegretRanker(Ranker):
     def details(self) -> dict[str, Any]:
         return {"orders_by": "values and ranks" if self.selector_.trusts_ranks else "expected values"}
 
+    def _truth_from_y(self, y: Any) -> Truth:
+        """Relations, and the positions that `load_dataset` gives in place of values, are read as by any ranker."""
+        if np.ndim(y) == 3 or getattr(y, "attrs", {}).get(VALUES_LEFT_OUT):
+            return Truth(frames.to_preferences(y))
+        return frames.to_values(y, self.values)
 
-@fitting.target.register
-def _target(ranker: RegretRanker, y: Any) -> Truth:
-    """Relations, and the positions that `load_dataset` gives in place of values, are read as by any ranker."""
-    if np.ndim(y) == 3 or getattr(y, "attrs", {}).get(VALUES_LEFT_OUT):
-        return Truth(frames.to_preferences(y))
-    return frames.to_values(y, ranker.values)
+    def _training_seconds(self, data: Dataset) -> float:
+        return 0.4 + min(len(data), 2000) * 2e-3 + len(data) * (3e-4 + 4e-6 * len(data.features))
 
+    def _export_parts(self) -> Parts:
+        return self.selector_.parts()
 
-@effort.cost.register
-def _cost(ranker: RegretRanker, data: Dataset) -> float:
-    return 0.4 + min(len(data), 2000) * 2e-3 + len(data) * (3e-4 + 4e-6 * len(data.features))
-
-
-@storing.export_parts.register
-def _export_parts(ranker: RegretRanker) -> Parts:
-    return ranker.selector_.parts()
-
-
-@storing.restore_parts.register
-def _restore_parts(ranker: RegretRanker, parts: Parts) -> None:
-    ranker.selector_ = Selector.from_parts(parts, len(ranker.features_), len(ranker.labels_))
+    def _restore_parts(self, parts: Parts) -> None:
+        self.selector_ = Selector.from_parts(parts, len(self.features_), len(self.labels_))

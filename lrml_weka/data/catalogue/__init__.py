@@ -1,0 +1,1 @@
+"""The benchmarks' data sets, and their downloads."""

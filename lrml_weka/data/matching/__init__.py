@@ -1,0 +1,1 @@
+"""New rows, matched to a model's schema."""

@@ -1,0 +1,185 @@
+"""Give a data set the features and labels of another, so that a model of the one can be tried on the other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.limits import check_size
+from lrml_weka.data.schema import Feature, Nominal, Numeric, Rows, Schema, empty_rows
+from lrml_weka.data.tables.numbers import number_of
+from lrml_weka.data.tables.surveys import UNTICKED
+from lrml_weka.data.tables.table import folded, listed, shown, tidy
+from lrml_weka.data.tables.times import iso_date
+from lrml_weka.data.truth import Truth
+from lrml_weka.errors import InputError, warn
+from lrml_weka.orders.listed import ListedPairs
+from lrml_weka.orders.preferences import Preferences
+from lrml_weka.orders.types import Floats, Ints, Relations
+
+
+def aligned(test: Dataset, train: Dataset) -> Dataset:
+    """The rows of `test`, with the schema of `train`."""
+    ours, theirs = train.truth.values, test.truth.values
+    if ours and theirs and ours.are_scores != theirs.are_scores:
+        raise InputError(f"of {test.name} and {train.name}, one holds costs and the other scores")
+    schema = replace(train.schema, roles=test.schema.roles)
+    return replace(test, schema=schema, x=aligned_x(test, schema), truth=aligned_truth(test, schema))
+
+
+def aligned_x(data: Dataset, schema: Schema) -> Rows:
+    """The schema's features, in its order and nominal codes. A nominal value that it lacks becomes missing."""
+    if data.features == schema.features and data.schema.questions == schema.questions:
+        return data.x
+    x = empty_rows(schema.features, len(data))
+    for place, (feature, at) in enumerate(zip(schema.features, _feature_places(data, schema), strict=True)):
+        x[:, place] = feature.read(_DatasetCells(data.name, data.features[at], data.x[:, at]))
+    return x
+
+
+def aligned_truth(data: Dataset, schema: Schema) -> Truth:
+    """With the schema's labels, in its order. Those that the data lack are unranked."""
+    if data.labels == schema.labels:
+        return data.truth
+    places, count = _label_places(data, schema), len(schema.labels)
+
+    def spread_values(numbers: Floats) -> Floats:
+        wide = np.full((len(data), count), np.nan)
+        wide[:, places] = numbers
+        return wide
+
+    def spread_pairs(pairs: Relations) -> Relations:
+        check_size(len(data), count)
+        wide = np.zeros((len(data), count, count), bool)
+        wide[:, places[:, None], places] = pairs
+        return wide
+
+    if values := data.truth.values:
+        charged = None if values.charged is None else spread_values(values.charged)
+        values = replace(values, numbers=spread_values(values.numbers), charged=charged)
+    truth = replace(data.truth, values=values)
+    if isinstance(held := truth.preferences, ListedPairs):
+        pairs = replace(held, labels=count, ahead=places[held.ahead], behind=places[held.behind])
+        return replace(
+            truth, preferences=pairs, first_side=None if truth.first_side is None else places[truth.first_side]
+        )
+    ties = spread_pairs(held.ties) if data.truth.tied.any() else None
+    mentioned = np.zeros((len(data), count), bool)
+    mentioned[:, places] = True if truth.mentioned is None else truth.mentioned
+    truth = replace(
+        truth,
+        preferences=Preferences.of(spread_pairs(held.relations), ties),
+        mentioned=None if mentioned.all() else mentioned,
+    )
+    return truth.with_unlisted_last() if truth.unlisted == "last" else truth
+
+
+def _feature_places(data: Dataset, schema: Schema) -> Sequence[int]:
+    if not (data.schema.named_features and schema.named_features):
+        if len(data.features) != len(schema.features):
+            counts = f"{len(data.features)} features, but the training data have {len(schema.features)}"
+            raise InputError(f"{data.name} has {counts}; without names they are matched by position")
+        return range(len(data.features))
+    places = {feature.name: at for at, feature in enumerate(data.features)}
+    places |= {name: places[moved] for name, moved in _moved_questions(data, schema).items()}
+    if absent := [feature.name for feature in schema.features if feature.name not in places]:
+        present = listed(list(places)) or "none"
+        raise InputError(f"{data.name} lacks {listed(absent)} of the training data's features; it has {present}")
+    return [places[feature.name] for feature in schema.features]
+
+
+def _moved_questions(data: Dataset, schema: Schema) -> dict[str, str]:
+    """The new name of each feature whose question a survey now asks under another."""
+    old, new = ({name: folded(text) for name, text in one.questions.items()} for one in (schema, data.schema))
+    names, moved = {feature.name for feature in data.features}, {}
+    for name in (feature.name for feature in schema.features if feature.name in old):
+        if name in names and new.get(name, old[name]) == old[name]:
+            continue
+        asking = [other for other, question in new.items() if question == old[name] and other in names]
+        if len(asking) == 1 == list(old.values()).count(old[name]):
+            moved[name] = asking[0]
+        elif name in names:
+            asked = f"asks {data.schema.questions[name]!r}, but in the training data {schema.questions[name]!r}"
+            raise InputError(f"{data.name}: column {shown(name)} {asked}")
+    if moved:
+        warn(f"{data.name}: took {listed(list(moved.values()))} for {listed(list(moved))}, which ask the same")
+    return moved
+
+
+def _label_places(data: Dataset, schema: Schema) -> Ints:
+    """Each of the data's labels' place among the schema's."""
+    if not (data.schema.named_labels and schema.named_labels) and not set(data.labels) <= set(schema.labels):
+        if len(data.labels) != len(schema.labels):
+            counts = f"{len(data.labels)} labels, but the training data have {len(schema.labels)}"
+            raise InputError(f"{data.name} has {counts}; without names they are matched by position")
+        return np.arange(len(data.labels))
+    if unknown := [label for label in data.labels if label not in schema.labels]:
+        known = listed(schema.labels)
+        raise InputError(f"{data.name} ranks {listed(unknown)}, but the labels of the training data are {known}")
+    return np.array([schema.labels.index(label) for label in data.labels])
+
+
+@dataclass(frozen=True)
+class _DatasetCells:
+    """A column that was read without knowing the training data, and so may have been taken for another kind."""
+
+    source: str
+    feature: Feature
+    cells: Rows
+
+    def numbers(self) -> Floats:
+        if isinstance(self.feature, Numeric):
+            return self.cells.astype(np.float64)
+        texts = self.texts()
+        numbers = {text: _number(text) if text else np.nan for text in dict.fromkeys(texts)}
+        if words := [text for text, number in numbers.items() if number is None or np.isinf(number)]:
+            raise self._misfit(f"holds {listed(words, 3)}, but the training data have numbers there")
+        return np.array([numbers[text] for text in texts], np.float64)
+
+    def codes(self, values: Sequence[str]) -> Floats:
+        texts = self._spelled(values) if isinstance(self.feature, Numeric) else self.texts()
+        known = {"": values.index(UNTICKED) if UNTICKED in values else np.nan}
+        known |= {tidy(value): code for code, value in enumerate(values)}
+        known |= {value: code for code, value in enumerate(values) if value}
+        codes = {text: known.get(text, known.get(tidy(text))) for text in dict.fromkeys(texts)}
+        if unseen := [text for text, code in codes.items() if code is None]:
+            count = sum(codes[text] is None for text in texts)
+            cells = f"{count:,} {'cell' if count == 1 else 'cells'} in column {shown(self.feature.name)}"
+            warn(f"{self.source}: {cells} passed as missing, since the training data lack {listed(unseen, 5)}")
+        return np.array([codes[text] for text in texts], np.float64)
+
+    def texts(self) -> list[str]:
+        if isinstance(self.feature, Nominal):
+            # Whether a column is a tick box, a few rows cannot tell.
+            names = [*("" if value == UNTICKED else value for value in self.feature.values), ""]
+            return [names[code] for code in np.nan_to_num(self.cells.astype(np.float64), nan=-1).astype(int)]
+        if not isinstance(self.feature, Numeric):
+            return list(self.cells)
+        if not np.isnan(self.numbers()).all():
+            raise self._misfit("was read as numbers, but is text in the training data; name it in text (--text)")
+        return [""] * len(self.cells)
+
+    def _spelled(self, values: Sequence[str]) -> list[str]:
+        """Numbers as the nominal values that spell them."""
+        spellings: dict[float | None, list[str]] = {}
+        for value in values:
+            spellings.setdefault(_number(value), []).append(value)
+        numbers, codes = np.unique(self.numbers(), return_inverse=True)
+        names = []
+        for number in numbers.tolist():
+            found = [""] if np.isnan(number) else spellings.get(number, [f"{number:.15g}"])
+            if found[0] and set(spellings) == {None}:
+                raise self._misfit(f"holds numbers, but the training data have {listed(values, 5)} there")
+            if len(found) > 1:
+                way_out = f"head the column '{self.feature.name}:nominal'"
+                raise self._misfit(f"holds the number {number:.15g}, which could be any of {listed(found)}; {way_out}")
+            names.append(found[0])
+        return [names[code] for code in codes]
+
+    def _misfit(self, cause: str) -> InputError:
+        return InputError(f"{self.source}: column {shown(self.feature.name)} {cause}")
+
+
+def _number(text: str) -> float | None:
+    return iso_date(text) if (number := number_of(text)) is None else number

@@ -1,0 +1,1 @@
+"""From tables and their layouts to a `Dataset`."""

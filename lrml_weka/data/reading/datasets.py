@@ -1,0 +1,116 @@
+"""Read data sets, and predictions made elsewhere."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from lrml_weka.data.catalogue.sources import is_file, path_of
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.layouts import LAYOUTS, hints
+from lrml_weka.data.layouts.multilabel import check_scores, read_pairs
+from lrml_weka.data.layouts.pair_columns import fold_output_pairs
+from lrml_weka.data.layouts.rankings import Rankings, refuse_cycles
+from lrml_weka.data.options import DEFAULTS, Frame, ReadOptions, is_named
+from lrml_weka.data.reading import leaks
+from lrml_weka.data.reading.assembly import Loaded, assembled
+from lrml_weka.data.reading.features import declare_as, other_columns
+from lrml_weka.data.reading.opening import InputTables, open_inputs
+from lrml_weka.data.schema import Feature, Rows, Schema
+from lrml_weka.data.tables.advice import flag
+from lrml_weka.data.tables.table import Table, listed
+from lrml_weka.errors import InputError, warn
+from lrml_weka.orders.encoding import PairBits, encode
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions(Loaded):
+    predicted: PairBits
+
+
+def load(source: str | Path | Frame, options: ReadOptions = DEFAULTS, data_dir: Path | None = None) -> Dataset:
+    """A data frame, a file if there is one of that name, or else a data set of the catalogue."""
+    return read(source, options, data_dir).data
+
+
+def read(source: str | Path | Frame, options: ReadOptions = DEFAULTS, data_dir: Path | None = None) -> Loaded:
+    if not is_named(source) or is_file(source):
+        return _read(source, options)
+    if flags := replace(options, id=None, ignore=None, group=None, weight=None, folds=None).flags():
+        raise InputError(f"{source} is a data set of the catalogue, so it takes no {' or '.join(flags)}")
+    found = _read(path_of(source, data_dir), options, is_published=True)
+    return replace(found, data=replace(found.data, name=str(source).lower(), is_published=True))
+
+
+def load_test(source: str | Path, options: ReadOptions, train: Schema, data_dir: Path | None = None) -> Dataset:
+    """Data to test on, whose columns have the kinds that they have in `train`. `aligning` does the rest."""
+    options = replace(options, folds=None)
+    if not is_file(source):
+        return load(source, options, data_dir)
+    inputs = open_inputs(source, options, is_test=True)
+    inputs, rankings = inputs.beside(_true_rankings(inputs))
+    for part in inputs if train.named_features else ():
+        declare_as(part.table, train)
+    return assembled(inputs, rankings).data
+
+
+def read_table(
+    path: Path, options: ReadOptions = DEFAULTS, needed: Sequence[str] = ()
+) -> tuple[tuple[Feature, ...], Rows]:
+    """The columns of a file without rankings. Those that are `needed` are never taken for IDs."""
+    return other_columns(open_inputs(path, options).main.table, (), options, needed=needed)
+
+
+def read_predictions(path: Path, options: ReadOptions = DEFAULTS, cyclic_rankings: bool = True) -> Predictions:
+    """Multi-label predictions, which may conflict, form cycles or be scores; a bit is a score of 0.5 or more.
+
+    A file of rankings reads as predictions that are certain. For MEKA's fold files, which name no label,
+    `options.labels` gives the names.
+    """
+    inputs = open_inputs(path, options)
+    table = inputs.main.table
+    fold_output = fold_output_pairs(table, options.labels)
+    rankings = read_pairs(table, fold_output) if fold_output else _find_rankings(table, inputs.options)
+    check_scores(table, rankings, is_truth=False)
+    if rankings.scores is None and not cyclic_rankings:
+        refuse_cycles(table, rankings)
+    inputs, rankings = inputs.beside(rankings)
+    scores = encode(rankings.truth.dense.relations).astype(float) if rankings.scores is None else rankings.scores
+    return Predictions(**vars(assembled(inputs, rankings)), predicted=PairBits(scores >= 0.5, scores))
+
+
+def _read(source: str | Path | Frame, options: ReadOptions, is_published: bool = False) -> Loaded:
+    inputs = open_inputs(source, options)
+    rankings = _true_rankings(inputs)
+    found = assembled(*inputs.beside(rankings))
+    if not is_published:
+        _warn_of_leaks(inputs, found.data, rankings.sources)
+    return found
+
+
+def _true_rankings(inputs: InputTables) -> Rankings:
+    table = inputs.main.table
+    rankings = _find_rankings(table, inputs.options)
+    check_scores(table, rankings, is_truth=True)
+    refuse_cycles(table, rankings)
+    return rankings
+
+
+def _warn_of_leaks(inputs: InputTables, data: Dataset, sources: Mapping[str, str]) -> None:
+    """`sources` has the column behind each feature that `--per-label` made."""
+    path, given = inputs.main.table.path, inputs.given
+    tables = [part.table for part in inputs if part.table.relation is None]
+    declared = {column.name for table in tables for column in table.columns if column.kind == "numeric"}
+    if ids := [name for name in leaks.likely_ids(data) if name not in declared and name not in sources]:
+        keeping = "" if data.ids else f"{flag('id', None, ids)} keeps it for the predictions only, and "
+        advice = f"{keeping}{flag('ignore', given.ignore, ids)} drops it"
+        warn(f"{path}: {listed(ids)} looks like an ID, but is used as a feature; {advice}")
+    if copies := list(dict.fromkeys(sources.get(name, name) for name in leaks.copies_of_ranking(data))):
+        cause = f"the ranking is repeated in {listed(copies)}, so the scores will be too good to be true"
+        warn(f"{path}: {cause}. Unless new rows have them too, give {flag('ignore', given.ignore, copies)}")
+
+
+def _find_rankings(table: Table, options: ReadOptions) -> Rankings:
+    for layout in LAYOUTS:
+        if found := layout.read(table, options):
+            return found
+    raise hints.no_rankings(table)

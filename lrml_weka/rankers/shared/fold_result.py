@@ -1,0 +1,40 @@
+"""What a ranker returns for one fold of a cross-validation."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from lrml_weka.data.schema import Rows
+from lrml_weka.orders.encoding import PairBits
+from lrml_weka.orders.types import Ints
+
+#: A fold's predictions take 9 bytes for each of their rows × m × m cells.
+_MOST_CELLS_HELD = 40_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class BitsOnDemand:
+    """Stands for predictions that are too many to hold or to store."""
+
+    ranker: Any
+    x: Rows
+
+    def take(self, rows: slice | Ints) -> PairBits:
+        predicted: PairBits = self.ranker._checked_bits(self.x[rows])
+        return predicted
+
+
+@dataclass(frozen=True, eq=False)
+class FoldResult:
+    """Raw predictions for a fold's test rows, and the record of what made them."""
+
+    predicted: PairBits | BitsOnDemand
+    environment: dict[str, Any]
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+def can_be_held(rows: int, labels: int) -> bool:
+    return rows * labels**2 <= _MOST_CELLS_HELD
+
+
+def predicted_by(fitted: Any, x: Rows) -> PairBits | BitsOnDemand:
+    return fitted._checked_bits(x) if can_be_held(len(x), len(fitted.labels_)) else BitsOnDemand(fitted, x)

@@ -1,0 +1,84 @@
+"""A description's pictures. They are narrow, so that their text can still be read on a phone."""
+
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from lrml_weka.description.results import Description, Estimate, Segment, rounded_size
+from lrml_weka.report.description.sheets import first_heading, shortened
+from lrml_weka.report.figures import Picture, drawing, picture_of
+
+MOST_LABELS, MOST_EFFECTS = 20, 8
+_BLUE, _ORANGE, _GREY, _INK = "#0b5fa5", "#c2500a", "#8a94a0", "#1d2126"
+_WIDTH, _ROW_HEIGHT, _NAME_WIDTH = 2.7, 0.27, 24
+
+
+def position_picture(found: Description) -> Picture:
+    shown = {one.label: one.mean_position for one in found.labels[:MOST_LABELS] if one.mean_position}
+    with drawing(_WIDTH, 0.2 + _ROW_HEIGHT * len(shown)) as figure:
+        axes = _position_axes(figure.subplots(), list(shown), found)
+        _draw_intervals(axes, list(shown.values()), _BLUE)
+        axes.plot([one.value for one in shown.values()], range(len(shown)), "o", color=_BLUE, markersize=4)
+        return picture_of(figure, "Each label's mean position, with its 95% interval")
+
+
+def first_picture(found: Description) -> Picture:
+    shown = {one.label: one.first_share for one in found.labels[:MOST_LABELS] if one.first_share}
+    with drawing(_WIDTH, 0.2 + _ROW_HEIGHT * len(shown)) as figure:
+        axes = _named_rows(figure.subplots(), list(shown), first_heading(found))
+        axes.barh(range(len(shown)), [one.value for one in shown.values()], 0.6, color="#8fb8dc")
+        _draw_intervals(axes, list(shown.values()), _INK)
+        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+        return picture_of(figure, f"{first_heading(found)}: each label's share, with its 95% interval")
+
+
+def effect_picture(found: Description) -> Picture:
+    shown = found.effects[:MOST_EFFECTS]
+    with drawing(_WIDTH, 0.2 + 1.8 * _ROW_HEIGHT * len(shown)) as figure:
+        axes = _named_rows(figure.subplots(), [""] * len(shown), "Positions lower (−) or higher (+)")
+        names = [f"{shortened(one.label, 30)}\n{shortened(one.condition, 30)}" for one in shown]
+        axes.set_yticks(range(len(shown)), names)
+        sizes = [one.size for one in shown]
+        bars = axes.barh(range(len(shown)), sizes, 0.55, color=[_BLUE if size > 0 else _ORANGE for size in sizes])
+        axes.bar_label(bars, ["−+"[one.size > 0] + rounded_size(one) for one in shown], padding=2)
+        axes.axvline(0, color=_INK, linewidth=0.8)
+        furthest = 1.6 * max(map(abs, sizes))
+        axes.set_xlim(-furthest, furthest)
+        return picture_of(figure, "The strongest effects, in positions")
+
+
+def segment_picture(found: Description, segment: Segment) -> Picture:
+    names = segment.consensus[: MOST_LABELS // 2]
+    overall = {one.label: one.mean_position.value for one in found.labels if one.mean_position}
+    before, after, rows = [overall[n] for n in names], [segment.mean_positions[n] for n in names], range(len(names))
+    with drawing(_WIDTH, 0.2 + _ROW_HEIGHT * len(names)) as figure:
+        axes = _position_axes(figure.subplots(), names, found)
+        axes.hlines(rows, before, after, color=_GREY, linewidth=1)
+        axes.plot(before, rows, "o", color=_GREY, markerfacecolor="white", markersize=5, label="all rows")
+        axes.plot(after, rows, "o", color=_BLUE, markersize=5, label="this segment")
+        axes.legend(loc="lower center", bbox_to_anchor=(0.5, 0.98), ncols=2, frameon=False, handletextpad=0)
+        return picture_of(figure, "The labels' mean positions in this segment, beside those in all rows")
+
+
+def _named_rows(axes: Axes, names: Sequence[str], measure: str) -> Axes:
+    axes.set_yticks(range(len(names)), [shortened(name, _NAME_WIDTH) for name in names])
+    axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=measure, axisbelow=True)
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
+    axes.grid(axis="x", color="#e3e3e3")
+    return axes
+
+
+def _position_axes(axes: Axes, names: Sequence[str], found: Description) -> Axes:
+    last = len(found.steps) + 1
+    axes.set_xticks([1, *(at for at in MaxNLocator(9, integer=True).tick_values(1, last) if 1 < at <= last)])
+    axes.set_xlim(1 - last / 40, last + last / 40)
+    return _named_rows(axes, names, "Mean position (1 is best)")
+
+
+def _draw_intervals(axes: Axes, estimates: Sequence[Estimate], colour: str) -> None:
+    for row, estimate in enumerate(estimates):
+        if estimate.interval:
+            axes.plot(estimate.interval, [row, row], "|-", color=colour, linewidth=1, markersize=5)

@@ -1,0 +1,171 @@
+"""A batch of predicted orders, and its lines in text, CSV, JSON, or Hasse diagrams in Graphviz's DOT."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations, product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lrml_weka.data.dataset import Ids
+from lrml_weka.data.spreadsheet import csv_text
+from lrml_weka.orders.answers import Answers
+from lrml_weka.orders.notation import format_orders, quote_label
+from lrml_weka.orders.relations import closure, cover, has_cycle
+from lrml_weka.orders.types import Bools, Floats, Relations
+from lrml_weka.printable import printable
+
+
+@dataclass(frozen=True, eq=False)
+class Orders:
+    labels: Sequence[str]
+    #: Each order's row in the data, counted from 1.
+    rows: Sequence[int]
+    answers: Answers
+    states_ties: bool = False
+    ids: Ids = field(default_factory=dict)
+    #: How many of each row's first labels to name.
+    best: int | None = None
+
+    @property
+    def relations(self) -> Relations:
+        return self.answers.said.relations
+
+    @property
+    def confidences(self) -> Floats:
+        return self.answers.confidences
+
+    @property
+    def ties(self) -> Relations | None:
+        """None under a decoder that predicts no ties."""
+        return self.answers.said.ties if self.states_ties else None
+
+    @cached_property
+    def cyclic(self) -> Bools:
+        return has_cycle(self.relations)
+
+    def title(self, at: int) -> str:
+        names = ", ".join(cells[at] for cells in self.ids.values())
+        return f"row {self.rows[at]}" + f": {names}" * bool(names)
+
+    def texts(self) -> list[str]:
+        """`=` is a stated tie. Labels that share no chain are an abstention."""
+        return format_orders(self.relations, self.labels, ties=self.answers.said.ties)
+
+    def advice(self, at: int) -> dict[str, Any]:
+        """What is said of a row beside its order, under its JSON keys."""
+        advice: dict[str, Any] = {}
+        if self.best:
+            advice["best"] = [self.labels[label] for label in self.answers.choices[at, : self.best]]
+        if shortlists := self.answers.shortlists:
+            choices = self.answers.choices[at]
+            advice["shortlist"] = [self.labels[label] for label in choices[shortlists.members[at, choices]]]
+            advice["intervals"] = dict(zip(self.labels, self.answers.intervals[at].tolist(), strict=True))
+        return advice
+
+    def text(self, mark_cycles: bool = False) -> Iterator[str]:
+        """A line for each row, with tabs between its IDs, its order or best labels, and what is guaranteed."""
+        orders = [] if self.best else self.texts()
+        for at in range(len(self.rows)):
+            advice = self.advice(at)
+            line = [*(cells[at] for cells in self.ids.values()), *(advice.get("best") or [orders[at]])]
+            if "shortlist" in advice:
+                spans = (f"{quote_label(label)} {low}-{high}" for label, (low, high) in advice["intervals"].items())
+                line += [f"shortlist: {_joined(advice['shortlist'])}", f"positions: {' | '.join(spans)}"]
+            mark = "  (cycle)" if mark_cycles and self.cyclic[at] else ""
+            yield "\t".join(printable(cell, keep="") for cell in line) + mark + "\n"
+
+    def header(self) -> list[str]:
+        own = ["ranking", *(f"best_{place}" for place in range(1, len(self.labels) + 1)[: self.best or 0])]
+        if self.answers.shortlists:
+            own.append("shortlist")
+            own += [f"{end} position of {quote_label(label)}" for label in self.labels for end in ("best", "worst")]
+        own += [f"{quote_label(a)}>{quote_label(b)}" for a, b in combinations(self.labels, 2)]
+        return ["row", *(f"{name} (ID)" if name in ("row", *own) else name for name in self.ids), *own]
+
+    def leading_cells(self) -> Iterator[list[Any]]:
+        """Each row of the table, up to its `pair_cells`."""
+        for at, order in enumerate(self.texts()):
+            advice = self.advice(at)
+            line = [self.rows[at], *(cells[at] for cells in self.ids.values()), order, *advice.get("best", ())]
+            if "shortlist" in advice:
+                line += [_joined(advice["shortlist"]), *(end for ends in advice["intervals"].values() for end in ends)]
+            yield line
+
+    def pair_cells(self) -> Floats:
+        """One confidence for each pair; the other direction's is 1 minus that."""
+        return self.confidences[:, *np.triu_indices(len(self.labels), k=1)]
+
+    def csv(self) -> Iterator[str]:
+        for cells, confidences in zip(self.leading_cells(), _written(self.pair_cells()), strict=True):
+            yield f"{csv_text([cells])[:-1]},{','.join(confidences)}\n"
+
+    def json(self) -> Iterator[str]:
+        """An object for each row, as `json.dumps` would write it."""
+        pairs = np.array([*map(json.dumps, product(self.labels, repeat=2))], object).reshape(len(self.labels), -1)
+        for at, (order, confidences) in enumerate(zip(self.texts(), _written(self.confidences), strict=True)):
+            entry: dict[str, Any] = {"row": self.rows[at]}
+            if self.ids:
+                entry["id"] = {name: cells[at] for name, cells in self.ids.items()}
+            parts = [json.dumps(entry | {"order": order} | self.advice(at))[1:-1]]
+            parts.append(f'"preferences": [{", ".join(pairs[self.relations[at]].tolist())}]')
+            if self.ties is not None:
+                parts.append(f'"ties": [{", ".join(pairs[np.triu(self.ties[at])].tolist())}]')
+            parts.append(f'"confidences": [[{"], [".join(map(", ".join, confidences))}]]')
+            parts.append(f'"cyclic": {json.dumps(bool(self.cyclic[at]))}')
+            yield "{" + ", ".join(parts) + "}"
+
+    def dot(self) -> Iterator[str]:
+        """A subgraph for each row. A dashed line is a tie, and labels that no path joins are an abstention."""
+        for at, (row, closed) in enumerate(zip(self.rows, closure(self.relations), strict=True)):
+            edges, remark = _diagram(self.relations[at], closed)
+            lines = [f'  subgraph cluster_{row} {{\n    label="{_dot_text(self.title(at))}{remark}";']
+            lines += [f'    r{row}_{node} [label="{_dot_text(label)}"];' for node, label in enumerate(self.labels)]
+            lines += [f"    r{row}_{a} -> r{row}_{b};" for a, b in np.argwhere(edges).tolist()]
+            tied = [] if self.ties is None else np.argwhere(np.triu(self.ties[at])).tolist()
+            lines += [f"    r{row}_{a} -> r{row}_{b} [dir=none, style=dashed, constraint=false];" for a, b in tied]
+            yield "\n".join([*lines, "  }\n"])
+
+
+def as_text(form: str, batches: Iterator[Orders], for_terminal: bool = False) -> Iterator[str]:
+    """A whole document in pieces. Nothing comes before the first batch has been predicted."""
+    for number, orders in enumerate(batches):
+        if form == "json":
+            opening = ", " if number else f'{{"labels": {json.dumps(list(orders.labels))}, "predictions": ['
+            yield opening + ", ".join(orders.json())
+        elif form == "csv":
+            yield ("" if number else csv_text([orders.header()])) + "".join(orders.csv())
+        elif form == "dot":
+            yield ("" if number else "digraph orders {\n  node [shape=box, style=rounded];\n") + "".join(orders.dot())
+        else:
+            yield "".join(orders.text(mark_cycles=for_terminal))
+    yield {"json": "]}\n", "dot": "}\n"}.get(form, "")
+
+
+def _joined(labels: Sequence[str]) -> str:
+    return " | ".join(map(quote_label, labels))
+
+
+def _written(numbers: Floats) -> list[Any]:
+    """Nested lists of exact texts. Writing a number is slow, and forests give the same few over and over."""
+    distinct, which = np.unique(numbers, return_inverse=True)
+    texts: NDArray[np.object_] = np.array([*map(repr, distinct.tolist())], object)
+    return list(texts[which].reshape(numbers.shape).tolist())
+
+
+def _diagram(relation: Bools, closed: Bools) -> tuple[Bools, str]:
+    """The edges that no path implies. A relation that is no partial order has no such diagram, and shows all."""
+    if closed.diagonal().any():
+        return relation, " (cyclic)"
+    if (closed != relation).any():
+        return relation, " (not transitive)"
+    return cover(relation), ""
+
+
+def _dot_text(text: str) -> str:
+    # Graphviz reads backslash sequences and HTML entities in every label.
+    text = printable(text)
+    return text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;").replace("\n", "\\n")
