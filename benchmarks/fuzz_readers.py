@@ -24,7 +24,7 @@ from lrml_weka.data.dataset import dataset_of
 from lrml_weka.data.matching.new_rows import read_rows
 from lrml_weka.data.options import DEFAULTS, ReadOptions
 from lrml_weka.data.reading.datasets import load, read_predictions, read_table
-from lrml_weka.data.schema import Numeric, feature_of
+from lrml_weka.data.schema import Numeric, Schema, feature_of
 from lrml_weka.data.writing import FORMATS, write_dataset
 from lrml_weka.errors import InputError, LrmlWarning
 from lrml_weka.orders.relations import from_positions, has_cycle
@@ -180,7 +180,9 @@ def check_dataset(path: Path, options: ReadOptions) -> None:
 READERS: tuple[Callable[[Path, ReadOptions], object], ...] = (
     check_dataset,
     lambda path, options: check_dataset(path, ReadOptions(["size", "city"]) if options == DEFAULTS else DEFAULTS),
-    lambda path, options: read_rows(path, SAMPLE.features if options == DEFAULTS else [Numeric("km")], (), options),
+    lambda path, options: read_rows(
+        path, Schema(SAMPLE.features if options == DEFAULTS else (Numeric("km"),), (), reading=options)
+    ),
     read_predictions,
     read_table,
 )

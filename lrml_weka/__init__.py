@@ -126,4 +126,5 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
+    """Lists the names that are not imported yet, for completion in a shell."""
     return [*__all__, "__version__"]

@@ -1,6 +1,10 @@
 """Errors whose message is all that a user needs to see."""
 
+import re
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from os import PathLike
 
 
@@ -40,5 +44,43 @@ class LrmlWarning(UserWarning):
     """Something that the user should check. The command prints it as a note."""
 
 
+_IN_PYTHON = ContextVar("in_python", default=False)
+_SETTING = (
+    r"(?<![\w-])--(labels|values|id|ignore|group|weight|count|folds|long|pairs|per-label|unlisted|features|text|na"
+    r"""|no-header|sheet|xml|data-dir)\b(?:[ =]("(?:[^"\\]|\\.)*+"|positions|costs|scores|choices|counts|last|absent"""
+    r"|unknown)(?!\w))?( (?=--))?"
+)
+#: A user's own text stands in single quotes, and is passed over.
+_QUOTED_OR_FLAG = re.compile(rf"(?<!\w)'[^']*+'|{_SETTING}")
+
+
+def in_python() -> bool:
+    return _IN_PYTHON.get()
+
+
+@contextmanager
+def python_wording() -> Iterator[None]:
+    """Make the readers' errors and warnings name keywords, such as `values="costs"`, in the place of flags."""
+    token = _IN_PYTHON.set(True)
+    try:
+        yield
+    except InputError as error:
+        error.args = (_with_keywords(str(error)),)
+        raise
+    finally:
+        _IN_PYTHON.reset(token)
+
+
+def _with_keywords(text: str) -> str:
+    def keyword(match: re.Match[str]) -> str:
+        name, value, has_next = match.groups()
+        if not name:
+            return match[0]
+        value = "True" if name == "no-header" else f'"{value}"' if value and value.isalpha() else value or ""
+        return f"{name.replace('-', '_')}={value}" + ", " * bool(has_next)
+
+    return _QUOTED_OR_FLAG.sub(keyword, text)
+
+
 def warn(text: str) -> None:
-    warnings.warn(text, LrmlWarning, stacklevel=2)
+    warnings.warn(_with_keywords(text) if in_python() else text, LrmlWarning, stacklevel=2)

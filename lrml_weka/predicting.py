@@ -124,7 +124,7 @@ def read_forecast(
     second = [] if options.features is None else [Path(options.features)]
     refuse_overwriting([out] if out else [], [model, table_file(path), *second])
     ranker = load_model(model)._with_decoding(**{name: value for name, value in overrides.items() if value is not None})
-    new = read_rows(path, ranker.schema_.features, ranker.labels_, ranker.schema_.reading, options, unseen)
+    new = read_rows(path, ranker.schema_, options, unseen)
     if rows and max(rows) > len(new.x):
         raise InputError(f"{source} has {len(new.x):,} rows, so there is no row {max(rows)}")
     return Forecast(ranker, new, np.array([*dict.fromkeys(rows)]) - 1 if rows else np.arange(len(new.x)), best)

@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from lrml_weka.data.dataset import dataset_of
-from lrml_weka.data.schema import Numeric, feature_of
+from lrml_weka.data.matching.new_rows import read_rows
+from lrml_weka.data.options import DEFAULTS
+from lrml_weka.data.schema import Numeric, Schema, feature_of
 from lrml_weka.data.writing import write_dataset
 from lrml_weka.orders.relations import from_positions, rank_by_score
 
@@ -66,3 +68,8 @@ def write_awkward_names(folder, name="names"):
 
 def renamed(data, **names):
     return replace(data, schema=replace(data.schema, **names))
+
+
+def rows_for(path, features, labels, reading=DEFAULTS):
+    """New rows for a model that knows no more than these."""
+    return read_rows(path, Schema(tuple(features), tuple(labels), reading=reading))

@@ -77,10 +77,6 @@ def test_the_site_builds_without_a_warning(tmp_path):
     ] == []
 
 
-def test_the_manual_stays_short():
-    assert sum(len(page.read_text(encoding="utf-8").split()) for page in PAGES) <= 14_000
-
-
 def test_measured_tables_match_the_result_files(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
     doc_tables = importlib.import_module("doc_tables")

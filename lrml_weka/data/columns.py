@@ -1,49 +1,108 @@
-"""A table's column, read as a feature asks."""
+"""The one reader of columns. Files, data frames, arrays and data sets all reach it as tables."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
 
 import numpy as np
 
-from lrml_weka.data.tables.numbers import read_numbers
+from lrml_weka.data.schema import Feature, Nominal, Rows, Text, empty_rows
+from lrml_weka.data.tables.numbers import number_of, plain_numbers, read_numbers
+from lrml_weka.data.tables.spelling import clean
 from lrml_weka.data.tables.surveys import UNTICKED
 from lrml_weka.data.tables.table import MISSING, Column, Table, listed, shown, tidy
-from lrml_weka.data.tables.times import iso_date
+from lrml_weka.data.tables.times import duration, iso_date
 from lrml_weka.errors import warn
 from lrml_weka.orders.types import Floats
 
+NESTED = "A list or a record is no feature: give each of its parts a column"
+_TRUTHS = {"true": 1, "false": 0}
+_WHOLE_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*+)(?:\.0++)?")
 
-@dataclass(frozen=True)
-class TableCells:
-    """The `Cells` of a column."""
 
-    table: Table
-    index: int
-    #: What becomes of a nominal value that a model does not know: "refuse" or "missing".
-    unseen: str = "refuse"
+def read_columns(features: Sequence[Feature], table: Table, places: Sequence[int], unseen: str = "refuse") -> Rows:
+    x = empty_rows(features, table.rows)
+    for at, (feature, index) in enumerate(zip(features, places, strict=True)):
+        x[:, at] = read_column(feature, table, index, unseen)
+    return x
 
-    def numbers(self) -> Floats:
-        advice = "; the model has this column as numeric. --na names texts that mean a missing value"
-        return read_numbers(self.table, self.index, advice)
 
-    def codes(self, values: Sequence[str]) -> Floats:
-        table, index = self.table, self.index
-        codes = value_indices(table, index, values)
-        if (rows := np.flatnonzero(codes < 0)).size and self.unseen != "missing":
-            cause = f"is not among the values that the model knows: {listed(values)}"
-            raise table.cell_error(rows[0], index, f"{cause}. --unseen missing lets it pass as a missing value")
-        if rows.size:
-            texts = table.texts(index)
-            unknown = listed(list(dict.fromkeys(texts[row] or "" for row in rows)), most=5)
-            name = shown(table.columns[index].name)
-            count = f"{rows.size:,} {'cell' if rows.size == 1 else 'cells'} in column {name}"
-            warn(f"{table.path}: {count} passed as missing, since the model does not know {unknown}")
-            codes[rows] = np.nan
-        return codes
+def read_column(feature: Feature, table: Table, index: int, unseen: str = "refuse") -> Rows:
+    """Return a column as it stands in `x`. `unseen` says what becomes of a new nominal value: "refuse" or "missing"."""
+    if isinstance(feature, Text):
+        return _texts(table, index)
+    if isinstance(feature, Nominal):
+        return _codes(table, index, feature.values, unseen)
+    if (numbers := plain_numbers(table, index)) is not None:
+        return numbers
+    truths = {text: _TRUTHS[text.lower()] for text in table.coded(index)[0] if text and text.lower() in _TRUTHS}
+    advice = "" if table.is_callers_own else ". --na names texts that mean a missing value"
+    return read_numbers(table, index, f"; the model has this column as numeric{advice}", truths)
 
-    def texts(self) -> list[str]:
-        missing = missing_marks(self.table.columns[self.index])
-        return ["" if text is None or text in missing else text for text in self.table.texts(self.index)]
+
+def _texts(table: Table, index: int) -> Rows:
+    (texts, codes), column = table.coded(index), table.columns[index]
+    if table.is_callers_own and column.kind != "text":
+        texts = [text and clean(text) for text in texts]
+    missing = missing_marks(column)
+    return np.array(["" if text is None or text in missing else text for text in texts], object)[codes]
+
+
+def _codes(table: Table, index: int, values: Sequence[str], unseen: str) -> Floats:
+    texts, rows = table.coded(index)
+    is_typed = table.typed_numbers(index) is not None
+    spelled, meaning = _by_spelling(table.columns[index], values), defaultdict(list)
+    for value in values:
+        meaning[_meaning(value, is_typed)].append(value)
+    meaning.pop(None, None)
+    codes = np.full(len(texts), -1.0)
+    for at, text in enumerate(texts):
+        alike = meaning.get(_meaning(text, is_typed), []) if text else []
+        # A typed cell has lost its spelling, which alone could tell `1` from `01`.
+        if len(alike) > 1 and (is_typed or text not in spelled):
+            way_out = f"read the column as text, or head it '{table.columns[index].name}:nominal'"
+            raise table.cell_error(int((rows == at).argmax()), index, f"could be any of {listed(alike)}; {way_out}")
+        ways = [text, text and clean(text), *alike]
+        codes[at] = next((spelled[way] for way in ways if way in spelled), -1)
+    if unknown := [texts[at] or "" for at in np.flatnonzero(codes < 0)]:
+        is_unknown = codes[rows] < 0
+        if unseen != "missing" or (is_typed and not meaning):
+            way_out = "--unseen missing lets it pass as a missing value"
+            way_out = "A category dtype can declare them all in training" if table.is_callers_own else way_out
+            cause = f"is not among the values that the model knows: {listed(values)}. {way_out}"
+            raise table.cell_error(int(is_unknown.argmax()), index, cause)
+        count = int(is_unknown.sum())
+        cells = f"{count:,} {'cell' if count == 1 else 'cells'} in column {shown(table.columns[index].name)}"
+        warn(f"{table.path}: {cells} passed as missing, since the model does not know {listed(unknown, most=5)}")
+    return np.where(codes < 0, np.nan, codes)[rows]
+
+
+def _meaning(text: str, is_typed: bool) -> Decimal | float | None:
+    """Return what two spellings of one truth value, time or number have in common.
+
+    In text, only whole numbers count, since `1.10` and `1.1` may be two versions of a program.
+    """
+    if text.lower() in _TRUTHS:
+        return _TRUTHS[text.lower()]
+    if _WHOLE_NUMBER.fullmatch(text) or (is_typed and number_of(text) is not None):
+        return Decimal(text.replace("−", "-"))
+    return duration(text) if (date := iso_date(text)) is None else date
+
+
+def _by_spelling(column: Column, values: Sequence[str]) -> Mapping[str | None, float]:
+    codes: dict[str | None, float] = dict.fromkeys([None, *missing_marks(column)], np.nan)
+    if UNTICKED in values:
+        codes[None] = codes[""] = values.index(UNTICKED)
+    # CSV cells arrive tidied, while values from ARFF are kept to the letter.
+    codes |= {tidy(value): code for code, value in enumerate(values)}
+    return codes | {value: code for code, value in enumerate(values)}
+
+
+def value_indices(table: Table, index: int, values: Sequence[str]) -> Floats:
+    """Return each cell's place among a column's own values: NaN for a missing cell, and -1 for any other."""
+    (texts, rows), codes = table.coded(index), _by_spelling(table.columns[index], values)
+    return np.array([codes.get(text, -1) for text in texts], dtype=np.float64)[rows]
 
 
 def holds_dates(table: Table, index: int) -> bool:
@@ -51,16 +110,5 @@ def holds_dates(table: Table, index: int) -> bool:
 
 
 def missing_marks(column: Column) -> frozenset[str]:
-    """In an ARFF string only a bare `?` is missing, as in Weka."""
+    """Return the texts that mean a missing value. In an ARFF string only a bare `?` does, as in Weka."""
     return frozenset({""}) if column.kind == "text" else MISSING.difference(column.values or ())
-
-
-def value_indices(table: Table, index: int, values: Sequence[str]) -> Floats:
-    """NaN for a missing cell, and -1 for one that is not among the values."""
-    codes: dict[str | None, float] = dict.fromkeys([None, *missing_marks(table.columns[index])], np.nan)
-    if UNTICKED in values:
-        codes[None] = values.index(UNTICKED)
-    # CSV cells arrive tidied, while values from ARFF are kept to the letter.
-    codes |= {tidy(value): code for code, value in enumerate(values)}
-    codes |= {value: code for code, value in enumerate(values)}
-    return np.array([codes.get(text, -1) for text in table.texts(index)], dtype=np.float64)

@@ -1,8 +1,7 @@
 """Arrays and data frames from Python callers, checked and turned into data sets, and back."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -10,8 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from lrml_weka.data.columns import NESTED, read_columns
 from lrml_weka.data.limits import check_size
-from lrml_weka.data.schema import Feature, Numeric, Rows, Schema, empty_rows, feature_of
+from lrml_weka.data.schema import Feature, Numeric, Schema, feature_of
+from lrml_weka.data.tables.frame import table_as_it_stands
+from lrml_weka.data.tables.series import as_pandas, columns_of, kind_of, numbers_of, texts_of
 from lrml_weka.data.truth import Truth, Values
 from lrml_weka.data.views import EQUAL_POSITIONS, VALUES_LEFT_OUT, NamedRelations
 from lrml_weka.errors import InputError
@@ -21,24 +23,6 @@ from lrml_weka.orders.types import Floats, Ints
 
 #: scikit-lr's code for a missing label in an array of integers.
 _MISSING_LABEL = float(np.iinfo(np.int64).max)
-
-
-def as_pandas(table: Any) -> Any:
-    """Any library's data frame as pandas's. Everything else is left as it is."""
-    if isinstance(table, pd.DataFrame):
-        return table
-    frame = nw.from_native(table, pass_through=True)
-    if isinstance(frame, nw.LazyFrame):
-        frame = frame.collect()
-    if not isinstance(frame, nw.DataFrame):
-        return table
-    return pd.DataFrame({column.name: _pandas_column(column) for column in frame.iter_columns()})
-
-
-def _pandas_column(column: Any) -> Any:
-    if column.dtype == nw.Enum:
-        return pd.Categorical(column.to_list(), column.dtype.categories)
-    return column.to_numpy() if column.dtype.is_numeric() or column.dtype.is_temporal() else column.to_list()
 
 
 def column_names(table: Any) -> tuple[str, ...] | None:
@@ -53,14 +37,17 @@ def column_names(table: Any) -> tuple[str, ...] | None:
 
 
 def dataset_fields(X: Any, y: Any, read_truth: Callable[[Any], Truth]) -> dict[str, Any]:
-    frame = _frame(X)
-    features = tuple(_feature(str(name), frame[name]) for name in frame.columns)
-    x, truth, labels = _cells(frame, features), read_truth(y), column_names(y)
+    frame = checked_frame(X)
+    series = dict(zip(map(str, frame.columns), columns_of(frame), strict=True))
+    features = tuple(_feature(name, column) for name, column in series.items())
+    x = read_columns(features, table_as_it_stands(frame, "X"), range(len(features)))
+    truth, labels = read_truth(y), column_names(y)
     if len(truth) != len(frame):
         raise InputError(f"X has {len(frame)} rows, but y has {len(truth)}")
     _refuse_repeats("y", labels or ())
     is_named, numbered = column_names(X) is not None, (f"L{at + 1}" for at in range(truth.labels))
-    schema = Schema(features, tuple(labels or numbered), is_named, labels is not None, from_frame=is_named)
+    dates = tuple(name for name, column in series.items() if kind_of(column) == "date")
+    schema = Schema(features, tuple(labels or numbered), is_named, labels is not None, is_named, dates=dates)
     return {"schema": schema, "x": x, "truth": truth, "ids": _ids(frame)}
 
 
@@ -70,7 +57,7 @@ def _ids(frame: Any) -> dict[str, Any] | None:
     if None in index.names:
         return None
     levels = {str(name): index.get_level_values(at).to_series() for at, name in enumerate(index.names)}
-    return {name: np.array(_FrameCells(cells, name).texts(), object) for name, cells in levels.items()}
+    return {name: np.array(texts_of(cells), object) for name, cells in levels.items()}
 
 
 def in_label_order(y: Any, labels: Sequence[str], labels_are_named: bool = True) -> Any:
@@ -131,7 +118,7 @@ def to_values(y: Any, kind: str = "costs") -> Truth:
 def _target_numbers(y: Any, meaning: str) -> Floats:
     if y is None:
         raise InputError("a ranker requires y to be passed, but the target y is None")
-    y = as_pandas(y)
+    y = _with_times_as_numbers(as_pandas(y))
     try:
         values = y.to_numpy(float, na_value=np.nan) if isinstance(y, pd.DataFrame) else np.asarray(y, float)
     except (TypeError, ValueError) as error:
@@ -142,20 +129,24 @@ def _target_numbers(y: Any, meaning: str) -> Floats:
     return np.array(values)
 
 
-def to_rows(X: Any, schema: Schema, model: str = "the model") -> Rows:
-    """Rows to predict on, in the model's column order and nominal codes."""
-    frame, features = _frame(X), schema.features
-    if schema.named_features and (names := column_names(X)):
-        places = pd.Index(names).get_indexer([feature.name for feature in features])
-        if absent := [feature.name for feature, place in zip(features, places, strict=True) if place < 0]:
-            raise InputError(f"X lacks the columns {', '.join(map(repr, absent))}, which the model needs")
-        frame = frame.iloc[:, places]
-    elif frame.shape[1] != len(features):
-        raise InputError(f"X has {frame.shape[1]} features, but {model} is expecting {len(features)} features as input")
-    return _cells(frame, features)
+def _with_times_as_numbers(y: Any) -> Any:
+    """Return durations and dates in milliseconds, whatever unit each column has."""
+    try:
+        if not isinstance(y, pd.DataFrame) and ((array := np.asarray(y)).ndim != 2 or array.dtype.kind not in "mMO"):
+            return y
+    except ValueError:
+        return y  # It is ragged, which the caller reports.
+    series = columns_of(pd.DataFrame(y))
+    kinds = {kind_of(column) for column in series if column.notna().any()}
+    if not kinds & {"date", "duration"}:
+        return y
+    if len(kinds) > 1:
+        raise InputError("y has times beside other cells, whose unit is unknown: give every label the same type")
+    return np.column_stack([np.asarray(numbers_of(column)) for column in series])
 
 
-def _frame(X: Any) -> Any:
+def checked_frame(X: Any) -> Any:
+    """Return any `X` as a pandas frame. The columns of an array are A1, A2, …"""
     X = as_pandas(X)
     if not isinstance(X, pd.DataFrame):
         if sparse.issparse(X):
@@ -178,76 +169,14 @@ def _refuse_repeats(table: str, names: Sequence[Any]) -> None:
 
 
 def _feature(name: str, column: Any) -> Feature:
-    column = _without_dictionary(column)
     if isinstance(column.dtype, pd.CategoricalDtype):
         return feature_of(name, tuple(map(str, column.cat.categories)))
-    if pd.api.types.infer_dtype(column, skipna=True) == "string":
-        return feature_of(name, sorted(column.dropna().unique()))
-    return Numeric(name)
-
-
-def _without_dictionary(column: Any) -> Any:
-    """Arrow's kind of category as pandas's."""
-    if not hasattr(getattr(column.dtype, "pyarrow_dtype", None), "index_type"):
-        return column
-    return column.array.__arrow_array__().to_pandas()
-
-
-def _cells(frame: Any, features: Sequence[Feature]) -> Rows:
-    x = empty_rows(features, len(frame))
-    for at, feature in enumerate(features):
-        x[:, at] = feature.read(_FrameCells(_without_dictionary(frame.iloc[:, at]), feature.name))
-    return x
-
-
-@dataclass(frozen=True)
-class _FrameCells:
-    column: Any
-    name: str
-
-    def numbers(self) -> Floats:
-        if self.column.dtype.kind == "c":
-            raise InputError(f"X, column {self.name!r}: Complex data not supported")
-        known, values = self.column.notna().to_numpy(), np.full(len(self.column), np.nan)
-        try:
-            values[known] = _numbers(self.column[known])
-        except (TypeError, ValueError) as error:
-            raise InputError(f"X, column {self.name!r} must hold numbers: {error}") from error
-        if (infinite := np.flatnonzero(np.isinf(values))).size:
-            raise InputError(f"X, row {infinite[0]}: {self.name!r} is infinite")
-        return values
-
-    def codes(self, values: Sequence[str]) -> Floats:
-        places, (kinds, cells) = {value: at for at, value in enumerate(values)}, pd.factorize(self.column)
-        codes = [next((places[text] for text in _spellings(cell) if text in places), -1) for cell in cells]
-        found = np.array([*codes, np.nan])[kinds]
-        if (unknown := np.flatnonzero(found < 0)).size:
-            raise InputError(
-                f"X, row {unknown[0]}: {self.column.iloc[unknown[0]]!r} is not among the values that "
-                f"{self.name!r} had in training; a category dtype can declare them all"
-            )
-        return np.asarray(found)
-
-    def texts(self) -> Sequence[str]:
-        return [str(cell) if known else "" for cell, known in zip(self.column, self.column.notna(), strict=True)]
-
-
-def _spellings(cell: Any) -> list[str]:
-    """One missing cell makes pandas turn a column's 1 into 1.0."""
-    is_whole = isinstance(cell, Real) and not isinstance(cell, bool) and float(cell).is_integer()
-    return [str(cell), *([str(int(cell)), str(float(cell))] if is_whole else [])]
-
-
-def _numbers(column: Any) -> Any:
-    """A time becomes milliseconds since 1970, as in an ARFF file, and a duration milliseconds."""
-    kind = pd.api.types.infer_dtype(column)
-    if kind == "period":
-        column = pd.PeriodIndex(column).to_timestamp()
-    if kind in ("datetime64", "datetime", "date", "period"):
-        column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, unit="ms", tz="UTC")
-    elif not kind.startswith("timedelta"):
-        return column.to_numpy(float)
-    return pd.to_timedelta(column).to_numpy() / np.timedelta64(1, "ms")
+    if column.dtype.kind == "c":
+        raise InputError(f"X, column {name!r}: Complex data not supported")
+    kind = kind_of(column)
+    if kind == "other" and any(map(pd.api.types.is_list_like, column.dropna().iloc[:1].tolist())):
+        raise InputError(f"X, column {name!r}: {NESTED}")
+    return feature_of(name, sorted(column.dropna().unique())) if kind == "string" else Numeric(name)
 
 
 def checked_facts(rows: int, **facts: Any) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A file, a catalogue name or a data frame as a data set, or as `X` and `y`."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.options import Frame, ReadOptions
 from lrml_weka.data.reading.datasets import load
 from lrml_weka.data.views import NamedRelations
-from lrml_weka.errors import warn
+from lrml_weka.errors import python_wording, warn
 
 Column = str | int | None
 Columns = Column | Sequence[str | int]
@@ -92,7 +93,8 @@ def read_dataset(
     >>> read_dataset(times, labels="exact,greedy", values="costs").y.iloc[1].to_dict()
     {'exact': 2.0, 'greedy': 1.0}
     """
-    options = ReadOptions.of(
+    read_options = partial(
+        ReadOptions.of,
         labels=labels,
         values=values,
         long=long,
@@ -110,7 +112,8 @@ def read_dataset(
         sheet=sheet,
         xml=xml,
     )
-    return load(source, options, None if data_dir is None else Path(data_dir))
+    with python_wording():
+        return load(source, read_options(), None if data_dir is None else Path(data_dir))
 
 
 def load_dataset(

@@ -2,26 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lrml_weka.data.options import DEFAULTS, ReadOptions
-from lrml_weka.orders.types import Floats
 
 #: Shape (rows, features). Floats, with NaN for a missing value; objects if a feature is text.
 Rows: TypeAlias = NDArray[Any]
-
-
-class Cells(Protocol):
-    """A column of a file or of a data frame. It refuses what cannot be read in the way asked for."""
-
-    def numbers(self) -> Floats: ...
-
-    def codes(self, values: Sequence[str]) -> Floats: ...
-
-    def texts(self) -> Sequence[str]: ...
 
 
 @dataclass(frozen=True)
@@ -29,10 +18,6 @@ class Feature:
     name: str
     #: A nominal feature's value names, in their declared order.
     values: tuple[str, ...] | None = None
-
-    def read(self, cells: Cells) -> NDArray[Any]:
-        """The column as it stands in `x`."""
-        raise NotImplementedError
 
     def to_json(self) -> dict[str, Any]:
         return {"name": self.name, "values": self.values}
@@ -45,8 +30,7 @@ class Feature:
 
 
 class Numeric(Feature):
-    def read(self, cells: Cells) -> Floats:
-        return cells.numbers()
+    """A cell is a float."""
 
 
 class Nominal(Feature):
@@ -54,15 +38,9 @@ class Nominal(Feature):
 
     values: tuple[str, ...]
 
-    def read(self, cells: Cells) -> Floats:
-        return cells.codes(self.values)
-
 
 class Text(Feature):
     """A cell is a `str`, which is empty where the text is missing."""
-
-    def read(self, cells: Cells) -> NDArray[np.object_]:
-        return np.array(cells.texts(), dtype=object)
 
     def to_json(self) -> dict[str, Any]:
         return {**super().to_json(), "kind": "text"}
@@ -121,11 +99,8 @@ class Schema:
     per_label: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
     #: Whether the labels are only places in a row, as those of `--long chosen` are.
     nameless_options: bool = field(default=False, compare=False)
-
-    @property
-    def dates(self) -> tuple[str, ...]:
-        """The numeric features that hold milliseconds since 1970."""
-        return self.reading.header.dates if self.reading.header else ()
+    #: The numeric features that hold milliseconds since 1970.
+    dates: tuple[str, ...] = field(default=(), compare=False)
 
     def to_json(self) -> dict[str, Any]:
         """Return the part of a model file's manifest that describes the columns."""
@@ -150,15 +125,17 @@ class Schema:
         per_label = {str(name): tuple(made) for name, made in dict(manifest.get("per_label", {})).items()}
         if any(len(made) != len(labels) or not set(made) <= set(names) for made in per_label.values()):
             raise ValueError("the labels' features are not among the features")
+        reading = ReadOptions.from_json(manifest.get("reading"))
         return cls(
             features,
             labels,
             bool(manifest["named_features"]),
             bool(manifest.get("named_labels", not numbered)),
             questions={str(name): str(text) for name, text in dict(manifest.get("questions", {})).items()},
-            reading=ReadOptions.from_json(manifest.get("reading")),
+            reading=reading,
             per_label=per_label,
             nameless_options=bool(manifest.get("nameless_options")),
+            dates=reading.header.dates if reading.header else (),
         )
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -55,6 +55,8 @@ class DaskExecutor:
                 except TimeoutError:
                     continue  # Its worker died before handing it over, so it waits for another.
                 except Exception as error:
+                    if future.status != "error":  # The fold did not fail, but the link that should bring it.
+                        raise
                     outcome, seconds = RunError(f"the cluster failed with {type(error).__name__}: {error}"), 0
                 yield sent.pop(future), outcome, seconds
 

@@ -1,6 +1,6 @@
 """All measures of one set of predictions, and their means over folds."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +25,18 @@ class Scores:
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.values)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def keys(self) -> KeysView[str]:
+        return self.values.keys()
+
+    def items(self) -> ItemsView[str, float | None]:
+        return self.values.items()
+
+    def get(self, measure: str, default: float | None = None) -> float | None:
+        return self.values.get(measure, default)
 
     def as_dict(self) -> dict[str, float | None]:
         return {**self.values, "abstained_rows": self.abstained_rows}

@@ -55,6 +55,10 @@ class Scorer:
 
         return (measure.direction or 1) * measured(self.measure, known, X, answer)
 
+    def _accept_sample_weight(self) -> bool:
+        """scikit-learn's searches ask this of each of several scorers."""
+        return True
+
     def get_metadata_routing(self) -> Any:
         request = MetadataRequest(owner=type(self).__name__)
         request.score.add_request(param="sample_weight", alias=True)

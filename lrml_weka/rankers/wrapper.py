@@ -40,6 +40,9 @@ class Wrapper(Ranker):
         super()._check_training_set(data)
         self._wrapped()._check_training_set(data)
 
+    def _training_set(self, X: Any, y: Any, groups: Any, sample_weight: Any) -> Dataset:
+        return self._wrapped()._training_set(X, y, groups, sample_weight)
+
     def _truth_from_y(self, y: Any) -> Truth:
         return self._wrapped()._truth_from_y(y)
 

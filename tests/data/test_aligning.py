@@ -76,8 +76,8 @@ def test_categories_become_text(read):
     ("train", "test", "cause"),
     [
         ("x\n1", "X\n1", "lacks 'x' of the training data's features; it has 'X'"),
-        ("x\n1", "x\nbig", "'x' holds 'big', but the training data have numbers"),
-        ("x\nbig", "x\n1", "'x' holds numbers, but the training data have 'big'"),
+        ("x\n1", "x\nbig", "'big' in column 'x' is not a number; the model has this column as numeric"),
+        ("x\nbig", "x\n1", "'1' in column 'x' is not among the values that the model knows: 'big'"),
         ("x:nominal\n1\n01", "x\n1", "could be any of '01', '1'"),
     ],
 )

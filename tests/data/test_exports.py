@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from samples import rows_for
 
 from lrml_weka.data.loading import read_dataset
-from lrml_weka.data.matching.new_rows import read_rows
 from lrml_weka.data.schema import Nominal, Numeric
 from lrml_weka.data.tables.opening import open_table
 from lrml_weka.data.writing import FORMATS, write_dataset
@@ -52,9 +52,9 @@ def test_an_unticked_box_is_a_value(saved):
     assert data.x[:, 1].tolist() == [order.startswith("bus") for order in orders(data)]
     lines = path.read_text().splitlines(keepends=True)
     nobody_ticks = saved("".join(lines[:2] + lines[8:9]))
-    assert read_rows(nobody_ticks, data.features, data.labels).x.tolist() == [[24, 0, 0]]
+    assert rows_for(nobody_ticks, data.features, data.labels).x.tolist() == [[24, 0, 0]]
     # A model that knows only the tick has learnt from missing values.
-    assert np.isnan(read_rows(nobody_ticks, [Nominal("Car", ("Car",))], data.labels).x).all()
+    assert np.isnan(rows_for(nobody_ticks, [Nominal("Car", ("Car",))], data.labels).x).all()
 
 
 def test_a_repeated_header_is_no_row():
@@ -81,14 +81,14 @@ def test_a_header_is_repeated_in_any_case_and_after_a_row_name(saved):
 
 def test_a_row_of_ticks_is_no_header(saved):
     features = [Nominal("Car", ("Car",)), Nominal("Dog", ("Dog",))]
-    assert len(read_rows(saved("Car,Dog\nCar,Dog\nCar,\n"), features, ()).x) == 2
+    assert len(rows_for(saved("Car,Dog\nCar,Dog\nCar,\n"), features, ()).x) == 2
 
 
 def test_dates_of_another_form_are_pointed_out(saved):
     with pytest.warns(LrmlWarning, match="'day' has dates such as '1/4/2020'.* written like 2020-01-31"):
         assert read_dataset(saved("day,L1,L2\n1/4/2020,1,2\n")).features[0].values == ("1/4/2020",)
     with pytest.raises(InputError, match=r"'04\.01\.2020' in column 'day' is not a number; a date counts"):
-        read_rows(saved("day,x\n04.01.2020,1\n"), [Numeric("day")], ())
+        rows_for(saved("day,x\n04.01.2020,1\n"), [Numeric("day")], ())
 
 
 @pytest.mark.parametrize(("date", "status"), [("04/01/2020", 0), ("January 4, 2020", 0), ("2020.01.04", 2)])
@@ -132,13 +132,13 @@ def test_percents_beside_plain_numbers_are_refused(rows, refused):
 def test_an_iso_date_is_a_number_but_stays_a_category_for_a_model_that_has_it_so(saved):
     data = read_dataset(SAMPLES / "dates.csv")
     assert (data.features[0], data.x[0, 0]) == (Numeric("date"), 18_265 * DAY)
-    assert read_rows(SAMPLES / "dates-new.csv", data.features, data.labels).x[0].tolist() == [18_335 * DAY, 10]
+    assert rows_for(SAMPLES / "dates-new.csv", data.features, data.labels).x[0].tolist() == [18_335 * DAY, 10]
     stored = Nominal("date", ("2020-03-21", "2020-03-14"))
-    assert read_rows(SAMPLES / "dates-new.csv", [stored], data.labels).x[:4, 0].tolist() == [1, 1, 0, 0]
+    assert rows_for(SAMPLES / "dates-new.csv", [stored], data.labels).x[:4, 0].tolist() == [1, 1, 0, 0]
     times = saved("at,x\n1970-01-02 00:00:01.5,1\n1970-01-02T01:00:00+01:00,1\n1970-01-02T00:00Z,1\n")
-    assert read_rows(times, [Numeric("at")], ()).x.ravel().tolist() == [DAY + 1500, DAY, DAY]
+    assert rows_for(times, [Numeric("at")], ()).x.ravel().tolist() == [DAY + 1500, DAY, DAY]
     with pytest.raises(InputError, match="line 3: '2020-02-30' in column 'at' is no date"):
-        read_rows(saved("at,x\n2020-02-03,1\n2020-02-30,1\n"), [Numeric("at")], ())
+        rows_for(saved("at,x\n2020-02-03,1\n2020-02-30,1\n"), [Numeric("at")], ())
 
 
 @pytest.mark.parametrize("text", ["x\tL1\tL2\n0.5\t7\t1\t2\n1.5\t8\t2\t1\n", "x\tL1\tL2\n5\t7\t1\t2\n5\t8\t2\t1\n"])
@@ -151,13 +151,13 @@ def test_row_names_under_a_short_header_are_said_aloud_and_refused_in_new_rows(s
     with pytest.warns(LrmlWarning, match="took the first cell of each row for its name"):
         data = read_dataset(saved(text))
     with pytest.warns(LrmlWarning), pytest.raises(InputError, match="the header is one cell shorter than the rows"):
-        read_rows(saved(text), data.features, data.labels)
-    assert read_rows(saved("\t" + text), data.features, data.labels).x.tolist() == data.x.tolist() == [[7], [8]]
-    assert read_rows(saved(text.replace("x", "x\tage")), data.features, data.labels).x.tolist() == [[31], [45]]
+        rows_for(saved(text), data.features, data.labels)
+    assert rows_for(saved("\t" + text), data.features, data.labels).x.tolist() == data.x.tolist() == [[7], [8]]
+    assert rows_for(saved(text.replace("x", "x\tage")), data.features, data.labels).x.tolist() == [[31], [45]]
 
 
 def test_one_column_saved_with_its_index_keeps_its_heading(saved):
-    assert read_rows(saved(",size\ntask1,57\ntask2,80\n"), [Numeric("size")], ()).x.tolist() == [[57], [80]]
+    assert rows_for(saved(",size\ntask1,57\ntask2,80\n"), [Numeric("size")], ()).x.tolist() == [[57], [80]]
     table = open_table(saved(",size\ntask1,57\ntask2,80\n"), row_names="task")
     assert ([column.name for column in table.columns], table.rows) == (["task", "size"], 2)
 

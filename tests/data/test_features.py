@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
+from samples import rows_for
 
-from lrml_weka.data.matching.new_rows import read_rows
 from lrml_weka.data.reading.datasets import read_table
 from lrml_weka.data.schema import Numeric, feature_of
 from lrml_weka.data.writing import FORMATS, write_dataset
@@ -18,18 +18,18 @@ MODEL = {"features": (Numeric("size"), feature_of("zip", ("10115", "01067"))), "
     ],
 )
 def test_columns_are_matched_by_name_and_values_as_text(text, saved):
-    np.testing.assert_array_equal(read_rows(saved(text), **MODEL).x, [[1.5, 1], [np.nan, 0]])
+    np.testing.assert_array_equal(rows_for(saved(text), **MODEL).x, [[1.5, 1], [np.nan, 0]])
 
 
 @pytest.mark.parametrize("to", FORMATS)
 def test_rows_to_predict_on_come_from_any_format(to, awkward, tmp_path):
     path = write_dataset(awkward, tmp_path / "rows.txt", to)[0]
-    x = read_rows(path, awkward.features[::-1], awkward.labels).x
+    x = rows_for(path, awkward.features[::-1], awkward.labels).x
     np.testing.assert_array_equal(x, awkward.x[:, ::-1])
 
 
 def test_a_single_column_may_have_decimal_commas(saved):
-    assert read_rows(saved("size\n1,5\n2\n"), [Numeric("size")], ("a", "b")).x.tolist() == [[1.5], [2]]
+    assert rows_for(saved("size\n1,5\n2\n"), [Numeric("size")], ("a", "b")).x.tolist() == [[1.5], [2]]
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def test_a_single_column_may_have_decimal_commas(saved):
     ],
 )
 def test_rows_that_do_not_fit_the_model_are_refused(text, line, cause, refused):
-    refused(text, line, cause, read=lambda path: read_rows(path, **MODEL))
+    refused(text, line, cause, read=lambda path: rows_for(path, **MODEL))
 
 
 def test_a_plain_table_keeps_every_column(saved):

@@ -83,4 +83,5 @@ def test_a_frame_reads_as_its_file(path, dtype):
     else:
         expected, found = read_dataset(path, **keywords), read_dataset(frame, **keywords)
         assert found.schema == expected.schema
-        assert replace(found, name=path.stem).fingerprint == expected.fingerprint
+        assert found.schema.per_label == expected.schema.per_label
+        assert replace(found, name=path.stem, schema=expected.schema).fingerprint == expected.fingerprint

@@ -3,6 +3,7 @@
 import re
 import shlex
 import warnings
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -29,7 +30,7 @@ def test_each_label_gets_its_own_feature(saved):
 def new_x(saved, text):
     found = read(saved(FARES, "training.csv"), ReadOptions.of(**LONG, per_label="fare", ignore="seat"))
     remembered = ReadOptions.from_json(found.options.to_json())
-    return read_rows(saved(text), found.data.features, found.data.labels, remembered).x
+    return read_rows(saved(text), replace(found.data.schema, reading=remembered)).x
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def trained(saved):
 
         def rows(new, unseen="refuse", **given):
             remembered, path = ReadOptions.from_json(json.loads(kept)), new if isinstance(new, Path) else saved(new)
-            return read_rows(path, found.data.features, found.data.labels, remembered, ReadOptions.of(**given), unseen)
+            return read_rows(path, replace(found.data.schema, reading=remembered), ReadOptions.of(**given), unseen)
 
         rows.data = found.data
         return rows

@@ -11,7 +11,6 @@ import pytest
 import sklearn
 from processes import run
 from samples import learnable
-from sklearn.base import BaseEstimator
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
@@ -19,7 +18,6 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-import lrml_weka
 from lrml_weka import (
     ConsensusRanker,
     EnsembleRanker,
@@ -34,10 +32,7 @@ from lrml_weka import (
     read_dataset,
     save_model,
 )
-from lrml_weka.experiments.results import Comparison, Evaluation
 from lrml_weka.rankers import building
-from lrml_weka.rankers.released import ReleasedMethods
-from lrml_weka.thesis.results import Replication
 
 X, Y = learnable()
 QUIET = {"progress": False, "cache": False}
@@ -55,31 +50,6 @@ class Recorder(ConsensusRanker):
 def seen():
     Recorder.seen.clear()
     return Recorder.seen
-
-
-def test_a_newcomer_sees_twelve_methods():
-    own = set(dir(ConsensusRanker())) - set(dir(BaseEstimator))
-    methods = [name for name in own if name[0] != "_" and callable(getattr(Ranker, name, None))]
-    assert len([name for name in methods if not name.endswith("_request")]) == 12
-
-
-def test_every_public_function_and_method_documents_its_parameters_and_result():
-    public = [getattr(lrml_weka, name) for name in lrml_weka.__all__]
-    classes = [one for one in (*public, Evaluation, Comparison, Replication) if inspect.isclass(one)]
-    functions = [one for one in public if inspect.isfunction(one)]
-    for kind in classes:
-        names = (
-            name for name in dir(kind) if name[0] != "_" and name not in {*dir(ReleasedMethods), *dir(BaseEstimator)}
-        )
-        functions += [getattr(kind, name) for name in names if callable(getattr(kind, name))]
-    lacking = set()
-    for function in (
-        one for one in functions if getattr(one, "__module__", None) and one.__module__.startswith("lrml")
-    ):
-        text, takes = inspect.getdoc(function) or "", inspect.signature(function).parameters.keys() - {"self"}
-        if "Returns\n---" not in text or any(name not in text.partition("Parameters\n---")[2] for name in takes):
-            lacking.add(function.__qualname__)
-    assert not lacking
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ _REPOSITORY = "https://raw.githubusercontent.com/alfaro96/scikit-lr"
 SOURCE = f"{_REPOSITORY}/46702a8d7c48ca09987e912421458853e722b160/sklr/datasets/data/label_ranking/ranks"
 TIES_SOURCE = f"{_REPOSITORY}/1525ae99c97db9f62928143e1cd973fe74ee85a2/sklr/datasets/data/partial_label_ranking"
 BUNDLED = ("iris", "wine")
-BUNDLED_FOLDER = Path(__file__).parent.parent / "_arff"
+BUNDLED_FOLDER = Path(__file__).parents[2] / "_arff"
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,9 @@ def is_file(source: str | Path) -> bool:
             return True
     except OSError as error:
         raise InputError.at(path, None, f"cannot be read: {error.strerror}") from error
+    if path.is_dir() and any(path.glob("**/*.parquet")) and str(source).lower() not in benchmarks.entries():
+        way_out = "Join its parts into one file, as pandas.read_parquet(FOLDER).to_parquet(FILE) does"
+        raise InputError.at(source, None, f"is a folder of Parquet files. {way_out}")
     if str(source).lower() not in benchmarks.entries():
         fault = (
             f"is a folder, but no ASlib scenario with {scenarios.FEATURES}"

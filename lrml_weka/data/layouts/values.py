@@ -10,6 +10,7 @@ from lrml_weka.data.layouts.rankings import dense_truth
 from lrml_weka.data.tables.advice import flag
 from lrml_weka.data.tables.numbers import plain_numbers, read_numbers, refuse_mixed_percents, value_words
 from lrml_weka.data.tables.table import MISSING, Table
+from lrml_weka.data.tables.times import duration
 from lrml_weka.data.truth import Truth, Values
 from lrml_weka.errors import warn
 from lrml_weka.orders.notation import format_order
@@ -44,6 +45,11 @@ def read_values(table: Table, columns: Sequence[int], values: str | None, na: Se
     words = {index: _spelled_numbers(table, index, values) for index, numbers in plain.items() if numbers is None}
     if words and values in ("costs", "scores"):
         refuse_mixed_percents(table, columns)
+    is_timed = {at: duration(text) is not None for at in columns if words and (text := table.first_text(at))}
+    if len(set(is_timed.values())) > 1:
+        index = min(is_timed, key=is_timed.__getitem__)
+        cause = "is no duration, as other labels' cells are, so its unit is unknown; write all alike"
+        raise table.cell_error(table.texts(index).index(table.first_text(index)), index, cause)
     advice = f"; a label's cell holds its {(values or 'positions').removesuffix('s')}, or nothing"
     advice += _advice_on_words(table, words, values, na)
     return np.column_stack(

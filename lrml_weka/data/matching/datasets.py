@@ -1,17 +1,16 @@
 """Give a data set the features and labels of another, so that a model of the one can be tried on the other."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
+from lrml_weka.data.columns import read_columns
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.limits import check_size
-from lrml_weka.data.schema import Feature, Nominal, Numeric, Rows, Schema, empty_rows
-from lrml_weka.data.tables.numbers import number_of
+from lrml_weka.data.schema import Numeric, Rows, Schema, Text
 from lrml_weka.data.tables.surveys import UNTICKED
-from lrml_weka.data.tables.table import folded, listed, shown, tidy
-from lrml_weka.data.tables.times import iso_date
+from lrml_weka.data.tables.table import Column, folded, listed, shown
 from lrml_weka.data.truth import Truth
 from lrml_weka.errors import InputError, warn
 from lrml_weka.orders.listed import ListedPairs
@@ -32,10 +31,19 @@ def aligned_x(data: Dataset, schema: Schema) -> Rows:
     """The schema's features, in its order and nominal codes. A nominal value that it lacks becomes missing."""
     if data.features == schema.features and data.schema.questions == schema.questions:
         return data.x
-    x = empty_rows(schema.features, len(data))
-    for place, (feature, at) in enumerate(zip(schema.features, _feature_places(data, schema), strict=True)):
-        x[:, place] = feature.read(_DatasetCells(data.name, data.features[at], data.x[:, at]))
-    return x
+    from lrml_weka.data.tables.frame import table_as_it_stands  # Commands that read text files do without pandas.
+
+    places, frame = _feature_places(data, schema), data.X.reset_index(drop=True)
+    for feature, at in zip(schema.features, places, strict=True):
+        own = data.features[at]
+        if UNTICKED in (own.values or ()):  # Whether a column is a tick box, a few rows cannot tell.
+            frame[own.name] = frame[own.name].cat.remove_categories(UNTICKED)
+        if isinstance(feature, Text) and isinstance(own, Numeric) and frame[own.name].notna().any():
+            cause = "was read as numbers, but is text in the training data; name it in text (--text)"
+            raise InputError(f"{data.name}: column {shown(own.name)} {cause}")
+    table = table_as_it_stands(frame, data.name)
+    table.columns = [Column(one.name, "text" if isinstance(one, Text) else "unknown") for one in data.features]
+    return read_columns(schema.features, table, places, unseen="missing")
 
 
 def aligned_truth(data: Dataset, schema: Schema) -> Truth:
@@ -118,68 +126,3 @@ def _label_places(data: Dataset, schema: Schema) -> Ints:
         known = listed(schema.labels)
         raise InputError(f"{data.name} ranks {listed(unknown)}, but the labels of the training data are {known}")
     return np.array([schema.labels.index(label) for label in data.labels])
-
-
-@dataclass(frozen=True)
-class _DatasetCells:
-    """A column that was read without knowing the training data, and so may have been taken for another kind."""
-
-    source: str
-    feature: Feature
-    cells: Rows
-
-    def numbers(self) -> Floats:
-        if isinstance(self.feature, Numeric):
-            return self.cells.astype(np.float64)
-        texts = self.texts()
-        numbers = {text: _number(text) if text else np.nan for text in dict.fromkeys(texts)}
-        if words := [text for text, number in numbers.items() if number is None or np.isinf(number)]:
-            raise self._misfit(f"holds {listed(words, 3)}, but the training data have numbers there")
-        return np.array([numbers[text] for text in texts], np.float64)
-
-    def codes(self, values: Sequence[str]) -> Floats:
-        texts = self._spelled(values) if isinstance(self.feature, Numeric) else self.texts()
-        known = {"": values.index(UNTICKED) if UNTICKED in values else np.nan}
-        known |= {tidy(value): code for code, value in enumerate(values)}
-        known |= {value: code for code, value in enumerate(values) if value}
-        codes = {text: known.get(text, known.get(tidy(text))) for text in dict.fromkeys(texts)}
-        if unseen := [text for text, code in codes.items() if code is None]:
-            count = sum(codes[text] is None for text in texts)
-            cells = f"{count:,} {'cell' if count == 1 else 'cells'} in column {shown(self.feature.name)}"
-            warn(f"{self.source}: {cells} passed as missing, since the training data lack {listed(unseen, 5)}")
-        return np.array([codes[text] for text in texts], np.float64)
-
-    def texts(self) -> list[str]:
-        if isinstance(self.feature, Nominal):
-            # Whether a column is a tick box, a few rows cannot tell.
-            names = [*("" if value == UNTICKED else value for value in self.feature.values), ""]
-            return [names[code] for code in np.nan_to_num(self.cells.astype(np.float64), nan=-1).astype(int)]
-        if not isinstance(self.feature, Numeric):
-            return list(self.cells)
-        if not np.isnan(self.numbers()).all():
-            raise self._misfit("was read as numbers, but is text in the training data; name it in text (--text)")
-        return [""] * len(self.cells)
-
-    def _spelled(self, values: Sequence[str]) -> list[str]:
-        """Numbers as the nominal values that spell them."""
-        spellings: dict[float | None, list[str]] = {}
-        for value in values:
-            spellings.setdefault(_number(value), []).append(value)
-        numbers, codes = np.unique(self.numbers(), return_inverse=True)
-        names = []
-        for number in numbers.tolist():
-            found = [""] if np.isnan(number) else spellings.get(number, [f"{number:.15g}"])
-            if found[0] and set(spellings) == {None}:
-                raise self._misfit(f"holds numbers, but the training data have {listed(values, 5)} there")
-            if len(found) > 1:
-                way_out = f"head the column '{self.feature.name}:nominal'"
-                raise self._misfit(f"holds the number {number:.15g}, which could be any of {listed(found)}; {way_out}")
-            names.append(found[0])
-        return [names[code] for code in codes]
-
-    def _misfit(self, cause: str) -> InputError:
-        return InputError(f"{self.source}: column {shown(self.feature.name)} {cause}")
-
-
-def _number(text: str) -> float | None:
-    return iso_date(text) if (number := number_of(text)) is None else number

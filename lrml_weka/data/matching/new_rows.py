@@ -11,7 +11,7 @@ import numpy as np
 
 from lrml_weka.data import by_row
 from lrml_weka.data.catalogue.sources import table_file
-from lrml_weka.data.columns import TableCells, holds_dates
+from lrml_weka.data.columns import holds_dates, read_column, read_columns
 from lrml_weka.data.dataset import Dataset, Ids
 from lrml_weka.data.layouts import aslib
 from lrml_weka.data.layouts.cases import new_cases, per_label_name
@@ -46,10 +46,20 @@ class NewRows:
 
 @dataclass(frozen=True)
 class _Request:
-    features: Sequence[Feature]
-    labels: Sequence[str]
-    remembered: ReadOptions
+    schema: Schema
     given: ReadOptions
+
+    @property
+    def features(self) -> Sequence[Feature]:
+        return self.schema.features
+
+    @property
+    def labels(self) -> Sequence[str]:
+        return self.schema.labels
+
+    @property
+    def remembered(self) -> ReadOptions:
+        return self.schema.reading
 
     @property
     def names(self) -> list[str]:
@@ -71,37 +81,57 @@ def rows_of(X: Any, schema: Schema, model: str = "the model") -> NewRows:
         return NewRows(
             aligned_x(X, schema), X.ids, None if X.truth.offered is None else aligned_truth(X, schema).offered
         )
-    from lrml_weka.data import frames
+    from lrml_weka.data import frames  # Commands that read text files do without pandas.
+    from lrml_weka.data.tables.frame import open_frame, table_as_it_stands
+    from lrml_weka.data.tables.series import kind_of
 
-    return NewRows(frames.to_rows(X, schema, model))
+    frame, request = frames.checked_frame(X), _Request(schema, DEFAULTS)
+    names, features = frames.column_names(frame) if frames.column_names(X) else None, schema.features
+    if not (schema.named_features and names):
+        if frame.shape[1] != len(features):
+            counts = f"{frame.shape[1]} features, but {model} is expecting {len(features)} features as input"
+            raise InputError(f"X has {counts}")
+        return NewRows(read_columns(features, table_as_it_stands(frame, "X"), range(len(features))))
+    places = {name: at for at, name in enumerate(names)}
+    if absent := [name for name in request.names if name not in places]:
+        if not schema.reading.header:
+            raise InputError(f"X lacks the columns {', '.join(map(repr, absent))}, which the model needs")
+        # It may be laid out as the training table was: long, or with headings that declare a type.
+        return _rows_in(open_frame(frame, path=Path("X")), request, "refuse")
+    table, columns = table_as_it_stands(frame, "X"), {name: places[name] for name in request.names}
+    if schema.reading.header:
+        table.separator = ","
+        table.aside |= {
+            at for name, at in places.items() if name not in columns or kind_of(frame.iloc[:, at]) != "string"
+        }
+        settle_decimal_mark(table)
+        blank_out(table, schema.reading.na, None)
+    return NewRows(read_columns(features, table, list(columns.values())))
 
 
-def read_rows(
-    path: Path,
-    features: Sequence[Feature],
-    labels: Sequence[str],
-    remembered: ReadOptions = DEFAULTS,
-    given: ReadOptions = DEFAULTS,
-    unseen: str = "refuse",
-) -> NewRows:
-    """`remembered` is how the training file was read. It applies as far as it fits this file; `given` must fit."""
-    request = _Request(features, labels, remembered, given)
-    table = _open(path, request)
+def read_rows(path: Path, schema: Schema, given: ReadOptions = DEFAULTS, unseen: str = "refuse") -> NewRows:
+    """Read a file as the training file was read, as far as that fits. What is `given` must fit."""
+    request = _Request(schema, given)
+    return _rows_in(_open(path, request), request, unseen)
+
+
+def _rows_in(table: Table, request: _Request, unseen: str) -> NewRows:
+    features, remembered, given = request.features, request.remembered, request.given
     matcher = request.matcher(table)
     ids, columns = _ids(table, matcher, request), matcher.columns([*request.names, *_long_columns(request)])
     _settle(table, ids, columns, request)
     if remembered.long:
         table, columns = _cases(table, ids, columns, request)
     table = aslib.instances_of(table) or table
-    cells = _cells(table, columns, unseen)
+    cells = _cells(table, columns)
     if given.features is not None:
-        cells |= _joined(table, ids, columns, request, unseen)
+        cells |= _joined(table, ids, columns, request)
     if absent := [name for name in request.names if name not in cells]:
         is_elsewhere = request.joined_by and given.features is None
         raise matcher.absence(absent, ". If a second file has them, name it with --features" if is_elsewhere else "")
     x = empty_rows(features, table.rows)
     for place, feature in enumerate(features):
-        x[:, place] = _column(feature, cells[feature.name], remembered)
+        x[:, place] = _column(feature, *cells[feature.name], remembered, unseen)
     return NewRows(x, read_ids(table, ids))
 
 
@@ -174,15 +204,15 @@ def _cases(
     return cases, {**columns, **made}
 
 
-def _cells(table: Table, columns: Mapping[str, int], unseen: str) -> dict[str, TableCells]:
+def _cells(table: Table, columns: Mapping[str, int]) -> dict[str, tuple[Table, int]]:
     if 0 not in columns.values():
         table.refuse_totals_row()
-    return {name: TableCells(table, at, unseen) for name, at in columns.items()}
+    return {name: (table, at) for name, at in columns.items()}
 
 
 def _joined(
-    main: Table, ids: Sequence[int], found: Mapping[str, int], request: _Request, unseen: str
-) -> dict[str, TableCells]:
+    main: Table, ids: Sequence[int], found: Mapping[str, int], request: _Request
+) -> dict[str, tuple[Table, int]]:
     table, key = feature_file.open_features(
         request.given.features, main, feature_file.key_of(main, names_of(main, ids))
     )
@@ -194,13 +224,13 @@ def _joined(
     if (lacking := np.flatnonzero(rows < 0)).size:
         others = f"; nor are the IDs of {len(lacking) - 1:,} more rows" if len(lacking) > 1 else ""
         raise main.cell_error(lacking[0], ids[0], f"is not in {table.path}, so the row has no features{others}")
-    return _cells(table.take(rows), columns, unseen)
+    return _cells(table.take(rows), columns)
 
 
-def _column(feature: Feature, cells: TableCells, remembered: ReadOptions) -> Rows:
-    if isinstance(feature, Numeric) and remembered.header and (text := cells.table.first_text(cells.index)):
-        was_date, is_date = feature.name in remembered.header.dates, holds_dates(cells.table, cells.index)
-        if was_date != is_date and abs(number_of(text, cells.table.decimal_mark) or 0) < _LEAST_DATE:
+def _column(feature: Feature, table: Table, index: int, remembered: ReadOptions, unseen: str) -> Rows:
+    if isinstance(feature, Numeric) and remembered.header and (text := table.first_text(index)):
+        was_date, is_date = feature.name in remembered.header.dates, holds_dates(table, index)
+        if was_date != is_date and abs(number_of(text, table.decimal_mark) or 0) < _LEAST_DATE:
             cause = "is a date, but the model has numbers there" if is_date else "is no date; write it like 2020-01-31"
-            raise cells.table.cell_error(cells.table.texts(cells.index).index(text), cells.index, cause)
-    return feature.read(cells)
+            raise table.cell_error(table.texts(index).index(text), index, cause)
+    return read_column(feature, table, index, unseen)

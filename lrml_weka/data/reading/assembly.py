@@ -51,7 +51,13 @@ def assembled(inputs: InputTables, rankings: Rankings) -> Loaded:
     made = {name: tuple(per_label_name(name, label) for label in rankings.labels) for name in rankings.sources.values()}
     per_label = {name: names for name, names in made.items() if set(names) <= {one.name for one in features}}
     schema = Schema(
-        features, rankings.labels, roles=fact_names, questions=questions, reading=reading, per_label=per_label
+        features,
+        rankings.labels,
+        roles=fact_names,
+        questions=questions,
+        reading=reading,
+        per_label=per_label,
+        dates=header.dates,
     )
     data = Dataset(schema, x, rankings.truth, ids=read_ids(table, ids), name=_name(table), **facts)
     if not features:

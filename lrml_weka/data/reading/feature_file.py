@@ -8,7 +8,6 @@ import numpy as np
 from lrml_weka.data.catalogue.sources import table_file
 from lrml_weka.data.options import DEFAULTS, Frame, ReadOptions, is_named
 from lrml_weka.data.roles import names_of, present
-from lrml_weka.data.tables.frame import open_frame
 from lrml_weka.data.tables.opening import open_table
 from lrml_weka.data.tables.selection import select
 from lrml_weka.data.tables.table import Table, listed, shown
@@ -28,6 +27,8 @@ def open_source(
         return open_table(table_file(Path(source)), expected, options.no_header, options.sheet, row_names=first)
     if options.sheet is not None:
         raise InputError("a data frame is no workbook, so it takes no sheet")
+    from lrml_weka.data.tables.frame import open_frame  # Commands that read text files do without pandas.
+
     return open_frame(source, options.no_header, row_names=first)
 
 

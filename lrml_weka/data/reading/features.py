@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 
 from lrml_weka.data import limits
-from lrml_weka.data.columns import TableCells, holds_dates, missing_marks, value_indices
+from lrml_weka.data.columns import NESTED, holds_dates, missing_marks, read_column, value_indices
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.roles import names_of
 from lrml_weka.data.schema import Feature, Numeric, Rows, Schema, Text, feature_of
@@ -16,7 +16,7 @@ from lrml_weka.data.tables.advice import flag
 from lrml_weka.data.tables.numbers import looks_numeric, plain_numbers, read_numbers
 from lrml_weka.data.tables.surveys import tick_box_values
 from lrml_weka.data.tables.table import Table, folded, listed, shown
-from lrml_weka.data.tables.times import iso_dates, note_other_dates
+from lrml_weka.data.tables.times import iso_dates, note_other_dates, written_durations
 from lrml_weka.errors import warn
 from lrml_weka.orders.types import Floats
 
@@ -38,7 +38,7 @@ def other_columns(
     for index in indices:
         name = table.columns[index].name
         if index in text:
-            x[:, len(features)] = Text(name).read(TableCells(table, index))
+            x[:, len(features)] = read_column(Text(name), table, index)
             features.append(Text(name))
         elif found := _feature(table, index, given, name in needed):
             feature, x[:, len(features)] = found
@@ -76,6 +76,8 @@ def _feature(table: Table, index: int, given: ReadOptions, is_needed: bool) -> t
         return Numeric(column.name), numbers
     if column.kind == "unknown" and (numbers := iso_dates(table, index)) is not None:
         return None if _are_timestamps(numbers) and not is_needed else (Numeric(column.name), numbers)
+    if column.kind == "unknown" and (numbers := written_durations(table, index)) is not None:
+        return Numeric(column.name), numbers
     values = column.values
     if values is None:
         missing = missing_marks(column)
@@ -102,6 +104,10 @@ def _are_timestamps(times: Floats) -> bool:
 
 
 def _say_set_aside(table: Table, columns: Sequence[int], given: ReadOptions) -> None:
+    if nested := [index for index in columns if _is_nested(table, index)]:
+        warn(f"{table.path}: set aside {listed(names_of(table, nested))}. {NESTED}")
+    if not (columns := [index for index in columns if index not in nested]):
+        return
     times = names_of(table, [index for index in columns if holds_dates(table, index)])
     ways = ["--id carries such a column into the predictions"]
     if words := [name for name in names_of(table, columns) if name not in times]:
@@ -111,6 +117,11 @@ def _say_set_aside(table: Table, columns: Sequence[int], given: ReadOptions) -> 
         ways.append(f"to make a time a feature, head it '{times[0]}:numeric'")
     cause = f"set aside {listed(names_of(table, columns))}, whose text differs in nearly every row"
     warn(f"{table.path}: {cause}. {'; '.join(ways)}")
+
+
+def _is_nested(table: Table, index: int) -> bool:
+    text = table.first_text(index)
+    return text[:1] + text[-1:] in ("[]", "{}")
 
 
 def _is_mostly_numeric(counts: Counter[str]) -> bool:
@@ -130,6 +141,8 @@ def _if_categories(name: str) -> str:
 def _check_values(table: Table, index: int, counts: Counter[str], given: ReadOptions) -> None:
     name = table.columns[index].name
     as_text = f"{flag('text', given.text, [name])} learns from its words"
+    if len(counts) > limits.MAX_UNDECLARED_VALUES and _is_nested(table, index):
+        raise table.header_error(f"column {name!r}: {NESTED}, or give {flag('ignore', given.ignore, [name])}", index)
     if len(counts) > limits.MAX_UNDECLARED_VALUES:
         cause = f"column {name!r} has {len(counts):,} different texts, like an identifier or free text; {as_text}"
         raise table.header_error(cause + _if_categories(name), index)

@@ -7,10 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from lrml_weka.data.tables import surveys
 from lrml_weka.data.tables.grid import grid_table
 from lrml_weka.data.tables.header import Header
 from lrml_weka.data.tables.headings import names_rankings, parse_heading
+from lrml_weka.data.tables.series import SeriesStorage, as_pandas, columns_of, kind_of, texts_of
 from lrml_weka.data.tables.spelling import clean
 from lrml_weka.data.tables.table import Column, Record, Table
 from lrml_weka.data.tables.text import located, well_formed
@@ -26,10 +30,6 @@ _CELLS_AT_ONCE = 200_000
 
 def open_frame(frame: Any, no_header: bool = False, row_names: str = "", path: Path = FRAME) -> Table:
     """A named index gives the first columns. Another index is dropped, unless `row_names` names it."""
-    import pandas as pd  # Commands that read text files do without it.
-
-    from lrml_weka.data.frames import as_pandas
-
     frame = as_pandas(frame)
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"data must be a path, a catalogue name or a data frame, not {type(frame).__name__}")
@@ -39,14 +39,14 @@ def open_frame(frame: Any, no_header: bool = False, row_names: str = "", path: P
     if row_names and is_unnamed and _heading(frame.columns[0]):
         frame = frame.rename_axis(row_names)
     levels = [at for at, name in enumerate(frame.index.names) if name is not None and name not in list(frame.columns)]
-    series = [frame.index.get_level_values(at).to_series() for at in levels] + [column for _, column in frame.items()]
+    series = [frame.index.get_level_values(at).to_series() for at in levels] + columns_of(frame)
     height = frame.columns.nlevels
     names = [(frame.index.names[at], *[""] * (height - 1)) for at in levels]
     names += [name if height > 1 else (name,) for name in frame.columns]
     head = [(0, [_heading(name[level]) for name in names]) for level in range(height)]
     with located(path):
         header = _header(head, list(itertools.islice(_records(series, step=3), 3)), series, no_header)
-    header = replace(header, durations={at for at, column in enumerate(series) if _holds_durations(column)})
+    header = replace(header, durations={at for at, column in enumerate(series) if kind_of(column) == "duration"})
     records = itertools.chain(header.sample[: 0 if no_header else height], _records(series))
     rows = len(frame) + (0 if no_header else height)
     table = grid_table(path, header, records, rows, where=_row_namer(frame.index), row_names=row_names)
@@ -55,7 +55,20 @@ def open_frame(frame: Any, no_header: bool = False, row_names: str = "", path: P
     table.index_columns = tuple(range(len(levels)) if no_header else found)
     if any(column.dtype.kind == "O" for column in series):
         table.separator = ","  # Numbers that are still text can have decimal commas.
+    is_numeric = all(column.dtype.kind in "iuf" for column in series) and len(series) == len(table.columns)
+    if is_numeric and not np.all([column.isna() for column in series], axis=0).any():
+        # Such a frame has no blank row and no header among its rows, so they need not be gone through.
+        return table.holding(SeriesStorage(range(1, len(frame) + 1), series))
     return table
+
+
+def table_as_it_stands(frame: Any, name: str) -> Table:
+    """Return a pandas frame as a table in which every row counts, and cells keep their spaces."""
+    series, lines = columns_of(frame), range(1, len(frame) + 1)
+    columns = [Column(str(heading)) for heading in frame.columns]
+    where = _row_namer(frame.index)
+    table = Table(Path(name), columns, [0] * len(columns), iter(()), len(frame), str, is_callers_own=True, where=where)
+    return table.holding(SeriesStorage(lines, series))
 
 
 def _header(head: list[Record], top: list[Record], series: Sequence[Any], no_header: bool) -> Header:
@@ -87,38 +100,22 @@ def _heading(name: object) -> str:
 
 def _typed(column: Column, cells: Any) -> Column:
     """What the heading does not declare, the type may."""
-    import pandas as pd
-
     if column.kind != "unknown" or names_rankings(column):
         return column
     if isinstance(cells.dtype, pd.CategoricalDtype):
-        values = dict.fromkeys(filter(None, map(clean, _texts(cells.cat.categories.to_series()))))
+        values = dict.fromkeys(filter(None, map(clean, texts_of(cells.cat.categories.to_series()))))
         return replace(column, kind="nominal", values=tuple(values)) if values else column
     return column
-
-
-def _holds_durations(cells: Any) -> bool:
-    import pandas as pd
-
-    return bool(cells.dtype.kind == "m" or pd.api.types.infer_dtype(cells) == "timedelta")
 
 
 def _records(series: Sequence[Any], step: int = 0) -> Iterator[Record]:
     """The rows that are not blank."""
     step = step or max(_CELLS_AT_ONCE // len(series), 256)
     for start in range(0, len(series[0]), step):
-        columns = [_texts(column.iloc[start : start + step]) for column in series]
+        columns = [texts_of(column.iloc[start : start + step]) for column in series]
         for line, cells in enumerate(zip(*columns, strict=True), start=start + 1):
             if any(map(str.strip, cells)):
                 yield line, list(cells)
-
-
-def _texts(column: Any) -> list[str]:
-    if column.dtype.name.startswith("period"):
-        column = column.dt.to_timestamp()
-    gaps = column.isna().tolist()
-    texts = ["" if is_gap else text_of(value) for value, is_gap in zip(column.tolist(), gaps, strict=True)]
-    return texts if column.dtype.kind in "biuf" else list(map(well_formed, texts))
 
 
 def _row_namer(index: Any) -> Callable[[int], str]:

@@ -89,7 +89,9 @@ def _choose_decimal_mark(table: Table, separator: str) -> str:
 
 
 def plain_numbers(table: Table, index: int) -> Floats | None:
-    """The quick way through a column that holds nothing but finite numbers."""
+    """Return a column that holds nothing but finite numbers, or whose type does. This is the quick way."""
+    if (typed := table.typed_numbers(index)) is not None:
+        return None if np.isinf(typed).any() else typed
     cells = table.cells(index)
     text = "".join(cells)
     if "_" in text or (table.decimal_mark == "," and "." in text):  # `float` reads 1_0 as 10.

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from lrml_weka.data import limits
-from lrml_weka.data.tables.frame import open_frame
 from lrml_weka.data.tables.table import Table, shown
 from lrml_weka.data.tables.text import located
 from lrml_weka.errors import InputError
@@ -16,6 +15,8 @@ def is_parquet(raw: bytes) -> bool:
 
 
 def parse_parquet(path: Path, raw: bytes, row_names: str) -> Table:
+    from lrml_weka.data.tables.frame import open_frame  # Commands that read text files do without pandas.
+
     with located(path):
         frame = _frame(raw)
     table = open_frame(frame, row_names=row_names, path=path)

@@ -10,11 +10,11 @@ from typing import Literal
 import numpy as np
 
 from lrml_weka.data import limits
-from lrml_weka.data.tables.blocks import Blocks, Record
+from lrml_weka.data.tables.blocks import Blocks, Record, Storage
 from lrml_weka.data.tables.spelling import folded, listed, shown, tidy
 from lrml_weka.data.tables.text import located
 from lrml_weka.errors import InputError
-from lrml_weka.orders.types import Ints
+from lrml_weka.orders.types import Floats, Ints
 
 __all__ = ["MISSING", "TOTALS", "Column", "Kind", "Record", "Table", "folded", "listed", "ragged", "shown", "tidy"]
 
@@ -72,6 +72,8 @@ class Table:
     index_columns: tuple[int, ...] = ()
     #: Why the headings may stand above the wrong columns, with the way out.
     doubt: str = ""
+    #: Whether this is a Python caller's `X`, which is in memory already.
+    is_callers_own: bool = False
     #: What a message calls a line.
     where: Callable[[int], str] = "line {}".format
 
@@ -85,11 +87,12 @@ class Table:
                 raise self.header_error(f"duplicate column name {column.name!r}", index)
         if not self.expected_rows:
             raise self.header_error("there are no rows below the header", -1)
-        with located(self.path):
-            limits.check_table_size(self.expected_rows, len(self.columns))
+        if not self.is_callers_own:
+            with located(self.path):
+                limits.check_table_size(self.expected_rows, len(self.columns))
 
     @cached_property
-    def _blocks(self) -> Blocks:
+    def _storage(self) -> Storage:
         blocks = Blocks.of(self.records)
         if not blocks.lines:
             raise self.header_error("there are no rows below the header", -1)
@@ -97,11 +100,11 @@ class Table:
 
     @property
     def rows(self) -> int:
-        return len(self._blocks.lines)
+        return len(self._storage.lines)
 
     def cells(self, index: int) -> list[str]:
         """A column as it stands in the file."""
-        return list(self._blocks.column(index))
+        return list(self._storage.column(index))
 
     def texts(self, index: int) -> list[str | None]:
         """A column's cleaned cells, in which `NA` and the like are still text."""
@@ -110,19 +113,23 @@ class Table:
 
     def coded(self, index: int) -> tuple[list[str | None], Ints]:
         """A column's distinct `texts` in order of appearance, and each row's place among them."""
-        cells: dict[str, int] = {}
-        codes = np.fromiter((cells.setdefault(cell, len(cells)) for cell in self._blocks.column(index)), np.int64)
+        cells, codes = self._storage.coded(index)
         texts: dict[str | None, int] = {}
-        places = np.array([texts.setdefault(self.clean(cell), len(texts)) for cell in cells], np.int64)
+        cleaned = (None if cell is None else self.clean(cell) for cell in cells)
+        places = np.array([texts.setdefault(text, len(texts)) for text in cleaned], np.int64)
         return list(texts), places[codes]
+
+    def typed_numbers(self, index: int) -> Floats | None:
+        """Return a data frame's column of numbers, truth values or times, without the way through text."""
+        return self._storage.numbers(index)
 
     def first_text(self, index: int) -> str:
         """The first of a column's `texts` that is not missing, or an empty one."""
-        return next((text for text in map(self.clean, self._blocks.column(index)) if text and text not in MISSING), "")
+        return next((text for text in map(self.clean, self._storage.column(index)) if text and text not in MISSING), "")
 
     def rewrite(self, index: int, changes: Mapping[str, str]) -> None:
         """Replace some of a column's `cells`."""
-        self._blocks.rewrite(index, changes)
+        self._storage.rewrite(index, changes)
 
     def merged(self, codes: Sequence[int], columns: Collection[int], on_conflict: str | None) -> "Table":
         """One row for each code, from 0 in order of appearance, holding the first filled cell of each given column.
@@ -141,18 +148,18 @@ class Table:
                         raise self.cell_error(row, index, f"differs from {self.place(chosen[code])}{on_conflict}")
             column = self.cells(index)
             cells[:, index] = [column[row] for row in chosen]
-        return self._holding(Blocks([self.line(row) for row in firsts], [cells]))
+        return self.holding(Blocks([self.line(row) for row in firsts], [cells]))
 
     def take(self, rows: Sequence[int] | Ints) -> "Table":
-        return self._holding(self._blocks.take(rows))
+        return self.holding(self._storage.take(rows))
 
-    def _holding(self, blocks: Blocks) -> "Table":
-        table = replace(self, expected_rows=len(blocks.lines))
-        table._blocks = blocks
+    def holding(self, storage: Storage) -> "Table":
+        table = replace(self, expected_rows=len(storage.lines))
+        table._storage = storage
         return table
 
     def line(self, row: int) -> int:
-        return self._blocks.lines[row]
+        return self._storage.lines[row]
 
     def place(self, row: int) -> str:
         """`line 5` in a file, `row 3` in a data frame."""
@@ -179,7 +186,7 @@ class Table:
     def refuse_totals_row(self) -> None:
         """A spreadsheet's closing row of sums would pass for one more instance."""
         for index in sorted({0, *self.aside}):
-            if self.columns[index].kind == "unknown" and folded(self._blocks.last(index)) in TOTALS:
+            if self.columns[index].kind == "unknown" and folded(self._storage.last(index)) in TOTALS:
                 *others, last = self.texts(index)
                 if last not in others:
                     way_out = f"remove the row, or head the column '{self.columns[index].name}:nominal'"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
+from decimal import Decimal
 
 import numpy as np
 
@@ -20,7 +21,12 @@ OTHER_DATE = re.compile(
 )
 DATE_ADVICE = "a date counts as a number if it is written like 2020-01-31"
 #: As Python and pandas print one. `1:30` is left out: it could be hours or minutes.
-_DURATION = re.compile(r"(-?)(?:([0-9]{1,9}) days?,? )?([0-9]{1,9}):([0-5][0-9]):([0-5][0-9](?:\.[0-9]++)?)")
+_DURATION = re.compile(r"(?:(-?[0-9]{1,9}) days?,? \+?|(-))?([0-9]{1,9}):([0-5][0-9]):([0-5][0-9](?:\.[0-9]++)?)")
+#: ISO 8601's, without years and months, whose lengths vary. pandas prints whole days as `2 days`.
+_ISO_DURATION = re.compile(
+    r"(-)?P(?=.*[0-9])(?:(-?[0-9]{1,9})D)?(?:T(?:([0-9]{1,9})H)?(?:([0-9]{1,9})M)?(?:([0-9]{1,15}(?:\.[0-9]++)?)S)?)?"
+)
+_DAYS = re.compile(r"(-?[0-9]{1,9}) days")
 
 
 def iso_date(text: str) -> float | None:
@@ -35,11 +41,23 @@ def iso_date(text: str) -> float | None:
 
 
 def duration(text: str) -> float | None:
-    if not (match := _DURATION.fullmatch(text)):
+    """Return milliseconds. A minus before the days belongs to them alone, as in `-1 days +23:00:00`."""
+    if match := _DURATION.fullmatch(f"{text} 0:00:00" if _DAYS.fullmatch(text) else text):
+        days, sign, hours, minutes, seconds = match.groups("0")
+    elif match := _ISO_DURATION.fullmatch(text):
+        sign, days, hours, minutes, seconds = match.groups("0")
+    else:
         return None
-    sign, days, hours, minutes, seconds = match.groups("0")
-    milliseconds = ((int(days) * 24 + int(hours)) * 60 + int(minutes)) * 60_000 + float(f"{seconds}e3")
-    return -milliseconds if sign else milliseconds
+    milliseconds = float(((int(days) * 24 + int(hours)) * 60 + int(minutes)) * 60_000 + Decimal(seconds) * 1000)
+    return -milliseconds if sign == "-" else milliseconds
+
+
+def written_durations(table: Table, index: int) -> Floats | None:
+    """Return the column as numbers, if it has durations as pandas writes them. `8:30:00` may be a time of day."""
+    if duration(first := table.first_text(index)) is None or not ("day" in first or "T" in first):
+        return None
+    numbers, wrong = _converted(table, index, duration)
+    return None if wrong.size else numbers
 
 
 def iso_dates(table: Table, index: int) -> Floats | None:

@@ -21,10 +21,8 @@ def text_of(value: object) -> str:
             return _float_text(float(value))
         case datetime() if value.tzinfo is None and value.time() == time():
             return str(value.date())
-        case timedelta() if value < timedelta():
-            return f"-{text_of(-value)}"
         case timedelta():
-            return str(timedelta(value.days, value.seconds, value.microseconds))  # pandas prints its own otherwise.
+            return _duration_text(value)
         case Decimal():
             return f"{value:f}"
         case list() | tuple() | np.ndarray():
@@ -32,6 +30,15 @@ def text_of(value: object) -> str:
         case Mapping():
             return json.dumps({str(key): item for key, item in value.items()}, ensure_ascii=False, default=text_of)
     return str(value)
+
+
+def _duration_text(value: timedelta) -> str:
+    length = abs(value)
+    minutes, seconds = divmod(length.days * 86_400 + length.seconds, 60)
+    fraction = f".{length.microseconds:06}{getattr(length, 'nanoseconds', 0):03}".removesuffix("000")
+    return (
+        f"{'-' * (value < timedelta())}{minutes // 60}:{minutes % 60:02}:{seconds:02}{fraction.removesuffix('.000000')}"
+    )
 
 
 def _float_text(value: float) -> str:

@@ -9,7 +9,7 @@ from lrml_weka.data import frames
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.truth import Truth
 from lrml_weka.data.views import VALUES_LEFT_OUT
-from lrml_weka.errors import InputError
+from lrml_weka.errors import InputError, warn
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
 from lrml_weka.rankers.base import Parts, Ranker
@@ -106,6 +106,14 @@ class RegretRanker(Ranker):
         if np.ndim(y) == 3 or getattr(y, "attrs", {}).get(VALUES_LEFT_OUT):
             return Truth(frames.to_preferences(y))
         return frames.to_values(y, self.values)
+
+    def _training_set(self, X: Any, y: Any, groups: Any, sample_weight: Any) -> Dataset:
+        if getattr(y, "attrs", {}).get(VALUES_LEFT_OUT):
+            warn(
+                "y holds only the positions of its costs or scores, so the values are not learnt: "
+                "give the Dataset from read_dataset in the place of X and y, as in fit(data)"
+            )
+        return super()._training_set(X, y, groups, sample_weight)
 
     def _training_seconds(self, data: Dataset) -> float:
         return 0.4 + min(len(data), 2000) * 2e-3 + len(data) * (3e-4 + 4e-6 * len(data.features))
