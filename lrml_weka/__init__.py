@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from lrml_weka.rankers.blend.ranker import BlendRanker
     from lrml_weka.rankers.guarantees.certified import CertifiedRanker
     from lrml_weka.rankers.guarantees.conformal import ConformalRanker
+    from lrml_weka.rankers.logit.ranker import LogitRanker
     from lrml_weka.rankers.pairs.multilabel import MultiLabelRanker
     from lrml_weka.rankers.pairs.pairwise import PairwiseRanker
     from lrml_weka.rankers.regret.ranker import RegretRanker
@@ -52,6 +53,7 @@ __all__ = [
     "EnsembleRanker",
     "InputError",
     "LabelRankingForest",
+    "LogitRanker",
     "LrmlError",
     "LrmlWarning",
     "MallowsRanker",
@@ -101,6 +103,7 @@ _HOMES = {
     "ConsensusRanker": "rankers.baselines.consensus",
     "EnsembleRanker": "rankers.baselines.ensemble",
     "LabelRankingForest": "rankers.baselines.label_forest",
+    "LogitRanker": "rankers.logit.ranker",
     "MallowsRanker": "rankers.baselines.mallows",
     "completeness_score": "measures.functions",
     "correctness_score": "measures.functions",

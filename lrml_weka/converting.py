@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lrml_weka.data.catalogue.benchmarks import BUNDLED
 from lrml_weka.data.catalogue.sources import path_of
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.dataset import Dataset, written_out
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.reading.datasets import read_predictions, read_table
 from lrml_weka.data.schema import Text
@@ -36,10 +36,13 @@ def transform(
     relations = decoders.decode(found.predicted, decoder or "pairwise", threshold)
     said = decoders.stated(relations, DECODERS[decoder or "pairwise"].states_ties)
     data = found.data.with_preferences(replace(said, ties=said.ties | (found.data.preferences.ties & ~said.known)))
-    weights = data.schema.roles.get("weights")
-    if weights and data.weights is not None and to in _CSV_FORMATS:
+    if to in _CSV_FORMATS:
         # Beside the IDs, they are written as they are and stay apart from the features.
-        data = replace(data, ids={weights: data.weights.astype(str).astype(object), **(data.ids or {})})
+        kept = {name: getattr(data, f"{flag}s").astype(str).astype(object) for flag, name in _row_columns(data).items()}
+        data = replace(data, ids={**kept, **(data.ids or {})} or None)
+    elif data.counts is not None:
+        data = replace(written_out(replace(data, ids=None)), ids=None)
+        warn(f"{to} cannot hold counts, so each row is written as often as it counts")
     written = write_dataset(data, out, to, found.files)
     _say_what_it_lacks(found.data, to, out)
     if cyclic := int(has_cycle(relations).sum()):
@@ -47,16 +50,31 @@ def transform(
     return written, len(data)
 
 
+def _row_columns(data: Dataset) -> dict[str, str]:
+    """Return the names of the columns of weights and counts, by their flags."""
+    facts = {"weight": data.weights, "count": data.counts}
+    return {flag: data.schema.roles.get(f"{flag}s", flag) for flag, cells in facts.items() if cells is not None}
+
+
 def _say_what_it_lacks(data: Dataset, to: str, out: Path) -> None:
-    """No format can mark a column as weights, groups or free text."""
+    """No format can mark a column as weights, counts, groups or free text."""
     roles = data.schema.roles
     columns = {"text": [feature.name for feature in data.features if isinstance(feature, Text)]}
-    if "weights" in roles and to in _CSV_FORMATS:
-        columns["weight"] = [roles["weights"]]
+    if to in _CSV_FORMATS:
+        columns |= {flag: [name] for flag, name in _row_columns(data).items()}
     elif "weights" in roles:
         warn(f"the weights are left out, since {to}'s users would take them for a feature; the CSV formats keep them")
     if "groups" in roles and roles["groups"] not in (data.ids or ()):
         warn(f"the groups are left out; the CSV formats keep {shown(roles['groups'])} if it is in --id")
+    truth = data.truth
+    if truth.unlisted in ("absent", "unknown") and truth.leaves_out.any():
+        columns["unlisted"] = [truth.unlisted]
+    if alone := int((truth.listed_labels.any(axis=1) & (truth.ordered + truth.tied == 0)).sum()):
+        warn(f"{alone:,} rows list a label but compare none, and are written as listing none")
+    if data.schema.per_label:
+        warn("the columns of --per-label become plain features, which logit no longer knows as the labels' own")
+    if truth.first_side is not None:
+        warn("which label stood on the first side is left out, so describe cannot allow for it")
     if flags := [f"--{flag} {flag_value(names)}" for flag, names in columns.items() if names]:
         warn(f"to read {out} in the same way, give {' '.join(flags)}")
 

@@ -19,7 +19,7 @@ def load_all(sources: Iterable[str], options: ReadOptions, data_dir: Path | None
     """The options are for the files among them, since the catalogue's sets need none."""
     names = benchmarks.expand(sources)
     # What was asked of the rows is never dropped in silence.
-    of_rows = ReadOptions(group=options.group, weight=options.weight, folds=options.folds)
+    of_rows = ReadOptions(group=options.group, weight=options.weight, folds=options.folds, count=options.count)
     return [load(name, options if is_file(name) or len(names) == 1 else of_rows, data_dir) for name in names]
 
 
@@ -99,4 +99,6 @@ def _with_role(data: Dataset, role: str, name: str) -> Dataset:
     rest = only_features(data, [at for at in range(len(names)) if at != place])
     if role == "weights":
         return with_facts(rest, weights=cells if feature.values is None else data.X[name].astype(str))
+    if role == "groups" and feature.values:
+        return with_facts(rest, groups=data.X[name])
     return with_facts(rest, **{role: cells if isinstance(feature, Text) else cells.astype(float)})

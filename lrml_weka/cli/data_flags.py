@@ -40,8 +40,12 @@ class DataFlags:
         ),
     ] = None
     values: Annotated[
-        Literal["positions", "costs", "scores", "choices"] | None,
+        Literal["positions", "costs", "scores", "choices", "counts"] | None,
         data_flag("What their cells are. The smallest cost is best, and the largest score. Default: positions."),
+    ] = None
+    unlisted: Annotated[
+        Literal["last", "absent", "unknown"] | None,
+        data_flag("A label that a row leaves out came last, was not on offer, or was not measured."),
     ] = None
     id: Id = None
     ignore: Annotated[str | None, data_flag("Columns to leave out.", DATA, "COLUMNS")] = None
@@ -50,6 +54,9 @@ class DataFlags:
         str | None, data_flag("A column whose equal cells mark rows that belong together.", DATA, "COLUMN")
     ] = None
     weight: Annotated[str | None, data_flag("A column that says how much each row counts.", DATA, "COLUMN")] = None
+    count: Annotated[str | None, data_flag("A column that says how many rows each row stands for.", DATA, "COLUMN")] = (
+        None
+    )
     long: Annotated[
         str | None, data_flag("The columns of a table with a row for each ID and label.", DATA, "LABEL,VALUE")
     ] = None

@@ -102,7 +102,9 @@ class CommonModelFlags:
 class _SweptModelFlags:
     learner: Annotated[str, model_flag(LEARNERS)] = "br"
     base: Annotated[str | None, rare_model_flag(BASES)] = None
-    ridge: Annotated[float | None, rare_model_flag("Logistic's ridge. Default: 1e-8.")] = None
+    ridge: Annotated[
+        float | None, rare_model_flag("The ridge of Logistic or logit. Default: 1e-8, but 1 for logit.")
+    ] = None
     trees: Annotated[int | None, rare_model_flag("Forest size. Default: 10, but 50 for lr-rf.")] = None
     decoder: Decoder = None
     threshold: Annotated[float | None, model_flag("Abstain on pairs of lower confidence.")] = None

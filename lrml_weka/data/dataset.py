@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lrml_weka.data import by_row, limits
+from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.schema import Feature, Rows, Schema, Text, has_text
 from lrml_weka.data.truth import Truth
 from lrml_weka.orders.preferences import Preferences
@@ -18,6 +19,9 @@ from lrml_weka.orders.types import Floats, Ints, Relations
 
 #: Each ID column's name, and its text in every row. No ranker reads them.
 Ids: TypeAlias = dict[str, NDArray[np.object_]]
+
+#: The IDs that counted rows get when they are written out.
+COUNTED_ROW, COPY = "counted row", "copy of the row"
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -32,6 +36,8 @@ class Dataset:
         As in `Ranker.fit`.
     values : {"costs", "scores"}, optional
         Says that `y` holds these rather than positions. The smallest cost is best, and the largest score.
+    unlisted : {"last", "absent", "unknown"}, optional
+        What NaN in `y` means, as in `read_dataset`.
     weights, groups, folds, counts : array of shape (rows,), optional
     name : str, optional
 
@@ -71,6 +77,8 @@ class Dataset:
     #: A benchmark's figures rest on its rows as they are, so nothing is said of rows that repeat.
     is_published: bool = False
     counts: Ints | None = None
+    #: What each number in `groups` stands for, so that two data sets can be seen to share groups.
+    group_names: tuple[str, ...] = ()
 
     def __init__(
         self,
@@ -86,6 +94,7 @@ class Dataset:
         counts: Any = None,
         *,
         values: str | None = None,
+        unlisted: str | None = None,
         **parts: Any,
     ) -> None:
         """Given a `truth`, the other arguments are the fields as they stand, as `dataclasses.replace` passes them."""
@@ -95,9 +104,11 @@ class Dataset:
 
             found = frames.dataset_fields(X, y, partial(frames.to_truth, values=values))
             found |= frames.checked_facts(len(found["x"]), **facts)
+            found["schema"] = replace(found["schema"], reading=ReadOptions(unlisted=unlisted))
+            found["truth"] = found["truth"].with_unlisted(unlisted)
         else:
             found = {"schema": X, "x": y, "truth": truth, "ids": ids, **facts}
-        if unknown := set(parts) - {"schema", "x"}:
+        if unknown := set(parts) - {"schema", "x", "group_names"}:
             raise TypeError(f"Dataset takes no {', '.join(sorted(unknown))}")
         self.__setstate__({**found, **parts, "name": name, "is_published": is_published})
 
@@ -132,7 +143,7 @@ class Dataset:
         Dataset
             Without costs or scores.
         """
-        return replace(self, truth=Truth(rows))
+        return replace(self, truth=replace(self.truth, preferences=rows, values=None))
 
     def top(self, k: int | None) -> "Dataset":
         """Forget the order among all but each row's first labels.
@@ -265,6 +276,11 @@ def row_weights(data: Dataset) -> Floats | None:
     return data.counts * (np.ones(len(data)) if data.weights is None else data.weights)
 
 
+def row_count(data: Dataset, rows: Any = slice(None)) -> int:
+    """Return how many rows these stand for."""
+    return int((np.ones(len(data), np.int64) if data.counts is None else data.counts)[rows].sum())
+
+
 def written_out(data: Dataset) -> Dataset:
     """Return each row as often as its count says. The copies are separate cases, unless a unit joins them."""
     if data.counts is None:
@@ -275,8 +291,8 @@ def written_out(data: Dataset) -> Dataset:
     if data.ids and units_of(None, list(data.ids.values())) is not None:
         return out
     copies = np.arange(len(rows)) - (data.counts.cumsum() - data.counts)[rows]
-    ids = out.ids or {"counted row": (rows + 1).astype(str).astype(object)}
-    return replace(out, ids={**ids, "copy": (copies + 1).astype(str).astype(object)})
+    ids = out.ids or {COUNTED_ROW: (rows + 1).astype(str).astype(object)}
+    return replace(out, ids={**ids, COPY: (copies + 1).astype(str).astype(object)})
 
 
 def without_text(data: Dataset) -> Dataset:

@@ -1,6 +1,7 @@
 """Arrays and data frames from Python callers, checked and turned into data sets, and back."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -14,6 +15,7 @@ from lrml_weka.data.limits import check_size
 from lrml_weka.data.schema import Feature, Numeric, Schema, feature_of
 from lrml_weka.data.tables.frame import table_as_it_stands
 from lrml_weka.data.tables.series import as_pandas, columns_of, kind_of, numbers_of, texts_of
+from lrml_weka.data.tables.typed import text_of
 from lrml_weka.data.truth import Truth, Values
 from lrml_weka.data.views import EQUAL_POSITIONS, VALUES_LEFT_OUT, NamedRelations
 from lrml_weka.errors import InputError
@@ -94,7 +96,11 @@ def to_preferences(y: Any, predicted: bool = False) -> Preferences:
 
 
 def to_truth(y: Any, values: str | None = None) -> Truth:
-    return Truth(to_preferences(y)) if values in (None, "positions") else to_values(y, str(values))
+    truth = Truth(to_preferences(y)) if values in (None, "positions") else to_values(y, str(values))
+    # A label that stands alone in its row is in no pair, and yet listed.
+    if (numbers := _target_numbers(y, "number")).ndim != 2 or not ((~np.isnan(numbers)).sum(axis=1) == 1).any():
+        return truth
+    return replace(truth, mentioned=~np.isnan(numbers) & (numbers != _MISSING_LABEL))
 
 
 def to_values(y: Any, kind: str = "costs") -> Truth:
@@ -112,7 +118,8 @@ def to_values(y: Any, kind: str = "costs") -> Truth:
     values = Values(_target_numbers(y, kind[:-1]), kind == "scores")
     if values.numbers.ndim != 2 or np.isinf(values.numbers).any():
         raise InputError(f"y must hold finite {kind} in shape (rows, labels), with NaN where there is none")
-    return Truth(Preferences.from_positions(values.sign * values.numbers), values)
+    rows = Preferences.from_positions(values.sign * values.numbers)
+    return Truth(Preferences.of(rows.relations) if values.mark_one_choice else rows, values)
 
 
 def _target_numbers(y: Any, meaning: str) -> Floats:
@@ -182,7 +189,10 @@ def _feature(name: str, column: Any) -> Feature:
 def checked_facts(rows: int, **facts: Any) -> dict[str, Any]:
     """Return a caller's groups, weights, folds and counts as a data set holds them, without those that are None."""
     checks = {"groups": group_codes, "weights": checked_weights, "folds": _fold_numbers, "counts": _checked_counts}
-    return {name: checks[name](cells, rows) for name, cells in facts.items() if cells is not None}  # type: ignore[operator]
+    found = {name: checks[name](cells, rows) for name, cells in facts.items() if cells is not None}  # type: ignore[operator]
+    if "groups" in found:
+        found["group_names"] = tuple(map(text_of, pd.unique(np.asarray(facts["groups"], dtype=object))))
+    return found
 
 
 def _fold_numbers(folds: Any, rows: int) -> Ints:

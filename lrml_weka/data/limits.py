@@ -12,6 +12,8 @@ _BYTES_PER_PAIR_CELL = 10
 MAX_TABLE_CELLS = 50_000_000
 #: Sixteen for the text, and eight for the number.
 _BYTES_PER_TABLE_CELL = 24
+#: Sums of such counts stay exact.
+MAX_COUNT = 10**12
 #: Rows that counts stand for, where they are written out.
 MAX_WRITTEN_OUT = 1_000_000
 #: A text column with more distinct values is an identifier or free text, unless it is declared nominal.
@@ -45,8 +47,8 @@ def check_written_out(rows: int, features: int) -> None:
     if rows > most:
         raise InputError(
             f"the counts come to {rows:,} rows, but at most {most:,} can be written out for this work. "
-            "describe and the learners logit and consensus take any counts. For other learners, give the column as "
-            "weight (--weight): a fold then holds all of a row's count"
+            "describe takes any counts, and so does fit with the learners logit and consensus and no guarantee. "
+            "For other work, scale the counts down"
         )
 
 

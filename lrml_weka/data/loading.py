@@ -1,12 +1,13 @@
 """A file, a catalogue name or a data frame as a data set, or as `X` and `y`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from lrml_weka.data import frames
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.dataset import Dataset, written_out
 from lrml_weka.data.options import Frame, ReadOptions
 from lrml_weka.data.reading.datasets import load
 from lrml_weka.data.views import NamedRelations
@@ -35,6 +36,8 @@ def read_dataset(
     no_header: bool = False,
     sheet: str | int | None = None,
     xml: str | Path | None = None,
+    unlisted: str | None = None,
+    count: Column = None,
     data_dir: str | Path | None = None,
 ) -> Dataset:
     """Read rankings with their features and all else that is known of their rows.
@@ -48,8 +51,10 @@ def read_dataset(
         and a named index gives the IDs.
     labels : columns, optional
         The labels' columns, or the one column of orders.
-    values : {"positions", "costs", "scores", "choices"}, optional
-        What their cells are. The smallest cost is best, and the largest score.
+    values : {"positions", "costs", "scores", "choices", "counts"}, optional
+        What their cells are. The smallest cost is best, and the largest score. Counts are each side's wins in `pairs`.
+    unlisted : {"last", "absent", "unknown"}, optional
+        A label that a row leaves out came last, was not on offer, or was not measured. `per_label` implies "absent".
     id : columns, optional
         They name each row, reach the predictions and are no features.
     ignore : columns, optional
@@ -58,10 +63,13 @@ def read_dataset(
         Its equal cells mark rows that belong together.
     weight : column, optional
         How much each row counts: 0 or more.
+    count : column, optional
+        How many rows each row stands for.
     folds : column, optional
         Each row's fold. "fold" names an ASlib scenario's own.
     long : columns, optional
         In a table with a row for each ID and label: the column of labels, and that of their values.
+        The second alone reads options that have no names.
     pairs : columns, optional
         In a log of comparisons: the columns of the two labels, and that of the winner.
     per_label : columns, optional
@@ -111,6 +119,8 @@ def read_dataset(
         no_header=no_header,
         sheet=sheet,
         xml=xml,
+        unlisted=unlisted,
+        count=count,
     )
     with python_wording():
         return load(source, read_options(), None if data_dir is None else Path(data_dir))
@@ -132,6 +142,7 @@ def load_dataset(
     features: str | Path | Frame | None = None,
     text: Columns = None,
     na: str | float | Sequence[str | float] | None = None,
+    unlisted: str | None = None,
     data_dir: str | Path | None = None,
 ) -> tuple[Any, Any]:
     """Read features and rankings as scikit-learn takes them. `read_dataset` also keeps values, weights and groups.
@@ -139,8 +150,8 @@ def load_dataset(
     Parameters
     ----------
     source : str, path or data frame
-    labels, xml, values, id, ignore, long, pairs, no_header, sheet, per_label, features, text, na, data_dir
-        As in `read_dataset`.
+    labels, xml, values, id, ignore, long, pairs, no_header, sheet, per_label, features, text, na, unlisted, data_dir
+        As in `read_dataset`. Counted rows are written out.
 
     Returns
     -------
@@ -158,7 +169,9 @@ def load_dataset(
     """
     keywords: dict[str, Any] = {"labels": labels, "values": values, "long": long, "pairs": pairs, "xml": xml}
     keywords |= {"id": id, "ignore": ignore, "per_label": per_label, "features": features, "text": text, "na": na}
-    data = read_dataset(source, no_header=no_header, sheet=sheet, data_dir=data_dir, **keywords)
+    data = read_dataset(source, no_header=no_header, sheet=sheet, unlisted=unlisted, data_dir=data_dir, **keywords)
+    if data.counts is not None:
+        data = replace(written_out(data), ids=None)
     X, y = data.X, data.y
     if (frames.to_preferences(y).ties != data.preferences.ties).any():
         warn(f"{data.name}: y cannot tell all of its ties from unknown pairs; `read_dataset` keeps them apart")

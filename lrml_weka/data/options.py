@@ -38,9 +38,10 @@ class TrainingHeader:
 
 #: A data frame of pandas, Polars or another library.
 Frame: TypeAlias = Any
-VALUES = ("positions", "costs", "scores", "choices")
+VALUES = ("positions", "costs", "scores", "choices", "counts")
+UNLISTED = ("last", "absent", "unknown")
 _COLUMN_LISTS = ("labels", "id", "ignore", "long", "pairs", "per_label", "text", "na")
-_SINGLE_NAMES = ("group", "sheet", "weight", "folds")
+_SINGLE_NAMES = ("group", "sheet", "weight", "folds", "count")
 _PATHS = ("xml", "features")
 
 
@@ -79,10 +80,18 @@ class ReadOptions:
     na: Sequence[str] | None = None
     #: The one field that is no flag. Reading a file fills it, for the model to keep; older models lack it.
     header: TrainingHeader | None = None
+    #: What it means that a row does not list a label: one of `UNLISTED`.
+    unlisted: str | None = None
+    #: The column that says how many rows each row stands for.
+    count: str | None = None
 
     def __post_init__(self) -> None:
         if self.values is not None and self.values not in VALUES:
             raise InputError(f"--values takes {', '.join(VALUES)}, not {self.values!r}")
+        if self.unlisted is not None and self.unlisted not in UNLISTED:
+            raise InputError(f"--unlisted takes {', '.join(UNLISTED)}, not {self.unlisted!r}")
+        if self.values == "counts" and not self.pairs:
+            raise InputError("--values counts goes with --pairs. --count names a column that counts whole rows")
         if len(given := [f"--{name}" for name in ("labels", "long", "pairs") if getattr(self, name)]) > 1:
             raise InputError(f"{' and '.join(given)} each say where the rankings are; give one of them")
 

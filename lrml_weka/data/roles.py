@@ -1,4 +1,4 @@
-"""The columns that the user gives a part: IDs, groups, weights, folds, free text, and those to ignore."""
+"""The columns that the user gives a part: IDs, groups, weights, counts, folds, free text, and those to ignore."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lrml_weka.data.dataset import Ids
+from lrml_weka.data.limits import MAX_COUNT
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.tables.numbers import read_numbers
 from lrml_weka.data.tables.selection import select
@@ -20,10 +21,11 @@ class Roles:
     """The columns of the flags of these names."""
 
     id: Sequence[int]
-    #: These three have one column, or none.
+    #: These four have one column, or none.
     group: Sequence[int]
     weight: Sequence[int]
     folds: Sequence[int]
+    count: Sequence[int]
     text: Sequence[int]
 
     @property
@@ -38,20 +40,22 @@ def assign_roles(table: Table, options: ReadOptions) -> Roles:
     """
     ids = select(table, options.id or ())
     group, weight, folds = (_one_column(table, flag, getattr(options, flag)) for flag in ("group", "weight", "folds"))
+    count = _one_column(table, "count", options.count) or [*table.count_columns]
     ignored = select(table, options.ignore or ())
     bookkeeping = [at for at, column in enumerate(table.columns) if column.is_bookkeeping and column.kind == "unknown"]
-    table.aside |= {*ignored, *ids, *group, *weight, *folds, *bookkeeping}
+    table.aside |= {*ignored, *ids, *group, *weight, *folds, *count, *bookkeeping}
     text = select(table, options.text or ())  # Last, so that a wildcard passes over the others.
     if table.index_columns and not ids:
-        named = {*ignored, *group, *weight, *folds, *text, *present(table, options.labels or options.pairs or ())}
+        named = {*ignored, *group, *weight, *folds, *count, *text}
+        named.update(present(table, options.labels or options.pairs or ()))
         ids = [at for at in table.index_columns if at not in named]
     table.aside |= {*text, *ids}
-    return Roles(ids, group, weight, folds, text)
+    return Roles(ids, group, weight, folds, count, text)
 
 
 def carried_columns(table: Table, options: ReadOptions) -> set[int]:
     """The columns set aside that are still needed once a long table has one row for each ID."""
-    single = [name for name in (options.group, options.weight, options.folds) if name]
+    single = [name for name in (options.group, options.weight, options.folds, options.count) if name]
     return {index for patterns in (options.id, single, options.text) for index in select(table, patterns or ())}
 
 
@@ -108,6 +112,15 @@ def _weights(table: Table, index: int) -> Floats:
     return weights
 
 
+def read_counts(table: Table, index: int, setting: str = "--count") -> Ints:
+    counts = read_numbers(table, index, f"; {setting} needs a whole number in every row")
+    if (is_wrong := ~((counts >= 0) & (counts <= MAX_COUNT) & (counts % 1 == 0))).any():
+        cause = f"is no count; {setting} needs a whole number from 0 to {MAX_COUNT:,} in every row"
+        way_out = ". --weight takes other numbers" * (setting == "--count")
+        raise table.cell_error(int(is_wrong.argmax()), index, cause + way_out)
+    return counts.astype(np.int64)
+
+
 def _folds(table: Table, index: int) -> Ints:
     """Numbered in the order of the column's values, which for numbers puts 10 after 9."""
     row_codes(table, [index], "--folds needs one in every row")
@@ -124,4 +137,5 @@ FACTS: dict[str, tuple[str, Callable[[Table, int], Floats | Ints]]] = {
     "group": ("groups", _groups),
     "weight": ("weights", _weights),
     "folds": ("folds", _folds),
+    "count": ("counts", read_counts),
 }

@@ -1,7 +1,7 @@
 """What the columns of a data set are. A fitted ranker keeps its schema, and every later input passes through it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -67,6 +67,15 @@ def distinct_names(names: Any, at_least: int) -> tuple[str, ...]:
     return tuple(names)
 
 
+def per_label_name(column: str, label: str) -> str:
+    return f"{column}_{label}"
+
+
+def option_labels(count: int) -> tuple[str, ...]:
+    """Return the labels that stand for options without names."""
+    return tuple(f"option {place + 1}" for place in range(count))
+
+
 def has_text(features: Sequence[Feature]) -> bool:
     return any(isinstance(feature, Text) for feature in features)
 
@@ -101,6 +110,23 @@ class Schema:
     nameless_options: bool = field(default=False, compare=False)
     #: The numeric features that hold milliseconds since 1970.
     dates: tuple[str, ...] = field(default=(), compare=False)
+
+    def label_columns(self) -> dict[str, list[int]]:
+        """Return, for each column of `--per-label`, where each label's feature stands."""
+        places = {feature.name: at for at, feature in enumerate(self.features)}
+        whole = {name: made for name, made in self.per_label.items() if places.keys() >= set(made)}
+        return {name: [places[one] for one in made] for name, made in whole.items()}
+
+    def with_options(self, count: int) -> "Schema":
+        """Return a schema of nameless options that has at least so many. Their further features come last."""
+        labels = option_labels(max(count, len(self.labels)))
+        added = [
+            replace(self.features[columns[0]], name=per_label_name(name, label))
+            for name, columns in self.label_columns().items()
+            for label in labels[len(self.labels) :]
+        ]
+        per_label = {name: tuple(per_label_name(name, label) for label in labels) for name in self.per_label}
+        return replace(self, features=(*self.features, *added), labels=labels, per_label=per_label)
 
     def to_json(self) -> dict[str, Any]:
         """Return the part of a model file's manifest that describes the columns."""

@@ -12,6 +12,7 @@ from lrml_weka.data.limits import check_size
 from lrml_weka.orders.degradations import DEGRADATIONS, Seed
 from lrml_weka.orders.listed import ListedPairs
 from lrml_weka.orders.preferences import Preferences
+from lrml_weka.orders.relations import ranked_labels
 from lrml_weka.orders.types import Bools, Floats, Ints
 
 _CELLS_AT_ONCE = 5_000_000
@@ -32,6 +33,8 @@ class Values:
     are_scores: bool = False
     #: What each label comes to for one who has paid for the row's features, where those have a price.
     charged: Floats | None = None
+    #: What it means that a label has no value, as in `Truth`.
+    unlisted: str | None = None
 
     def take(self, rows: Ints) -> "Values":
         return taken(self, rows)
@@ -50,10 +53,43 @@ class Values:
         costs = self.sign * (self.charged if charged and self.charged is not None else self.numbers)
         return np.where(np.isnan(costs), np.fmax.reduce(costs, axis=1, keepdims=True), costs)
 
-    def best_single(self, weights: Floats | None = None) -> int:
-        """The label with the best mean."""
+    @property
+    def skips_gaps(self) -> bool:
+        """Whether a choice passes over the labels that have no value."""
+        return self.unlisted in ("absent", "unknown")
+
+    @property
+    def known(self) -> Floats:
+        """The numbers, with the row's worst for a label that came last by being left out."""
+        return self.sign * self.costs() if self.unlisted == "last" else self.numbers
+
+    @property
+    def mark_one_choice(self) -> bool:
+        """Whether the scores only mark each row's one chosen label."""
+        filled = self.numbers[~np.isnan(self.numbers).all(axis=1)]
+        are_marks = self.are_scores and np.isin(filled[~np.isnan(filled)], (0, 1)).all()
+        return bool(are_marks and ((filled == 1).sum(axis=1) == 1).all())
+
+    def label_means(self, weights: Floats | None = None) -> Floats:
+        """Return each label's mean over the rows in which its value is known, or NaN."""
+        known, weights = self.known, np.ones(len(self.numbers)) if weights is None else weights
+        with np.errstate(all="ignore"):
+            return np.asarray(weights @ np.nan_to_num(known) / (weights @ ~np.isnan(known)))
+
+    def best_first(self, weights: Floats | None = None) -> Ints:
+        """Return the labels by their mean value. The first is the best single label."""
+        if self.skips_gaps:
+            return np.argsort(self.sign * self.label_means(weights), kind="stable")
         rows = self.offers_choice
-        return int((self.costs()[rows] * (1 if weights is None else weights[rows, None])).sum(axis=0).argmin())
+        totals = (self.costs()[rows] * (1 if weights is None else weights[rows, None])).sum(axis=0)
+        return np.argsort(totals, kind="stable")
+
+    def in_turn(self, choices: Ints) -> Ints:
+        """Return each row's labels in the order in which they are judged."""
+        if not self.skips_gaps:
+            return choices
+        is_gap = np.take_along_axis(np.isnan(self.numbers), choices, axis=1)
+        return np.take_along_axis(choices, is_gap.argsort(axis=1, kind="stable"), axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,22 +101,49 @@ class Truth:
     #: What it means that a row does not list a label: "last", "absent" or "unknown". None where nobody has said.
     #: Under "last", `preferences` already has such a label below every listed one.
     unlisted: str | None = None
-    #: Shape (rows, m): the labels that each row lists. None where all rows list all, and in a log of comparisons.
+    #: Shape (rows, m): the labels that each row lists. None where those are the labels in its known pairs.
     mentioned: Bools | None = None
     #: In a log whose columns are sides, such as home and away: each row's label on the first side.
     first_side: Ints | None = None
 
     @property
-    def offered(self) -> Bools | None:
-        """Shape (rows, m): the labels that are on offer. None where all are."""
-        return self.mentioned if self.unlisted == "absent" else None
+    def listed_labels(self) -> Bools:
+        """Shape (rows, m): the labels that each row lists."""
+        if self.mentioned is not None:
+            return self.mentioned
+        if isinstance(held := self.preferences, Preferences):
+            return ranked_labels(held.relations) | held.ties.any(axis=1)
+        listed = np.zeros((len(self), self.labels), bool)
+        listed[held.row, held.ahead] = listed[held.row, held.behind] = True
+        return listed
 
-    def with_unlisted_last(self) -> "Truth":
-        """Return the truth in which each label that a row does not list is below all that it lists."""
-        if self.mentioned is None:
-            return replace(self, unlisted="last")
-        below = self.mentioned[:, :, None] & ~self.mentioned[:, None, :]
-        return replace(self, preferences=replace(self.dense, relations=self.dense.relations | below), unlisted="last")
+    @property
+    def leaves_out(self) -> Bools:
+        """Which rows list some labels and not others that are in use. A comparison of two does not count."""
+        if self.is_listed:
+            return np.zeros(len(self), bool)
+        listed = self.listed_labels
+        return np.asarray(listed.any(axis=1) & (listed != listed.any(axis=0)).any(axis=1))
+
+    @property
+    def offered(self) -> Bools | None:
+        """Shape (rows, m): the labels that are on offer, which are all in a row that lists none. None if all are."""
+        if self.unlisted != "absent" or (listed := self.listed_labels).all():
+            return None
+        return np.asarray(listed | ~listed.any(axis=1, keepdims=True))
+
+    def with_unlisted(self, unlisted: str | None) -> "Truth":
+        """Return the truth in which a label that a row does not list has this meaning."""
+        if unlisted is None:
+            return self
+        truth = replace(self, unlisted=unlisted, values=self.values and replace(self.values, unlisted=unlisted))
+        if unlisted == "unknown":
+            return truth
+        listed = self.listed_labels
+        if unlisted == "absent":
+            return replace(truth, mentioned=listed)
+        below = listed[:, :, None] & ~listed[:, None, :]
+        return replace(truth, preferences=replace(self.dense, relations=self.dense.relations | below), mentioned=listed)
 
     def __len__(self) -> int:
         held = self.preferences

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lrml_weka.data import limits
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.dataset import Dataset, row_count, row_weights
 from lrml_weka.data.schema import Text
 from lrml_weka.data.tables.table import listed
 from lrml_weka.errors import InputError, warn
@@ -69,7 +69,11 @@ def _where_present(data: Dataset) -> dict[str, Any]:
     for name, codes in (("groups", data.groups), ("folds", data.folds)):
         if codes is not None:
             found[name] = len(np.unique(codes))
-    wins, ties = data.truth.totals(data.weights)
+    if data.counts is not None:
+        found["counted_rows"] = row_count(data)
+    if (leaving := row_count(data, data.truth.leaves_out)) or data.truth.unlisted:
+        found["unlisted"] = {"rows": leaving, "read_as": data.truth.unlisted}
+    wins, ties = data.truth.totals(row_weights(data))
     if idle := [data.labels[at] for at in np.flatnonzero((wins + wins.T + ties).sum(axis=1) == 0)]:
         found["unranked_labels"] = idle
         warn(f"{data.name}: no row ranks {listed(idle)} against another label, so nothing can be learned of its place")

@@ -13,8 +13,9 @@ from lrml_weka.measures.judged import Judged, Tally
 from lrml_weka.measures.scores import Scores, Tallies, average, joined, scores_of, tallies
 from lrml_weka.orders.answers import Answers
 from lrml_weka.orders.decoders import decode
+from lrml_weka.orders.encoding import PairBits, among
 from lrml_weka.orders.preferences import Preferences
-from lrml_weka.orders.types import Ints
+from lrml_weka.orders.types import Bools, Ints
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.shared.fold_result import FoldResult
 
@@ -30,6 +31,8 @@ class Measurement:
     #: Where the data hold values: each fold's regret when the first 1, 2, ... labels are tried.
     regrets_by_fold: dict[int, list[float | None]] = field(default_factory=dict)
     by_fold: dict[int, Scores] = field(default_factory=dict)
+    #: The same before a guarantee holds any pair back.
+    full_order_by_fold: dict[int, Scores] = field(default_factory=dict)
     #: Each fold's scores at each of the `thresholds`.
     curve_by_fold: dict[int, list[Scores]] = field(default_factory=dict)
     #: Each fold's scores with each feature shuffled, if the run asks for that.
@@ -62,12 +65,14 @@ class Measurement:
 
     def add(self, fold: int, result: FoldResult) -> None:
         ranker, known = self.run.ranker._fold_decoder(result.details), self.run.known(fold)
-        batches = [self._read(ranker, result, rows, judge, fold) for rows, judge in known.batches()]
+        offered = known.truth.offered
+        batches = [self._read(ranker, result, rows, judge, fold, offered) for rows, judge in known.batches()]
 
         def scored(batches: Sequence[Tallies]) -> Scores:
             return scores_of(joined(batches), known.weights)
 
         self.by_fold[fold] = scored([one.tallies for one in batches])
+        self.full_order_by_fold[fold] = scored([one.full_order for one in batches])
         self.curve_by_fold[fold] = list(map(scored, zip(*(one.curve for one in batches), strict=True)))
         self.shuffled_by_fold[fold] = list(map(scored, zip(*(one.shuffled for one in batches), strict=True)))
         regrets = zip(*(one.regrets for one in batches), strict=True)
@@ -81,9 +86,20 @@ class Measurement:
             self.environments.append(result.environment)
 
     def _read(
-        self, ranker: Ranker, result: FoldResult, rows: Ints, judge: Callable[[Answers], Judged], fold: int
+        self,
+        ranker: Ranker,
+        result: FoldResult,
+        rows: Ints,
+        judge: Callable[[Answers], Judged],
+        fold: int,
+        offered: Bools | None,
     ) -> "_Batch":
-        run, predicted, tested = self.run, result.predicted.take(rows), self.run.rows(fold)[1]
+        run, tested = self.run, self.run.rows(fold)[1]
+
+        def bits(copy: int) -> PairBits:
+            return among(result.predicted.take(rows + copy * len(tested)), None if offered is None else offered[rows])
+
+        predicted, plain = bits(0), ranker._without_guarantee()
         judged = judge(ranker._answers_from(predicted))
         own = tallies(judged)
 
@@ -92,8 +108,7 @@ class Measurement:
                 return own
             return tallies(judge(ranker._with_decoding(threshold=threshold)._answers_from(predicted)))
 
-        copies = range(1, 1 + len(run.data.features) * run.with_shuffled_features)
-        shuffled = (result.predicted.take(rows + copy * len(tested)) for copy in copies)
+        shuffled = map(bits, range(1, 1 + len(run.data.features) * run.with_shuffled_features))
         undone = None
         if ranker.decoder == "transitive":
             undone = formulas.completeness(
@@ -101,8 +116,9 @@ class Measurement:
             )
         return _Batch(
             own,
+            own if plain is ranker else tallies(judge(plain._answers_from(predicted))),
             list(map(at, self.thresholds)),
-            [tallies(judge(ranker._answers_from(bits))) for bits in shuffled],
+            [tallies(judge(ranker._answers_from(one))) for one in shuffled],
             choosing.regrets_of_best(judged) if judged.values else [],
             Diagnostics.of(judged.truth, judged.predicted, predicted),
             undone,
@@ -115,6 +131,7 @@ class _Batch:
     """What is read from as many of a fold's rows as fit in memory at once."""
 
     tallies: Tallies
+    full_order: Tallies
     curve: list[Tallies]
     shuffled: list[Tallies]
     regrets: list[Tally]

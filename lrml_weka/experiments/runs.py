@@ -20,6 +20,7 @@ from lrml_weka.data.schema import Rows
 from lrml_weka.errors import InputError
 from lrml_weka.experiments.folds import check_folds, fold_rows
 from lrml_weka.experiments.splits import Splits
+from lrml_weka.measures.judged import Training
 from lrml_weka.measures.judging import Known
 from lrml_weka.orders.degradations import DEGRADATIONS
 from lrml_weka.orders.types import Ints
@@ -141,12 +142,10 @@ class Run:
 
     def known(self, fold: int) -> Known:
         """What a fold's answers are judged against. The best single label is taken from all that training rows hold."""
-        test, train, best_single = self.test(fold), self.rows(fold)[0], None
+        test, rows, training = self.test(fold), self.rows(fold)[0], None
         if (values := self.data.truth.values) and test.truth.values:
-            best_single = values.take(train).best_single(
-                None if self.data.weights is None else self.data.weights[train]
-            )
-        return Known(test.truth, test.weights, test.units, self.ranker.protocol, best_single)
+            training = Training.of(values.take(rows), None if self.data.weights is None else self.data.weights[rows])
+        return Known(test.truth, test.weights, test.units, self.ranker.protocol, training)
 
     def train(self, fold: int) -> Dataset:
         return self.degrade(self.data.take(self.rows(fold)[0]), fold)

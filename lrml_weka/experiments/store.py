@@ -30,12 +30,15 @@ class Store:
                 manifest = archive.manifest
                 if (manifest["format_version"], manifest["key"], manifest["fold"]) != (FORMAT_VERSION, run.key, fold):
                     return None
-                predicted = PairBits(archive.member("bits"), archive.member("confidences"))
+                predicted = PairBits(
+                    **{name: archive.member(name) for name in manifest.get("arrays", ("bits", "confidences"))}
+                )
                 return FoldResult(predicted, manifest["environment"], manifest.get("details", {}))
         except DAMAGE:
             return None
 
     def put(self, run: Run, fold: int, result: FoldResult) -> None:
+        arrays = {name: part for name, part in vars(result.predicted).items() if part is not None}
         manifest = {
             "format_version": FORMAT_VERSION,
             "key": run.key,
@@ -43,5 +46,6 @@ class Store:
             "run": run.name,
             "environment": result.environment,
             "details": result.details,
+            "arrays": list(arrays),
         }
-        write_archive(self.path(run, fold), manifest, vars(result.predicted))
+        write_archive(self.path(run, fold), manifest, arrays)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.measures.judged import Judged
 from lrml_weka.measures.scores import Tallies
+from lrml_weka.measures.table import MEASURES
 from lrml_weka.orders.notation import format_orders, quote_label
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.types import Bools, Ints
@@ -31,7 +32,7 @@ class TestedRows:
     @classmethod
     def of(cls, data: Dataset, rows: Ints, judged: Judged, tallies: Tallies) -> "TestedRows":
         pairs = [part for said in (judged.truth, judged.predicted) for part in (said.relations, said.ties)]
-        chosen, shortlists = judged.answers.choices[:, 0].copy() if judged.values else None, judged.answers.shortlists
+        chosen, shortlists = judged.choices[:, 0].copy() if judged.values else None, judged.answers.shortlists
         return cls(data, rows, np.packbits(pairs), tallies, chosen, shortlists.members if shortlists else None)
 
     def columns(self) -> dict[str, Any]:
@@ -50,7 +51,9 @@ class TestedRows:
             columns["shortlist"] = [" | ".join(map(quote_label, labels[members])) for members in self.shortlists]
         if self.data.weights is not None:
             columns["weight"] = self.data.weights[self.rows]
-        columns |= {name: tally.by_row() for name, tally in self.tallies.items()}
+        columns |= {
+            name: tally.by_row() ** (0.5 if MEASURES[name].is_root else 1) for name, tally in self.tallies.items()
+        }
         return {**columns, "stated_pairs": self.tallies["error"].out_of}
 
 

@@ -11,6 +11,7 @@ from lrml_weka.experiments.runs import top_count
 from lrml_weka.files import prepare_folder, refuse_overwriting
 from lrml_weka.models.model_file import check_can_be_saved, save_model
 from lrml_weka.rankers.base import Ranker
+from lrml_weka.rankers.shared.novelty import Familiar
 
 
 def train_and_save(ranker: Ranker, read: Loaded, top: str | None, path: Path) -> Ranker:
@@ -24,7 +25,8 @@ def train_and_save(ranker: Ranker, read: Loaded, top: str | None, path: Path) ->
         warnings.warn(text, LrmlWarning, stacklevel=2)
     warn_of_a_needless_wait([(ranker, ranker._training_seconds(data))])
     try:
-        save_model(ranker._fit_dataset(data), path)
+        ranker._fit_dataset(data).familiar_ = Familiar.of(data)
+        save_model(ranker, path)
     except HeapError as error:
         raise HeapError(f"{data.name}, {ranker._short_name()}: {error}") from error
     return ranker

@@ -45,8 +45,17 @@ def of_orders(rows: Judged) -> Tally:
 
 def of_intervals(rows: Judged) -> Tally:
     """A label that is tied, or of which not all pairs are known, may stand at any place that its row leaves it."""
-    said, true = rows.answers.intervals, Answers(rows.truth).intervals
+    said, true = rows.answers.intervals, Answers(rows.truth, rows.answers.predicted).intervals
     return _by_units(rows, ((said[..., 0] <= true[..., 1]) & (true[..., 0] <= said[..., 1])).all(axis=1))
+
+
+def of_values(rows: Judged) -> Tally:
+    """Each row gives the share of its measured cells that lie in their intervals."""
+    ends = rows.answers.value_intervals
+    assert ends is not None and rows.values is not None, "the table says that this measure needs both"  # noqa: PT018
+    known = np.where(np.isnan(ends[..., 0]), np.nan, rows.values.known)
+    inside, cells = ((ends[..., 0] <= known) & (known <= ends[..., 1])).sum(axis=1), (~np.isnan(known)).sum(axis=1)
+    return _by_units(rows, np.where(cells, inside / cells.clip(1), 1))
 
 
 def shortlist_length(rows: Judged) -> Tally:

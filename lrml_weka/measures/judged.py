@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lrml_weka.data.truth import Values
-from lrml_weka.measures.table import BEST_SINGLE, PAIRS, SHORTLISTS, VALUES
+from lrml_weka.measures.table import BEST_SINGLE, EXPECTED, PAIRS, SHORTLISTS, VALUE_INTERVALS, VALUES
 from lrml_weka.orders.answers import Answers
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import ranked_labels, transposed
@@ -44,6 +44,19 @@ class Tally:
 
 
 @dataclass(frozen=True, eq=False)
+class Training:
+    """What the training rows' values say without any feature."""
+
+    #: The labels by their mean value, the best single one first.
+    best_first: Ints
+    means: Floats
+
+    @classmethod
+    def of(cls, values: Values, weights: Floats | None) -> "Training":
+        return cls(values.best_first(weights), values.label_means(weights))
+
+
+@dataclass(frozen=True, eq=False)
 class Judged:
     """A ranker's answers for some rows, beside what is true of them."""
 
@@ -51,8 +64,7 @@ class Judged:
     answers: Answers
     protocol: str = "corrected"
     values: Values | None = None
-    #: The label with the best mean value on the training rows.
-    best_single: int | None = None
+    training: Training | None = None
     #: One over the number of rows in each row's unit, for measures in which each unit counts alike.
     unit_shares: Floats | None = None
 
@@ -61,7 +73,9 @@ class Judged:
         given = {
             PAIRS: self.truth,
             VALUES: self.values,
-            BEST_SINGLE: self.best_single,
+            BEST_SINGLE: self.training,
+            EXPECTED: self.values and self.answers.values,
+            VALUE_INTERVALS: self.answers.value_intervals,
             SHORTLISTS: self.answers.shortlists,
         }
         return [need for need, part in given.items() if part is not None]
@@ -69,6 +83,11 @@ class Judged:
     @property
     def predicted(self) -> Preferences:
         return self.answers.said
+
+    @cached_property
+    def choices(self) -> Ints:
+        """Each row's labels in the order in which they are judged."""
+        return self.values.in_turn(self.answers.choices) if self.values else self.answers.choices
 
     @cached_property
     def ordered(self) -> Ints:

@@ -8,11 +8,11 @@ import numpy as np
 from sklearn.utils import _safe_indexing
 
 from lrml_weka.data import frames
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.dataset import Dataset, row_weights
 from lrml_weka.data.truth import Truth
 from lrml_weka.errors import InputError
 from lrml_weka.measures import coverage, scores
-from lrml_weka.measures.judged import Judged
+from lrml_weka.measures.judged import Judged, Training
 from lrml_weka.orders.answers import Answers
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.types import Floats, Ints
@@ -26,7 +26,7 @@ class Known:
     weights: Floats | None = None
     units: Ints | None = None
     protocol: str = "corrected"
-    best_single: int | None = None
+    training: Training | None = None
 
     def batches(self) -> Iterator[tuple[Ints, Callable[[Answers], Judged]]]:
         """Batches of rows, each with the way to set answers for them beside the truth."""
@@ -38,7 +38,7 @@ class Known:
                     raise InputError(f"y has {wanted} rows and labels, not {given}")
                 values = self.truth.values and self.truth.values.take(rows)
                 return Judged(
-                    truth, answers, self.protocol, values, self.best_single, None if shares is None else shares[rows]
+                    truth, answers, self.protocol, values, self.training, None if shares is None else shares[rows]
                 )
 
             yield rows, judge
@@ -46,9 +46,10 @@ class Known:
 
 def known_of(truth: Truth, source: Any, sample_weight: Any, protocol: str = "corrected") -> Known:
     """A `source` that is a data set brings its weights and units."""
-    weights, units = (source.weights, source.units) if isinstance(source, Dataset) else (None, None)
+    weights, units = (row_weights(source), source.units) if isinstance(source, Dataset) else (None, None)
     if sample_weight is not None:
         weights = frames.checked_weights(sample_weight, len(truth))
+        weights = weights if not isinstance(source, Dataset) or source.counts is None else weights * source.counts
     return Known(truth, weights, units, protocol)
 
 

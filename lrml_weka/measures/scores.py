@@ -1,5 +1,6 @@
 """All measures of one set of predictions, and their means over folds."""
 
+import math
 from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -48,12 +49,15 @@ def tallies(rows: Judged) -> Tallies:
 
 
 def joined(batches: Sequence[Tallies]) -> Tallies:
-    return {name: Tally.joined([batch[name] for batch in batches]) for name in batches[0]}
+    names = (name for name in batches[0] if all(name in batch for batch in batches))
+    return {name: Tally.joined([batch[name] for batch in batches]) for name in names}
 
 
 def scores_of(counted: Tallies, weights: Floats | None = None) -> Scores:
     abstained = np.logical_and(counted["completeness"].out_of, counted["completeness"].points == 0)
-    return Scores(_with_derived({name: tally.mean(weights) for name, tally in counted.items()}), int(abstained.sum()))
+    means = {name: tally.mean(weights) for name, tally in counted.items()}
+    means |= {name: math.sqrt(mean) for name, mean in means.items() if MEASURES[name].is_root and mean}
+    return Scores(_with_derived(means), int(abstained.sum()))
 
 
 def average(folds: Iterable[Scores]) -> Scores:

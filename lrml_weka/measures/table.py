@@ -8,6 +8,8 @@ from typing import Any
 #: What a measure can need: the true pairs, the costs or scores, the label that was best on the training rows, and
 #: a ranker's shortlists.
 PAIRS, VALUES, BEST_SINGLE, SHORTLISTS = "pairs", "values", "training rows", "shortlists"
+#: A ranker's expected values beside the true ones, and its intervals for them.
+EXPECTED, VALUE_INTERVALS = "expected values", "value intervals"
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Measure:
     title: str = ""
     #: What an undefined score counts as when rankers are ranked.
     undefined_as: float = 0.0
+    #: Whether the measure is the square root of its tally's mean.
+    is_root: bool = False
 
     def __call__(self, *given: Any) -> Any:
         function = resolve_name(f"{__package__}.{self.function}") if isinstance(self.function, str) else self.function
@@ -50,10 +54,15 @@ MEASURES = {
     "gap_closed": Measure(
         "choosing:gap_closed", ("chosen_value", "best_single_value", "oracle_value"), 1, "gap closed"
     ),
+    "value_error": Measure("choosing:value_error", (EXPECTED,), 0, "error of the expected values", is_root=True),
+    "label_mean_error": Measure(
+        "choosing:label_mean_error", (EXPECTED, BEST_SINGLE), 0, "error of each label's mean", is_root=True
+    ),
     "coverage": Measure("coverage:of_shortlists", (SHORTLISTS,), 0, "shortlists with a best label"),
     "order_coverage": Measure("coverage:of_orders", (SHORTLISTS,), 0, "orders without a wrong pair"),
     "interval_coverage": Measure("coverage:of_intervals", (SHORTLISTS,), 0, "rows whose intervals all hold"),
     "shortlist_length": Measure("coverage:shortlist_length", (SHORTLISTS,), -1, "labels on a shortlist"),
+    "value_coverage": Measure("coverage:of_values", (EXPECTED, VALUE_INTERVALS), 0, "values inside their interval"),
 }
 
 

@@ -15,6 +15,7 @@ from lrml_weka.rankers import registry
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.registry import is_ours
 from lrml_weka.rankers.shared import checks
+from lrml_weka.rankers.shared.novelty import Familiar
 from lrml_weka.rankers.shared.preparation import Preparation
 from lrml_weka.rankers.shared.text import HASHES, Lexicon, Terms
 
@@ -46,6 +47,9 @@ def save_model(ranker: Ranker, path: str | Path) -> None:
         **ranker.schema_.to_json(),
         "model": _fitted_entry(ranker, "model", members),
     }
+    if familiar := getattr(ranker, "familiar_", None):
+        members |= {f"familiar/{name}": array for name, array in vars(familiar).items()}
+        manifest["familiar"] = True
     write_archive(Path(path), manifest, members)
 
 
@@ -64,7 +68,18 @@ def load_model(path: str | Path) -> Ranker:
     with opened(Path(path)) as archive:
         schema = Schema.from_json(archive.manifest)
         check_size(1, len(schema.labels))
-        return _fitted_ranker(archive.manifest["model"], archive, schema)
+        ranker = _fitted_ranker(archive.manifest["model"], archive, schema)
+        if archive.manifest.get("familiar"):
+            ranker.familiar_ = _familiar(archive, len(schema.features))
+        return ranker
+
+
+def _familiar(archive: Archive, features: int) -> Familiar:
+    ranges, words, unknown = (archive.member(f"familiar/{name}") for name in ("ranges", "words", "usually_unknown"))
+    found = Familiar(checks.array(ranges, features, 2), checks.array(words, None), checks.array(unknown, features))
+    if found.words.dtype.kind != "i" or not ((found.words >= 0) & (found.words < HASHES)).all():
+        raise ValueError("the words are none that were seen")
+    return found
 
 
 def check_can_be_saved(ranker: object) -> None:

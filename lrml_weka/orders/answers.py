@@ -24,6 +24,21 @@ class Answers:
     #: None where only the orders are known.
     predicted: PairBits | None = None
     shortlists: Shortlists | None = None
+    #: Shape (rows, m, 2): the range that holds each label's value with a guaranteed probability.
+    value_intervals: Floats | None = None
+
+    @property
+    def values(self) -> Floats | None:
+        """Shape (rows, m): each label's expected cost or score, or NaN."""
+        return self.predicted.values if self.predicted else None
+
+    @cached_property
+    def shares(self) -> Floats | None:
+        """Shape (rows, m): each label's chance of being chosen among those on offer."""
+        if self.predicted is None or (utilities := self.predicted.utilities) is None:
+            return None
+        odds = np.nan_to_num(np.exp(utilities - np.fmax.reduce(utilities, axis=1, keepdims=True)))
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True).clip(min=1))
 
     @cached_property
     def confidences(self) -> Floats:

@@ -1,7 +1,7 @@
 """The thesis's transformation: one binary label for each ordered pair of labels."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -50,11 +50,15 @@ class PairBits:
         The confidence in each claim, from 0 to 1. What a pair's two leave of 1 is the confidence in a tie.
     offered : ndarray of bool, shape (rows, m), or None
         The labels on offer, where some are not. The package sets it, so `predict_bits` need not.
+    values, utilities : ndarray of shape (rows, m), or None
+        Each label's expected cost or score, and its utility in a model of choices, where a ranker has those.
     """
 
     bits: Bools
     confidences: Floats
     offered: Bools | None = None
+    values: Floats | None = None
+    utilities: Floats | None = None
 
     @classmethod
     def from_matrices(cls, relations: Relations, confidences: Floats) -> "PairBits":
@@ -112,7 +116,7 @@ class PairBits:
         -------
         PairBits
         """
-        return PairBits(self.bits[rows], self.confidences[rows], None if self.offered is None else self.offered[rows])
+        return PairBits(**{name: part[rows] for name, part in vars(self).items() if part is not None})
 
     def relations(self) -> Relations:
         """The bits as matrices.
@@ -140,4 +144,16 @@ def among(predicted: PairBits, offered: Bools | None) -> PairBits:
     if offered is None:
         return predicted
     both = encode(offered[:, :, None] & offered[:, None, :])
-    return PairBits(predicted.bits & both, np.where(both, predicted.confidences, 0.5), offered)
+    return replace(said_only_of(predicted, both, offered), offered=offered)
+
+
+def said_only_of(predicted: PairBits, kept_pairs: Bools, kept_labels: Bools) -> PairBits:
+    """Return the bits with nothing said outside these pair columns and labels."""
+    values, utilities = predicted.values, predicted.utilities
+    return replace(
+        predicted,
+        bits=predicted.bits & kept_pairs,
+        confidences=np.where(kept_pairs, predicted.confidences, 0.5),
+        values=None if values is None else np.where(kept_labels, values, np.nan),
+        utilities=None if utilities is None else np.where(kept_labels, utilities, np.nan),
+    )

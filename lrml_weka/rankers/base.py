@@ -33,6 +33,7 @@ from lrml_weka.rankers.released import ReleasedMethods, defining_class, method_o
 from lrml_weka.rankers.shared import checks, identity, naming, preparation
 from lrml_weka.rankers.shared.fold_result import FoldResult as FoldResult
 from lrml_weka.rankers.shared.fold_result import predicted_by
+from lrml_weka.rankers.shared.novelty import Familiar
 
 #: A fitted ranker's state in a model file: each part is an array, serialised Java objects, text, or another ranker.
 Parts = Mapping[str, Any]
@@ -92,6 +93,7 @@ class Ranker(ReleasedMethods, BaseEstimator, ABC):  # type: ignore[misc]
     n_features_in_: int
     schema_: Schema
     preparation_: preparation.Preparation
+    familiar_: Familiar
     # Under scikit-learn's metadata routing, these reach a ranker without being asked for.
     __metadata_request__fit: ClassVar[dict[str, bool]] = {"groups": True, "sample_weight": True}
     __metadata_request__score: ClassVar[dict[str, bool]] = {"sample_weight": True}
@@ -154,6 +156,7 @@ class Ranker(ReleasedMethods, BaseEstimator, ABC):  # type: ignore[misc]
         """
         data = self._training_set(X, y, groups, sample_weight)
         self._fit_dataset(data)
+        self.familiar_ = Familiar.of(data)
         for text in self._training_warnings(data):
             warnings.warn(text, LrmlWarning, stacklevel=2)
         return self
@@ -444,7 +447,15 @@ class Ranker(ReleasedMethods, BaseEstimator, ABC):  # type: ignore[misc]
         return self.preparation_.answer(predicted, labels)
 
     def _offered_bits(self, new: NewRows) -> PairBits:
-        return among(self._checked_bits(new.x), new.offered)
+        ranker = self._for_more_options(new.wider) if new.wider else self
+        return among(ranker._checked_bits(new.x), new.offered)
+
+    def _for_more_options(self, schema: Schema) -> "Ranker":
+        """Return the fitted ranker for rows that have more nameless options than any training row had."""
+        raise InputError(
+            f"a new row has {len(schema.labels)} options, but {self._short_name()} learnt from at most "
+            f"{len(self.labels_)}. Only logit without a guarantee takes any number"
+        )
 
     def _batches_of_bits(self, new: NewRows) -> Iterator[tuple[Ints, PairBits]]:
         """Yield batches of rows with their bits, so that the memory does not grow with the rows."""
@@ -472,16 +483,20 @@ class Ranker(ReleasedMethods, BaseEstimator, ABC):  # type: ignore[misc]
     def _shortlists_from(self, predicted: PairBits) -> Shortlists | None:
         return None
 
-    def _label_values(self, x: Rows) -> Floats | None:
-        """Return each label's expected cost or score in each row, if the ranker has learnt such values."""
+    def _value_intervals_from(self, predicted: PairBits) -> Floats | None:
         return None
 
-    def _label_shares(self, new: NewRows) -> Floats | None:
-        """Return each label's chance of being chosen in each row, if the ranker is a model of choices."""
-        return None
+    def _without_guarantee(self) -> "Ranker":
+        """Return the ranker that decodes the same bits without holding back for a guarantee."""
+        return self
 
     def _answers_from(self, predicted: PairBits) -> Answers:
-        return Answers(self._decoded(predicted), predicted, self._shortlists_from(predicted))
+        return Answers(
+            self._decoded(predicted), predicted, self._shortlists_from(predicted), self._value_intervals_from(predicted)
+        )
+
+    def _batches_of_answers(self, X: Any) -> Iterator[Answers]:
+        return (self._answers_from(predicted) for _, predicted in self._batches_of_bits(self._new_rows(X)))
 
     def _truth_to_score(self, X: Any, y: Any) -> Truth:
         """Return the truth of `y`, or else of the data set `X`, in the order of the fitted labels."""

@@ -21,6 +21,7 @@ LEARNERS = {
     "mallows": "baselines.mallows:MallowsRanker",
     "blend": "blend.ranker:BlendRanker",
     "regret": "regret.ranker:RegretRanker",
+    "logit": "logit.ranker:LogitRanker",
     "consensus": "baselines.consensus:ConsensusRanker",
 }
 _GUARANTEES = ("guarantees.certified:CertifiedRanker", "guarantees.conformal:ConformalRanker")

@@ -1,19 +1,28 @@
 """Rankers that are built around another one, to which they pass all that is not their own."""
 
 from abc import abstractmethod
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
+import numpy as np
+from sklearn.utils.metaestimators import available_if
+
 from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.matching.new_rows import NewRows
 from lrml_weka.data.truth import Truth
+from lrml_weka.orders.types import Floats
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.shared import preparation
+
+
+def _wraps_one_with(method: str) -> Callable[[Any], bool]:
+    return lambda wrapper: hasattr(wrapper.ranker, method)
 
 
 class Wrapper(Ranker):
     """Text and unranked labels are left to the wrapped ranker, which so learns them from its own rows alone."""
 
-    uses: Collection[str] = (preparation.TEXT, preparation.UNRANKED_LABELS)
+    uses: Collection[str] = (preparation.TEXT, preparation.UNRANKED_LABELS, preparation.NO_FEATURES)
     ranker: Any
 
     @abstractmethod
@@ -23,6 +32,37 @@ class Wrapper(Ranker):
     def _trainings(self) -> float:
         """How often the wrapped ranker is trained, in trainings on all rows."""
         return 1
+
+    @available_if(_wraps_one_with("predict_values"))  # type: ignore[untyped-decorator]
+    def predict_values(self, X: Any) -> Floats:
+        """Predict each label's cost or score, if the wrapped ranker does.
+
+        Parameters
+        ----------
+        X : array, data frame or Dataset
+
+        Returns
+        -------
+        ndarray of shape (rows, m)
+        """
+        return self._offered_values(self._new_rows(X))
+
+    @available_if(_wraps_one_with("predict_shares"))  # type: ignore[untyped-decorator]
+    def predict_shares(self, X: Any) -> Floats:
+        """Predict each offered label's chance of being chosen, if the wrapped ranker does.
+
+        Parameters
+        ----------
+        X : array, data frame or Dataset
+
+        Returns
+        -------
+        ndarray of shape (rows, m)
+        """
+        return np.concatenate([answers.shares for answers in self._batches_of_answers(X)])
+
+    @abstractmethod
+    def _offered_values(self, new: NewRows) -> Floats: ...
 
     def check_settings(self, labels: int) -> None:
         self._wrapped()._check_own_settings(labels)

@@ -10,7 +10,10 @@ def detail_lines(details: dict[str, Any]) -> list[str]:
     tables = [
         f"{title.replace('_', ' ').capitalize()}: "
         + ", ".join(
-            f"{name} {value:.3f}" if isinstance(value, float) else f"{name} {value}" for name, value in table.items()
+            f"{name} {value:{'.3g' if 0 < abs(value) < 0.01 else '.3f'}}"
+            if isinstance(value, float)
+            else f"{name} {value}"
+            for name, value in table.items()
         )
         for title, table in detail_tables(details).items()
     ]

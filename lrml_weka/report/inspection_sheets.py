@@ -9,18 +9,33 @@ from lrml_weka.report.details import detail_lines
 from lrml_weka.report.sheets import Sheet, plain_columns
 
 _LONGEST_ORDER = 200
+_UNLISTED = {
+    "last": "Those are read as last, below every label that the row lists.",
+    "absent": "Those are read as absent: not on offer in that row.",
+    "unknown": "Those are read as unknown: on offer, but not measured.",
+    None: "Nothing is read of their place. --unlisted last, absent or unknown says what leaving out means.",
+}
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def unlisted_sentence(leaving: int, rows: int, unlisted: str | None) -> str:
+    start = f"{leaving:,} of the {counted(rows, 'row')} {'leaves' if leaving == 1 else 'leave'} labels out."
+    return f"{start} {_UNLISTED[unlisted]}"
+
+
 def inspection_conclusion(found: dict[str, Any]) -> list[str]:
     rows, labels = counted(found["rows"], "row"), counted(len(found["labels"]), "label")
     features = counted(len(found["features"]), "feature")
     if not found["features"]:
-        features = "no features, so only `lrml describe` can use it"
+        features = "no features, so it is one for `lrml describe`"
+    if "counted_rows" in found:
+        rows += f" that stand for {found['counted_rows']:,}"
     lines = [f"{found['dataset']} has {rows}, {labels} and {features}."]
+    if (unlisted := found.get("unlisted")) and unlisted["rows"]:
+        lines.append(unlisted_sentence(unlisted["rows"], found.get("counted_rows", found["rows"]), unlisted["read_as"]))
     if found["rankings"]["unranked"] == found["rows"]:
         return [*lines, "No row ranks any label."]
     if found["first_row"] == NOTHING:

@@ -24,6 +24,7 @@ from lrml_weka.data.tables.selection import is_wildcard
 from lrml_weka.data.tables.table import MISSING, Table, listed, shown
 from lrml_weka.errors import InputError, warn
 from lrml_weka.orders.relations import from_positions
+from lrml_weka.orders.types import Bools
 
 _PLACEHOLDER = re.compile(
     r"[-–—_.]+|-(?:1|9+)|none|nil|null|nan|n[./]?a\.?|<na>|\(?(?:blank|empty|missing)\)?|skipped|(?:under|over)vote"
@@ -49,14 +50,26 @@ def read(table: Table, options: ReadOptions) -> Rankings | None:
     labels, codes = label_codes(table, columns)
     check_labels(table, labels, columns[0])
     positions = np.full((table.rows, len(labels)), np.nan)
+    repeats = np.zeros(table.rows, bool)
     for place, (index, chosen) in enumerate(zip(columns, codes.T, strict=True), start=1):
         rows = np.flatnonzero(chosen >= 0)
-        if (repeated := rows[positions[rows, chosen[rows]] > 0]).size:
-            way_out = _if_no_choice(labels[chosen[repeated[0]]], labels, options)
-            raise table.cell_error(repeated[0], index, f"is chosen twice in this row{way_out}")
-        positions[rows, chosen[rows]] = place
+        is_repeat = positions[rows, chosen[rows]] > 0
+        for label in np.unique(chosen[rows[is_repeat]]):
+            if way_out := _if_no_choice(labels[label], labels, options):
+                row = rows[is_repeat & (chosen[rows] == label)][0]
+                raise table.cell_error(row, index, f"is chosen twice in this row{way_out}")
+        repeats[rows[is_repeat]] = True
+        positions[rows[~is_repeat], chosen[rows[~is_repeat]]] = place
+    _say_repeats(table, repeats)
     _doubt_placeholders(table, labels, options)
-    return Rankings("choices", columns, labels, dense_truth(from_positions(positions)))
+    return Rankings("choices", columns, labels, dense_truth(from_positions(positions), listed=~np.isnan(positions)))
+
+
+def _say_repeats(table: Table, repeats: Bools) -> None:
+    if count := int(repeats.sum()):
+        rows = f"{count:,} rows name" if count > 1 else "1 row names"
+        first = table.place(int(repeats.argmax()))
+        warn(f"{table.path}: {rows} a label twice, first on {first}; it keeps its first place")
 
 
 def _unnamed_columns(table: Table, options: ReadOptions) -> Sequence[int]:
@@ -90,14 +103,18 @@ def _read_column(table: Table, index: int, options: ReadOptions) -> Rankings | N
         if mark == WHOLE and members:
             positions[code] = np.inf  # The chosen label beats all others, whose order is unknown.
         for place, label in enumerate(members, start=1):
-            if np.isfinite(positions[code, numbers[label]]):
-                cause = f"repeats the label {shown(label)}{_if_no_choice(label, labels, options)}"
+            if not np.isfinite(positions[code, numbers[label]]):
+                positions[code, numbers[label]] = place
+            elif way_out := _if_no_choice(label, labels, options):
+                cause = f"repeats the label {shown(label)}{way_out}"
                 raise table.cell_error(int((codes == code).argmax()), index, cause)
-            positions[code, numbers[label]] = place
+    _say_repeats(table, np.array([len(set(members)) < len(members) for members in lists])[codes])
     _doubt_placeholders(table, labels, options)
     _doubt_mark(table, index, mark, lists)
     name = "one choice" if mark == WHOLE else "lists"
-    return Rankings(name, [index], labels, dense_truth(from_positions(positions)[codes]))
+    return Rankings(
+        name, [index], labels, dense_truth(from_positions(positions)[codes], listed=~np.isnan(positions)[codes])
+    )
 
 
 def _placeholders(labels: Sequence[str]) -> list[str]:
@@ -106,6 +123,9 @@ def _placeholders(labels: Sequence[str]) -> list[str]:
 
 
 def _if_no_choice(label: str, labels: Sequence[str], options: ReadOptions) -> str:
+    """Return advice if a repeated name looks like a mark for no choice, and else nothing."""
+    if label != "0" and not _PLACEHOLDER.fullmatch(label):
+        return ""
     return f". If it stands for no choice, give {flag('na', options.na, [*_placeholders(labels), label])}"
 
 

@@ -3,7 +3,16 @@
 import numpy as np
 
 from lrml_weka.data.layouts.label_names import label_codes
-from lrml_weka.data.layouts.outcomes import FIRST, SECOND, TIE, are_two_sides, by_numbers, by_winner, outcome_columns
+from lrml_weka.data.layouts.outcomes import (
+    FIRST,
+    SECOND,
+    TIE,
+    are_two_sides,
+    by_counts,
+    by_numbers,
+    by_winner,
+    outcome_columns,
+)
 from lrml_weka.data.layouts.rankings import Rankings, check_labels, free_columns
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.tables.advice import flag_value
@@ -12,7 +21,7 @@ from lrml_weka.data.tables.table import Table, shown
 from lrml_weka.data.truth import Truth
 from lrml_weka.errors import warn
 from lrml_weka.orders.listed import ListedPairs
-from lrml_weka.orders.types import Floats, Ints
+from lrml_weka.orders.types import Bools, Floats, Ints
 
 
 def read(table: Table, options: ReadOptions) -> Rankings | None:
@@ -30,16 +39,34 @@ def read(table: Table, options: ReadOptions) -> Rankings | None:
     check_labels(table, labels, columns[0], rows=1)
     if (unnamed := np.argwhere(codes < 0)).size:
         raise table.cell_error(unnamed[0, 0], columns[unnamed[0, 1]], "names no label")
-    if (alike := np.flatnonzero(codes[:, 0] == codes[:, 1])).size:
-        raise table.cell_error(alike[0], columns[1], "is compared with itself")
+    if options.unlisted == "last":
+        raise table.header_error(
+            "a comparison of two labels says nothing of the others, so --pairs takes no --unlisted last"
+        )
+    if (is_alone := codes[:, 0] == codes[:, 1]).any():
+        table, codes = _without_self_matches(table, columns, is_alone), codes[~is_alone]
+    counts = None
     if len(columns) == 2:
         _doubt_that_first_wins(table, columns)
         outcomes = np.full(table.rows, FIRST)
     elif len(columns) == 3:
         outcomes = by_winner(table, columns, labels, codes)
+    elif options.values == "counts":
+        rows, outcomes, counts = by_counts(table, columns)
+        table, codes = table.take(rows), codes[rows]
     else:
         outcomes = by_numbers(table, columns, options)
-    return Rankings("log of comparisons", columns, labels, Truth(_listed(len(labels), codes, outcomes)))
+    truth = Truth(_listed(len(labels), codes, outcomes), first_side=codes[:, 0].copy() if len(columns) > 2 else None)
+    return Rankings("log of comparisons", columns, labels, truth, table=table, counts=counts)
+
+
+def _without_self_matches(table: Table, columns: list[int], is_alone: Bools) -> Table:
+    first, count = int(is_alone.argmax()), int(is_alone.sum())
+    if is_alone.all():
+        raise table.cell_error(first, columns[1], "is compared with itself, as in every row")
+    rows = f"{count:,} rows" if count > 1 else "1 row"
+    warn(f"{table.path}: left out {rows} in which a label meets itself, first on {table.place(first)}")
+    return table.take(np.flatnonzero(~is_alone))
 
 
 def _listed(labels: int, codes: Ints, outcomes: Floats) -> ListedPairs:

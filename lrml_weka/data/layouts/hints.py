@@ -13,7 +13,7 @@ from lrml_weka.data.layouts.pair_columns import fold_output_pairs
 from lrml_weka.data.layouts.rankings import free_columns
 from lrml_weka.data.layouts.values import ordinal
 from lrml_weka.data.tables.advice import first_texts, flag_value, words_of
-from lrml_weka.data.tables.numbers import looks_numeric
+from lrml_weka.data.tables.numbers import looks_numeric, number_of
 from lrml_weka.data.tables.surveys import ITEM_MARK
 from lrml_weka.data.tables.table import Table, folded, listed
 from lrml_weka.errors import InputError
@@ -28,6 +28,8 @@ _IN_ARFF = (
     "(Mulan). Name the XML file with --xml, or the columns of positions with --labels"
 )
 _FILE_FOR = "It looks like a file for "
+_RECIPE = "It {}. No flag reads that, but the recipe '{}' in the manual (docs/recipes.md) does"
+_TASK_AND_ITEM = re.compile(r"(\D*+\d++)[\W_]++(.+)")
 _MOST_COLUMNS = 40
 _OUTCOME = re.compile(r"best|worst|most|least|winner|won|chosen|picked|selected|choice|result|outcome")
 _POSITION = re.compile(r"rank(?:ing)?|pos(?:ition)?|place|score|chosen|choice|taken")
@@ -38,9 +40,26 @@ def no_rankings(table: Table) -> InputError:
     if fold_output_pairs(table, None):
         way_out = "These are MEKA's predictions, which `lrml transform` turns into rankings"
     else:
-        way_out = _likely_layout(table) or (GENERAL if table.relation is None else _IN_ARFF)
+        way_out = _recipe(table) or _likely_layout(table) or (GENERAL if table.relation is None else _IN_ARFF)
     columns = listed([column.name for column in table.columns])
     return table.header_error(f"found no rankings among the columns {columns}. {way_out}")
+
+
+def _recipe(table: Table) -> str | None:
+    """Return the manual's recipe for a layout that no flag reads."""
+    names = [column.name for column in table.columns]
+    firsts = {folded(text) for text in first_texts(table, 0)}
+    is_unnamed_square = "ignored columns" in table.notes and len(names) == table.rows > 2
+    if is_unnamed_square or (len(firsts) > 2 and firsts == set(map(folded, names[1:]))):
+        return _RECIPE.format("has a row and a column for each label", "A matrix of wins")
+    blocks: dict[str, set[str]] = {}
+    for match in filter(None, map(_TASK_AND_ITEM.fullmatch, names)):
+        blocks.setdefault(match[1], set()).add(match[2])
+    if len(blocks) > 1 and len(set.intersection(*blocks.values())) > 2:
+        cells = [first_texts(table, at) for at, name in enumerate(names) if _TASK_AND_ITEM.fullmatch(name)]
+        if len({text for texts in cells for text in texts if looks_numeric(text)}) in (2, 3):
+            return _RECIPE.format("has a block of columns for each task", "A MaxDiff export")
+    return None
 
 
 def _likely_layout(table: Table) -> str | None:
@@ -116,6 +135,9 @@ def _named_labels(table: Table, names: Sequence[str]) -> str:
     if len(names) == 2 and (outcome := outcome_columns(table, columns, free)):
         told = [table.columns[at].name for at in outcome]
         flags = f"--pairs {flag_value([*names, *told])}"
+        are_wins = len(told) == 2 and {"wins", "won", "votes"}.intersection(words_of(told[0]))
+        if are_wins and any((number_of(text) or 0) > 1 for at in outcome for text in first_texts(table, at)):
+            flags += " --values counts"
         ties = [table.columns[at].name for at in free if any(map(is_tie, words_of(table.columns[at].name)))]
         return _FILE_FOR + flags + (f" --ignore {flag_value(ties)}" if len(told) == 2 and ties else "")
     roles = [{"winner", "loser"}.intersection(words_of(name)) for name in names]

@@ -2,19 +2,29 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from lrml_weka.data.layouts.cases import case_codes, first_filled, per_label_name, refuse_varying, widened
+from lrml_weka.data.layouts.cases import case_codes, filled_places, first_filled, option_places, refuse_varying, widened
 from lrml_weka.data.layouts.label_names import joined_labels
 from lrml_weka.data.layouts.rankings import Rankings, check_labels
-from lrml_weka.data.layouts.values import check_positions, look_like_positions, read_values, say_how_read, truth_of
+from lrml_weka.data.layouts.values import (
+    check_positions,
+    look_like_positions,
+    marks_best_and_worst,
+    read_values,
+    say_how_read,
+    truth_of,
+)
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.roles import carried_columns
+from lrml_weka.data.roles import FACTS, carried_columns
+from lrml_weka.data.schema import per_label_name
 from lrml_weka.data.tables.advice import flag
 from lrml_weka.data.tables.selection import select
 from lrml_weka.data.tables.table import Table, listed, shown
 from lrml_weka.errors import warn
+from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.types import Floats, Ints
 
 _NO_POSITIONS = re.compile(r"score|point|rating|vote|star", re.IGNORECASE)
@@ -26,7 +36,7 @@ def read(table: Table, options: ReadOptions) -> Rankings | None:
             raise table.header_error("--per-label needs --long. In other tables, each column is a feature as it is")
         return None
     columns = select(table, options.long)
-    if len(columns) < 2 or options.values == "choices":
+    if options.values == "choices":
         raise table.header_error(
             "--long takes the column of the labels, or several that name a label together, and then that of their "
             "positions, costs or scores. Where it marks the chosen label by 1 or yes, give --values scores"
@@ -35,25 +45,39 @@ def read(table: Table, options: ReadOptions) -> Rankings | None:
         raise table.header_error("--long needs --id, to tell which rows belong together")
     table.refuse_totals_row()
     cases = case_codes(table, select(table, options.id))
-    labels, codes = joined_labels(table, columns[:-1])
+    is_nameless = len(columns) == 1
+    if is_nameless and not options.per_label:
+        raise table.header_error(
+            "--long takes the column of the labels, and then that of their values. With one column, the options "
+            "have no names, so --per-label must say what they are like"
+        )
+    if is_nameless and options.unlisted not in (None, "absent"):
+        raise table.header_error(
+            f"options without names cannot be left out, so they take no --unlisted {options.unlisted}"
+        )
+    labels, codes = option_places(cases) if is_nameless else joined_labels(table, columns[:-1])
     count = int(cases.max()) + 1
     check_labels(table, labels, columns[0], count)
     places = cases * len(labels) + codes
     numbers = _numbers(table, columns, places, count * len(labels), options).reshape(count, len(labels))
     truth = truth_of(numbers, options.values)
+    if options.values in (None, "positions") and marks_best_and_worst(numbers, (1, 2, 3)):
+        truth = replace(truth, preferences=Preferences.of(truth.dense.relations))
+    if (options.unlisted or (options.per_label and "absent")) == "absent":
+        truth = replace(truth, unlisted="absent", mentioned=filled_places(places, count, len(labels)))
 
     carried, per_label = carried_columns(table, options), _per_label_columns(table, columns, options)
     features = sorted(set(range(len(table.columns))) - {*columns, *per_label} - table.aside)
     _refuse_varying_roles(table, cases, options)
     _refuse_varying_features(table, features, cases, places, options)
     merged = table.merged(cases.tolist(), {*features, *carried}, on_conflict=None)
-    merged = widened(table, merged, per_label, places, labels, options.ignore or ())
+    merged = widened(table, merged, per_label, places, labels, options.ignore or (), is_nameless)
     is_doubtful = _NO_POSITIONS.search(table.columns[columns[-1]].name)
     if options.values is None and (is_doubtful or not look_like_positions(numbers, truth.dense)):
         say_how_read(merged, truth.dense, labels)
     names = [table.columns[at].name for at in per_label]
     sources = {per_label_name(name, label): name for name in names for label in labels}
-    return Rankings("long table", columns, labels, truth, table=merged, sources=sources)
+    return Rankings("long table", columns, labels, truth, table=merged, sources=sources, nameless_options=is_nameless)
 
 
 def _numbers(table: Table, columns: Sequence[int], places: Ints, size: int, options: ReadOptions) -> Floats:
@@ -89,7 +113,7 @@ def _per_label_columns(table: Table, columns: Sequence[int], options: ReadOption
 
 
 def _refuse_varying_roles(table: Table, cases: Ints, options: ReadOptions) -> None:
-    single = {name: [column] for name in ("group", "weight", "folds") if (column := getattr(options, name))}
+    single = {name: [column] for name in FACTS if (column := getattr(options, name))}
     for name, patterns in {**single, "text": options.text or ()}.items():
         for index in select(table, patterns):
             refuse_varying(table, index, cases, f". The column of --{name} has one value for each ID")

@@ -88,14 +88,17 @@ def _read_orders(table: Table, index: int) -> Rankings:
     if is_ranking and any(looks_numeric(other.name) for other in table.columns):
         raise table.header_error("found a row of data where the header should be; --no-header reads such a file")
     numbers = {label: number for number, label in enumerate(labels)}
+    named = np.zeros((len(distinct), len(labels)), bool)
     relations, ties = np.empty((2, len(distinct), len(labels), len(labels)), dtype=bool)
     for text, code in distinct.items():
         try:
-            relations[code], ties[code] = stated_pairs(parse_chains(text, numbers), numbers)
+            relations[code], ties[code] = stated_pairs(chains := parse_chains(text, numbers), numbers)
+            named[code, [numbers[label] for chain in chains for group in chain for label in group]] = True
         except InputError as error:
             raise table.cell_error(texts.index(text), index, f"is not a ranking: {error}") from None
     name = "order CSV" if table.relation is None else "WEKA-LR xarff" if column.kind == "order" else "ARFF with orders"
-    return Rankings(name, [index], labels, dense_truth(relations[codes], ties[codes] if ties.any() else None))
+    truth = dense_truth(relations[codes], ties[codes] if ties.any() else None, listed=named[codes])
+    return Rankings("PrefLib" if table.count_columns else name, [index], labels, truth)
 
 
 def xarff_text(data: Dataset) -> str:

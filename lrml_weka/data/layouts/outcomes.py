@@ -9,14 +9,29 @@ import numpy as np
 from lrml_weka.data.layouts.label_names import code_of
 from lrml_weka.data.layouts.values import read_values
 from lrml_weka.data.options import ReadOptions
+from lrml_weka.data.roles import read_counts
 from lrml_weka.data.tables.advice import first_texts, words_of
+from lrml_weka.data.tables.numbers import number_of
 from lrml_weka.data.tables.table import MISSING, Table, folded, shown
+from lrml_weka.errors import warn
 from lrml_weka.orders.types import Floats, Ints
 
 #: A comparison without an outcome is NaN.
 FIRST, TIE, SECOND = 1.0, 0.0, -1.0
 TIE_WORDS = frozenset({"tie", "tied", "draw", "equal", "both", "neither", "="})
 _SIDES = [{"a", "b"}, {"1", "2"}, {"0", "1"}, {"home", "away"}, {"left", "right"}, {"white", "black"}]
+#: The usual codes for a result. A column keeps to one set, and the first that fits is taken.
+_CODES = (
+    {"1-0": FIRST, "0-1": SECOND, "1/2-1/2": TIE, "0.5-0.5": TIE, "½-½": TIE, "*": np.nan},
+    {"1": FIRST, "0": SECOND, "0.5": TIE},
+    {"1": FIRST, "-1": SECOND, "0": TIE},
+    {"1": FIRST, "2": SECOND, "x": TIE},
+    {"h": FIRST, "a": SECOND, "d": TIE},
+    {"w": FIRST, "l": SECOND, "d": TIE, "t": TIE},
+    {"home": FIRST, "away": SECOND},
+    {"win": FIRST, "loss": SECOND},
+)
+_OR_CODES = "Or write all results in one code: 1-0, 1/2-1/2, 0-1; 1, 0.5, 0; 1, 0, -1; 1, X, 2; H, D, A; or W, D, L"
 _MORE_WINS = re.compile(r"win|won|goal|score|point|vote|chosen|prefer")
 
 
@@ -38,8 +53,10 @@ def by_winner(table: Table, columns: Sequence[int], labels: Sequence[str], pairs
     as_tie = np.array([TIE if is_tie(text) else np.nan for text in texts])[rows]
     outcomes = np.where(np.isnan(as_label), np.where(np.isnan(as_column), as_tie, as_column), as_label)
     if (unread := np.flatnonzero(np.isnan(outcomes) & np.array(list(map(bool, texts)))[rows])).size:
+        if (coded := _by_codes(table, columns, texts)) is not None:
+            return coded[rows]
         choices = ", ".join(map(shown, (*(labels[at] for at in pairs[unread[0]]), *headings)))
-        raise table.cell_error(unread[0], columns[2], f"names no winner; it can be {choices} or 'tie'")
+        raise table.cell_error(unread[0], columns[2], f"names no winner; it can be {choices} or 'tie'. {_OR_CODES}")
 
     is_won = np.abs(outcomes) == 1
     are_labels = (outcomes == as_label)[is_won].all() and np.isnan(as_column[is_won]).any()
@@ -51,14 +68,50 @@ def by_winner(table: Table, columns: Sequence[int], labels: Sequence[str], pairs
     return outcomes
 
 
-def by_numbers(table: Table, columns: Sequence[int], options: ReadOptions) -> Floats:
-    """The higher number wins, or under `--values costs` the lower."""
+def _by_codes(table: Table, columns: Sequence[int], texts: Sequence[str]) -> Floats | None:
+    """Return the outcome for each of the distinct `texts`, if they all belong to one set of codes."""
+    spelled = [re.sub("[–−:]", "-", text.lower()).replace(" ", "").replace(",", ".") for text in texts]
+    keys = [key if (number := number_of(key)) is None else f"{number:zg}" for key in spelled]
+    ties = {key: TIE for key, text in zip(keys, texts, strict=True) if is_tie(text)}
+    if not (codes := next((one | ties for one in _CODES if {*keys} <= {"", *one, *ties}), None)):
+        return None
+    first, second, result = (shown(table.columns[at].name) for at in columns)
+    meanings = {FIRST: f"a win of {first}", SECOND: f"a win of {second}", TIE: "a tie"}
+    examples = {codes[key]: text for key, text in zip(keys, texts, strict=True) if key}
+    reading = ", ".join(f"{shown(examples[one])} is {words}" for one, words in meanings.items() if one in examples)
+    table.notes["results"] = reading
+    warn(f"{table.path}: in {result}, {reading}")
+    return np.array([codes.get(key, np.nan) for key in keys])
+
+
+def by_counts(table: Table, columns: Sequence[int]) -> tuple[Ints, Floats, Ints]:
+    """Return a row, an outcome and a count for each side that has won at all."""
+    _refuse_swapped(table, columns)
+    wins = np.column_stack([read_counts(table, at, "--values counts") for at in columns[2:]])
+    if not wins.any():
+        raise table.header_error("every count of wins is 0", columns[2])
+    rows, sides = np.nonzero(wins)
+    table.notes["results"] = f"each side's wins, {int(wins.sum()):,} games in all"
+    return rows, np.where(sides, SECOND, FIRST), wins[rows, sides]
+
+
+def _refuse_swapped(table: Table, columns: Sequence[int]) -> None:
     sides = [set(words_of(table.columns[at].name)) for at in columns]
     own = [sides[0] - sides[1], sides[1] - sides[0]]
     if own[0] & (sides[3] - sides[2]) and own[1] & (sides[2] - sides[3]):
         first, second = (shown(table.columns[at].name) for at in columns[2:])
         raise table.header_error(f"--pairs takes the scores in the order of their labels, so {second} before {first}")
+
+
+def by_numbers(table: Table, columns: Sequence[int], options: ReadOptions) -> Floats:
+    """The higher number wins, or under `--values costs` the lower."""
+    _refuse_swapped(table, columns)
     numbers = read_values(table, columns[2:], options.values or "scores", options.na)
+    reading = f"one game a row, which the {'higher' if options.values in (None, 'scores') else 'lower'} number wins"
+    table.notes["results"] = reading
+    if options.values is None and (numbers > 1).any():
+        ways = "Give --values scores if that is right, or --values counts if the numbers are each side's wins"
+        warn(f"{table.path}: read {reading}. {ways}")
     first_numbers, second_numbers = (numbers if options.values in (None, "scores") else -numbers).T
     cases = [first_numbers > second_numbers, first_numbers < second_numbers, first_numbers == second_numbers]
     return np.select(cases, [FIRST, SECOND, TIE], np.nan)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from lrml_weka.data.truth import Truth, Values
 from lrml_weka.errors import InputError
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import closure, fits_positions, has_cycle
-from lrml_weka.orders.types import Floats, Ints, Relations
+from lrml_weka.orders.types import Bools, Floats, Ints, Relations
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +34,9 @@ class Rankings:
     ids: Sequence[int] = ()
     #: Each row's fold, from 0, where the layout itself has folds.
     folds: Ints | None = None
+    #: How many rows each stands for, where the layout itself has counts.
+    counts: Ints | None = None
+    nameless_options: bool = False
     #: For each feature that the layout made, the file's column that it came from.
     sources: Mapping[str, str] = field(default_factory=dict)
 
@@ -58,9 +61,12 @@ class Layout:
     formats: Mapping[str, Format] = field(default_factory=dict)
 
 
-def dense_truth(relations: Relations, ties: Relations | None = None, values: Values | None = None) -> Truth:
-    """Where nothing ties, the ties take no memory."""
-    return Truth(Preferences.of(relations, ties if ties is not None and ties.any() else None), values)
+def dense_truth(
+    relations: Relations, ties: Relations | None = None, values: Values | None = None, listed: Bools | None = None
+) -> Truth:
+    """Where nothing ties, the ties take no memory. `listed` tells of a label that stands alone in its row."""
+    truth = Truth(Preferences.of(relations, ties if ties is not None and ties.any() else None), values)
+    return truth if listed is None or (listed == truth.listed_labels).all() else replace(truth, mentioned=listed)
 
 
 def named_columns(table: Table, names: Sequence[str]) -> list[int]:

@@ -81,7 +81,7 @@ def _advice_on_words(
         return ". If the cells name labels, the first column's being best, give --values choices" * are_shared
     if not 0 < len(odd) <= _MOST_MARKS:
         return ""
-    return f". {flag('na', na, list(odd))} leaves such a label unranked; to rank it last, write a number in its place"
+    return f". {flag('na', na, list(odd))} leaves such a label out, and --unlisted says what that means"
 
 
 def _has_digit(text: str) -> bool:
@@ -126,7 +126,16 @@ def truth_of(numbers: Floats, values: str | None) -> Truth:
     """Costs and scores are kept beside the order that they give."""
     rows = Preferences.from_positions(-numbers if values == "scores" else numbers)
     kept = Values(numbers, are_scores=values == "scores") if values in ("costs", "scores") else None
-    return dense_truth(rows.relations, rows.ties, kept)
+    are_marks = kept is not None and (kept.mark_one_choice or marks_best_and_worst(numbers, (1, 0, -1)))
+    # Labels that were not picked are not tied: nobody was asked about their order.
+    return dense_truth(rows.relations, None if are_marks else rows.ties, kept, ~np.isnan(numbers))
+
+
+def marks_best_and_worst(numbers: Floats, marks: tuple[int, int, int]) -> bool:
+    """Return whether every row has the first and the last of `marks` once, and else only the middle one."""
+    filled = numbers[~np.isnan(numbers).all(axis=1)]
+    are_once = all(((filled == mark).sum(axis=1) == 1).all() for mark in marks[::2])
+    return bool(are_once and np.isin(filled[~np.isnan(filled)], marks).all())
 
 
 def look_like_positions(numbers: Floats, rows: Preferences) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from lrml_weka.data.columns import read_columns
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.dataset import Dataset, with_features
 from lrml_weka.data.limits import check_size
 from lrml_weka.data.schema import Numeric, Rows, Schema, Text
 from lrml_weka.data.tables.surveys import UNTICKED
@@ -33,6 +33,7 @@ def aligned_x(data: Dataset, schema: Schema) -> Rows:
         return data.x
     from lrml_weka.data.tables.frame import table_as_it_stands  # Commands that read text files do without pandas.
 
+    data = _with_unoffered_features(data, schema)
     places, frame = _feature_places(data, schema), data.X.reset_index(drop=True)
     for feature, at in zip(schema.features, places, strict=True):
         own = data.features[at]
@@ -46,8 +47,25 @@ def aligned_x(data: Dataset, schema: Schema) -> Rows:
     return read_columns(schema.features, table, places, unseen="missing")
 
 
+def _with_unoffered_features(data: Dataset, schema: Schema) -> Dataset:
+    """A label that no row lists has no features, so they are added as missing."""
+    own = {feature.name for feature in data.features}
+    lacking = [
+        Numeric(name)
+        for made in schema.per_label.values()
+        for label, name in zip(schema.labels, made, strict=True)
+        if label not in data.labels and name not in own
+    ]
+    gaps = np.full((len(data), len(lacking)), np.nan)
+    return with_features(data, [*data.features, *lacking], np.hstack([data.x, gaps])) if lacking else data
+
+
 def aligned_truth(data: Dataset, schema: Schema) -> Truth:
-    """With the schema's labels, in its order. Those that the data lack are unranked."""
+    """Return the truth with the schema's labels, in its order. Those that the data lack are unlisted."""
+    return _relabelled(data, schema).with_unlisted(data.truth.unlisted or schema.reading.unlisted)
+
+
+def _relabelled(data: Dataset, schema: Schema) -> Truth:
     if data.labels == schema.labels:
         return data.truth
     places, count = _label_places(data, schema), len(schema.labels)
@@ -66,21 +84,18 @@ def aligned_truth(data: Dataset, schema: Schema) -> Truth:
     if values := data.truth.values:
         charged = None if values.charged is None else spread_values(values.charged)
         values = replace(values, numbers=spread_values(values.numbers), charged=charged)
-    truth = replace(data.truth, values=values)
+    mentioned = None
+    if data.truth.mentioned is not None:
+        mentioned = np.zeros((len(data), count), bool)
+        mentioned[:, places] = data.truth.mentioned
+    truth = replace(data.truth, values=values, mentioned=mentioned)
     if isinstance(held := truth.preferences, ListedPairs):
         pairs = replace(held, labels=count, ahead=places[held.ahead], behind=places[held.behind])
         return replace(
             truth, preferences=pairs, first_side=None if truth.first_side is None else places[truth.first_side]
         )
     ties = spread_pairs(held.ties) if data.truth.tied.any() else None
-    mentioned = np.zeros((len(data), count), bool)
-    mentioned[:, places] = True if truth.mentioned is None else truth.mentioned
-    truth = replace(
-        truth,
-        preferences=Preferences.of(spread_pairs(held.relations), ties),
-        mentioned=None if mentioned.all() else mentioned,
-    )
-    return truth.with_unlisted_last() if truth.unlisted == "last" else truth
+    return replace(truth, preferences=Preferences.of(spread_pairs(held.relations), ties))
 
 
 def _feature_places(data: Dataset, schema: Schema) -> Sequence[int]:

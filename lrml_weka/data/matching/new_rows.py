@@ -14,13 +14,14 @@ from lrml_weka.data.catalogue.sources import table_file
 from lrml_weka.data.columns import holds_dates, read_column, read_columns
 from lrml_weka.data.dataset import Dataset, Ids
 from lrml_weka.data.layouts import aslib
-from lrml_weka.data.layouts.cases import new_cases, per_label_name
+from lrml_weka.data.layouts.cases import new_cases
 from lrml_weka.data.matching.column_names import Matcher, name_columns
 from lrml_weka.data.matching.datasets import aligned_truth, aligned_x
+from lrml_weka.data.matching.offers import listed_in, offers
 from lrml_weka.data.options import DEFAULTS, ReadOptions
 from lrml_weka.data.reading import feature_file
 from lrml_weka.data.roles import names_of, present, read_ids
-from lrml_weka.data.schema import Feature, Numeric, Rows, Schema, Text, empty_rows
+from lrml_weka.data.schema import Feature, Numeric, Rows, Schema, Text, empty_rows, per_label_name
 from lrml_weka.data.tables.blanks import blank_out
 from lrml_weka.data.tables.numbers import number_of, settle_decimal_mark
 from lrml_weka.data.tables.opening import open_table
@@ -39,6 +40,8 @@ class NewRows:
     ids: Ids | None = None
     #: Shape (rows, m): the labels that are on offer. None where all are.
     offered: Bools | None = None
+    #: The schema that they were read by, if they have more nameless options than the model's.
+    wider: Schema | None = None
 
     def take(self, rows: Ints) -> "NewRows":
         return by_row.taken(self, rows)
@@ -78,9 +81,10 @@ class _Request:
 def rows_of(X: Any, schema: Schema, model: str = "the model") -> NewRows:
     """Read a Python caller's array, data frame or data set."""
     if isinstance(X, Dataset):
-        return NewRows(
-            aligned_x(X, schema), X.ids, None if X.truth.offered is None else aligned_truth(X, schema).offered
-        )
+        wider = schema.with_options(len(X.labels)) if schema.nameless_options else schema
+        has_offers = (X.truth.unlisted or schema.reading.unlisted) == "absent"
+        offered = aligned_truth(X, wider).offered if has_offers else None
+        return NewRows(aligned_x(X, wider), X.ids, offered, None if wider == schema else wider)
     from lrml_weka.data import frames  # Commands that read text files do without pandas.
     from lrml_weka.data.tables.frame import open_frame, table_as_it_stands
     from lrml_weka.data.tables.series import kind_of
@@ -91,7 +95,8 @@ def rows_of(X: Any, schema: Schema, model: str = "the model") -> NewRows:
         if frame.shape[1] != len(features):
             counts = f"{frame.shape[1]} features, but {model} is expecting {len(features)} features as input"
             raise InputError(f"X has {counts}")
-        return NewRows(read_columns(features, table_as_it_stands(frame, "X"), range(len(features))))
+        x = read_columns(features, table_as_it_stands(frame, "X"), range(len(features)))
+        return NewRows(x, offered=offers(schema, x, "X"))
     places = {name: at for at, name in enumerate(names)}
     if absent := [name for name in request.names if name not in places]:
         if not schema.reading.header:
@@ -106,7 +111,8 @@ def rows_of(X: Any, schema: Schema, model: str = "the model") -> NewRows:
         }
         settle_decimal_mark(table)
         blank_out(table, schema.reading.na, None)
-    return NewRows(read_columns(features, table, list(columns.values())))
+    x = read_columns(features, table, list(columns.values()))
+    return NewRows(x, offered=offers(schema, x, "X", listed_in(table, schema)))
 
 
 def read_rows(path: Path, schema: Schema, given: ReadOptions = DEFAULTS, unseen: str = "refuse") -> NewRows:
@@ -116,12 +122,15 @@ def read_rows(path: Path, schema: Schema, given: ReadOptions = DEFAULTS, unseen:
 
 
 def _rows_in(table: Table, request: _Request, unseen: str) -> NewRows:
-    features, remembered, given = request.features, request.remembered, request.given
+    schema, remembered, given = request.schema, request.remembered, request.given
     matcher = request.matcher(table)
     ids, columns = _ids(table, matcher, request), matcher.columns([*request.names, *_long_columns(request)])
     _settle(table, ids, columns, request)
     if remembered.long:
-        table, columns = _cases(table, ids, columns, request)
+        table, columns, wider, named = _cases(table, ids, columns, request)
+        request = replace(request, schema=wider)
+    else:
+        named = listed_in(table, schema)
     table = aslib.instances_of(table) or table
     cells = _cells(table, columns)
     if given.features is not None:
@@ -129,10 +138,11 @@ def _rows_in(table: Table, request: _Request, unseen: str) -> NewRows:
     if absent := [name for name in request.names if name not in cells]:
         is_elsewhere = request.joined_by and given.features is None
         raise matcher.absence(absent, ". If a second file has them, name it with --features" if is_elsewhere else "")
-    x = empty_rows(features, table.rows)
-    for place, feature in enumerate(features):
+    x = empty_rows(request.features, table.rows)
+    for place, feature in enumerate(request.features):
         x[:, place] = _column(feature, *cells[feature.name], remembered, unseen)
-    return NewRows(x, read_ids(table, ids))
+    offered = offers(request.schema, x, str(table.path), named)
+    return NewRows(x, read_ids(table, ids), offered, None if request.schema == schema else request.schema)
 
 
 def _open(path: Path, request: _Request) -> Table:
@@ -196,12 +206,12 @@ def _settle(table: Table, ids: Sequence[int], columns: Mapping[str, int], reques
 
 def _cases(
     table: Table, ids: Sequence[int], columns: Mapping[str, int], request: _Request
-) -> tuple[Table, dict[str, int]]:
+) -> tuple[Table, dict[str, int], Schema, Bools | None]:
     names = {at: name for name, at in columns.items()}
     table.columns = [replace(column, name=names.get(at, column.name)) for at, column in enumerate(table.columns)]
-    cases = new_cases(table, request.remembered, ids, request.labels, request.names)
+    cases, schema, named = new_cases(table, request.schema, ids)
     made = {cases.columns[at].name: at for at in range(len(table.columns), len(cases.columns))}
-    return cases, {**columns, **made}
+    return cases, {**columns, **made}, schema, named
 
 
 def _cells(table: Table, columns: Mapping[str, int]) -> dict[str, tuple[Table, int]]:

@@ -10,13 +10,12 @@ import numpy as np
 from lrml_weka.data.catalogue import scenarios
 from lrml_weka.data.columns import holds_dates
 from lrml_weka.data.dataset import Dataset
-from lrml_weka.data.layouts.cases import per_label_name
 from lrml_weka.data.layouts.rankings import Rankings
 from lrml_weka.data.options import ReadOptions, TrainingHeader
 from lrml_weka.data.reading.features import other_columns
 from lrml_weka.data.reading.opening import OWN_FOLDS, InputTables
 from lrml_weka.data.roles import FACTS, names_of, read_ids
-from lrml_weka.data.schema import Feature, Nominal, Numeric, Rows, Schema, Text
+from lrml_weka.data.schema import Feature, Nominal, Numeric, Rows, Schema, Text, per_label_name
 from lrml_weka.data.tables.advice import flag
 from lrml_weka.data.tables.table import Table, listed
 from lrml_weka.data.tables.text import unpacked_name
@@ -47,7 +46,7 @@ def assembled(inputs: InputTables, rankings: Rankings) -> Loaded:
     header = _header(inputs, rankings, features)
     questions = {one.name: header.questions[one.name] for one in features if one.name in header.questions}
     resolved = replace(inputs.given, id=names_of(table, ids) or None, sheet=table.notes.get("sheet"), header=header)
-    reading = replace(resolved, xml=None, features=None)
+    reading = replace(resolved, xml=None, features=None, unlisted=rankings.truth.unlisted)
     made = {name: tuple(per_label_name(name, label) for label in rankings.labels) for name in rankings.sources.values()}
     per_label = {name: names for name, names in made.items() if set(names) <= {one.name for one in features}}
     schema = Schema(
@@ -57,6 +56,7 @@ def assembled(inputs: InputTables, rankings: Rankings) -> Loaded:
         questions=questions,
         reading=reading,
         per_label=per_label,
+        nameless_options=rankings.nameless_options,
         dates=header.dates,
     )
     data = Dataset(schema, x, rankings.truth, ids=read_ids(table, ids), name=_name(table), **facts)
@@ -108,13 +108,19 @@ def _features(inputs: InputTables, rankings: Rankings) -> tuple[tuple[Feature, .
 
 
 def _facts(inputs: InputTables, rankings: Rankings) -> tuple[dict[str, Any], dict[str, str]]:
-    """The groups, weights and folds, and the names of their columns."""
+    """The groups, weights, counts and folds, and the names of their columns."""
     facts: dict[str, Any] = {} if rankings.folds is None else {"folds": rankings.folds}
     names = dict.fromkeys(facts, OWN_FOLDS)
     for part in inputs:
         for role, (fact, read) in FACTS.items():
             for index in getattr(part.roles, role):
                 facts[fact], names[fact] = read(part.table, index), part.table.columns[index].name
+                if role == "group":
+                    facts["group_names"] = tuple(part.table.coded(index)[0])
+    if rankings.counts is not None:
+        facts["counts"] = rankings.counts * facts.get("counts", 1)
+    if "counts" in facts and not facts["counts"].any():
+        raise inputs.main.table.header_error("every count is 0, so there is no row")
     if inputs.given.folds and "folds" not in facts:
         raise InputError.at(inputs.main.table.path.parent, None, "has no cv.arff, and so no folds of its own")
     return facts, names

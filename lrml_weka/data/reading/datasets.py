@@ -15,6 +15,7 @@ from lrml_weka.data.reading import leaks
 from lrml_weka.data.reading.assembly import Loaded, assembled
 from lrml_weka.data.reading.features import declare_as, other_columns
 from lrml_weka.data.reading.opening import InputTables, open_inputs
+from lrml_weka.data.repeats import likely_count
 from lrml_weka.data.schema import Feature, Rows, Schema
 from lrml_weka.data.tables.advice import flag
 from lrml_weka.data.tables.table import Table, listed
@@ -35,14 +36,14 @@ def load(source: str | Path | Frame, options: ReadOptions = DEFAULTS, data_dir: 
 def read(source: str | Path | Frame, options: ReadOptions = DEFAULTS, data_dir: Path | None = None) -> Loaded:
     if not is_named(source) or is_file(source):
         return _read(source, options)
-    if flags := replace(options, id=None, ignore=None, group=None, weight=None, folds=None).flags():
+    if flags := replace(options, id=None, ignore=None, group=None, weight=None, folds=None, count=None).flags():
         raise InputError(f"{source} is a data set of the catalogue, so it takes no {' or '.join(flags)}")
     found = _read(path_of(source, data_dir), options, is_published=True)
     return replace(found, data=replace(found.data, name=str(source).lower(), is_published=True))
 
 
 def load_test(source: str | Path, options: ReadOptions, train: Schema, data_dir: Path | None = None) -> Dataset:
-    """Data to test on, whose columns have the kinds that they have in `train`. `aligning` does the rest."""
+    """Data to test on, whose columns have the kinds that they have in `train`. `matching.datasets` does the rest."""
     options = replace(options, folds=None)
     if not is_file(source):
         return load(source, options, data_dir)
@@ -84,6 +85,7 @@ def _read(source: str | Path | Frame, options: ReadOptions, is_published: bool =
     found = assembled(*inputs.beside(rankings))
     if not is_published:
         _warn_of_leaks(inputs, found.data, rankings.sources)
+        _warn_of_counts(inputs.main.table.path, found.data)
     return found
 
 
@@ -109,8 +111,16 @@ def _warn_of_leaks(inputs: InputTables, data: Dataset, sources: Mapping[str, str
         warn(f"{path}: {cause}. Unless new rows have them too, give {flag('ignore', given.ignore, copies)}")
 
 
+def _warn_of_counts(path: Path, data: Dataset) -> None:
+    if column := likely_count(data):
+        warn(
+            f"{path}: {listed([column])} holds whole numbers, and no two rows are alike. "
+            f"If it says how many rows each stands for, give {flag('count', None, [column])} instead"
+        )
+
+
 def _find_rankings(table: Table, options: ReadOptions) -> Rankings:
     for layout in LAYOUTS:
         if found := layout.read(table, options):
-            return found
+            return replace(found, truth=found.truth.with_unlisted(options.unlisted or found.truth.unlisted))
     raise hints.no_rankings(table)

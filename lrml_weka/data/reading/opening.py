@@ -100,7 +100,11 @@ def _without_absent(options: ReadOptions, table: Table) -> ReadOptions:
     kept: dict[str, Any] = {"ignore": [pattern for pattern in options.ignore or () if present(table, [pattern])]}
     if not options.long and not present(table, options.id or ()):
         kept["id"] = None
-    for flag, outcome in (("group", "each of its rows stands alone"), ("weight", "its rows count alike")):
+    for flag, outcome in (
+        ("group", "each of its rows stands alone"),
+        ("weight", "its rows count alike"),
+        ("count", "each row is one"),
+    ):
         if (name := getattr(options, flag)) and not present(table, [name]):
             warn(f"{table.path}: has no column {shown(name)} for --{flag}, so {outcome}")
             kept[flag] = None

@@ -1,7 +1,6 @@
 """From the rows of a CSV file or a sheet, and their header, to a table."""
 
 import itertools
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
@@ -20,8 +19,6 @@ _SHORT_HEADER = (
     "the header is one cell shorter than the rows. Add the heading that is lost, or, "
     "if the rows start with their names, start the header with an empty cell"
 )
-_PREFLIB_HEAD = re.compile(r"#\s*+(?:NUMBER ALTERNATIVES|ALTERNATIVE NAME)\b")
-_PREFLIB_ORDER = re.compile(r"\s*+[0-9]++:")
 
 
 def grid_table(
@@ -34,7 +31,6 @@ def grid_table(
     row_names: str = "",
 ) -> Table:
     """`records` are all rows that are not blank. `too_wide` is advice on a row with too many cells."""
-    _refuse_preflib(path, [cells for _, cells in header.sample if cells])
     line = header.sample[header.at][0]
     places = [
         _as_numeric(column) if column and at in header.durations else column
@@ -78,18 +74,6 @@ def _headed_columns(path: Path, header: Header) -> Sequence[Column | None]:
         raise InputError.at(path, line, "the header names no column" if cells else _STRAY_QUOTE)
     with located(path, line):
         return [parse_heading(heading) if heading else None for heading in headings]
-
-
-def _refuse_preflib(path: Path, rows: Sequence[Sequence[str]]) -> None:
-    starts = [row[0].strip() for row in rows]
-    is_current = any(map(_PREFLIB_HEAD.match, starts)) and all(
-        start.startswith("#") or _PREFLIB_ORDER.match(start) for start in starts[-3:]
-    )
-    # The older form starts with the number of alternatives, and then numbers and names them.
-    count = int(starts[0]) if starts and width_of(rows[0]) == 1 and re.fullmatch(r"[0-9]{1,2}", starts[0]) else 0
-    if is_current or (count > 1 and starts[1 : count + 1] == [str(number + 1) for number in range(count)]):
-        cause = "is a PrefLib file: it counts the voters for each order, and has no features to learn from"
-        raise InputError.at(path, None, cause)
 
 
 def _checked(path: Path, records: Iterator[Record], places: Sequence[Column | None], too_wide: str) -> Iterator[Record]:

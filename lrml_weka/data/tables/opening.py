@@ -7,6 +7,7 @@ from lrml_weka.data.tables.arff import is_arff, parse_arff
 from lrml_weka.data.tables.delimited import parse_csv
 from lrml_weka.data.tables.json_lines import is_json, parse_json_lines
 from lrml_weka.data.tables.parquet import is_parquet, parse_parquet
+from lrml_weka.data.tables.preflib import is_preflib, parse_preflib
 from lrml_weka.data.tables.table import Table
 from lrml_weka.data.tables.text import decode, read_unpacked
 from lrml_weka.data.tables.workbook import is_workbook, parse_workbook
@@ -38,6 +39,8 @@ def open_table(
         del raw
         if is_json(text):
             table = parse_json_lines(path, text, row_names)
+        elif is_preflib(text):
+            table = parse_preflib(path, text)
         else:
             table = parse_arff(path, text) if is_arff(text) else parse_csv(path, text, expected, no_header, row_names)
     if no_header and not table.is_headerless and table.relation is None:

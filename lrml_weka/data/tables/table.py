@@ -70,6 +70,8 @@ class Table:
     companions: list[Path] = field(default_factory=list)
     #: The columns that were a data frame's named index.
     index_columns: tuple[int, ...] = ()
+    #: The column that the format itself makes a count of rows.
+    count_columns: tuple[int, ...] = ()
     #: Why the headings may stand above the wrong columns, with the way out.
     doubt: str = ""
     #: Whether this is a Python caller's `X`, which is in memory already.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.dataset import Dataset, row_weights
 from lrml_weka.orders.buckets import best_levels
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.relations import from_positions, rank_by_score
@@ -36,11 +36,11 @@ class ConsensusRanker(Ranker):
     array([[2., 1., 3.]])
     """
 
-    uses = (preparation.WEIGHTS,)
+    uses = (preparation.WEIGHTS, preparation.COUNTS, preparation.NO_FEATURES)
 
     def learn(self, data: Dataset) -> None:
         # The search rounds its sums, so weights must not all be tiny.
-        weights = np.ones(len(data)) if data.weights is None else data.weights / min(1.0, data.weights.max())
+        weights = np.ones(len(data)) if (given := row_weights(data)) is None else given / min(1.0, given.max())
         wins, ties = data.truth.totals(weights)
         known = wins + wins.T + ties
         self.shares_ = np.divide(wins, known, out=np.full(wins.shape, 0.5), where=known > 0)

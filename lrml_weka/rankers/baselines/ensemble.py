@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from lrml_weka.data.dataset import Dataset, ordering_rows
+from lrml_weka.data.matching.new_rows import NewRows
 from lrml_weka.orders import decoders
 from lrml_weka.orders.encoding import PairBits, to_matrices
 from lrml_weka.orders.preferences import Preferences
@@ -29,6 +30,11 @@ def agreed_order(shares: Floats, threshold: float | None) -> Relations:
     wanted = shares >= (threshold or 0) - decoders.ROUNDING_SLACK
     acyclic: Relations = wanted & (shares > strongest_cycle[:, None, None])
     return closure(acyclic)
+
+
+def _mean(by_member: Sequence[Floats]) -> Floats:
+    """A member whose sample lacks a label has no number for it."""
+    return np.asarray(np.ma.masked_invalid(by_member).mean(axis=0).filled(np.nan))
 
 
 class EnsembleRanker(Wrapper):
@@ -104,10 +110,20 @@ class EnsembleRanker(Wrapper):
 
     def predict_bits(self, x: Floats) -> PairBits:
         votes = np.zeros((len(x), len(self.labels_), len(self.labels_)))
+        values, utilities = [], []
         for member in self.members_:
-            votes += member._decoded(member._checked_bits(x)).relations
+            predicted = member._checked_bits(x)
+            votes += member._decoded(predicted).relations
+            values += [] if predicted.values is None else [predicted.values]
+            utilities += [] if predicted.utilities is None else [predicted.utilities]
         shares = votes / len(self.members_)
-        return PairBits.from_matrices(agreed_order(shares, None), shares)
+        voted = PairBits.from_matrices(agreed_order(shares, None), shares)
+        return replace(
+            voted, values=_mean(values) if values else None, utilities=_mean(utilities) if utilities else None
+        )
+
+    def _offered_values(self, new: NewRows) -> Floats:
+        return _mean([member._offered_values(new) for member in self.members_])
 
     def decode(self, predicted: PairBits) -> Preferences:
         order = agreed_order(to_matrices(predicted.confidences), self.threshold)

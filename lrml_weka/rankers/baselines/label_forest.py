@@ -71,6 +71,13 @@ class LabelRankingForest(Ranker):
         checks.whole_number("seed", self.seed, low=0)
         checks.one_of("target", self.target, ("top", "ranking"))
 
+    def advice(self, data: Dataset) -> list[str]:
+        text = (
+            "lr-rf splits for each row's top label, as its paper describes. Its published scores need "
+            "target=ranking (--option target=ranking), which can be far higher: compare with that too"
+        )
+        return [text] if self.target == "top" and len(data.labels) > 2 else []
+
     def learn(self, data: Dataset) -> None:
         data = ordering_rows(data)
         x, scores = _single_precision(data.x), design.borda_scores(data.relations)

@@ -8,7 +8,10 @@ from json import dumps, loads
 from numbers import Integral, Real
 from typing import Any, ClassVar
 
+import numpy as np
+
 from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.matching.new_rows import NewRows
 from lrml_weka.data.repeats import repeats_warning
 from lrml_weka.data.schema import Rows
 from lrml_weka.errors import InputError, LrmlWarning
@@ -88,6 +91,12 @@ class Guarded(Wrapper):
         found: Ranker = as_ranker(self.ranker)._with_decoding(**self._decoding_settings())
         return found
 
+    def _without_guarantee(self) -> Ranker:
+        return self._wrapped()
+
+    def _offered_values(self, new: NewRows) -> Floats:
+        return self.ranker_._offered_values(new)  # type: ignore[no-any-return]
+
     def _statement(self) -> Statement:
         found: Statement = getattr(self, f"{self._kind.key}_")
         return found
@@ -117,6 +126,11 @@ class Guarded(Wrapper):
         return int(self.held_out)
 
     def _check_training_set(self, data: Dataset) -> None:
+        if data.weights is not None and np.ptp(data.weights[data.weights > 0]):
+            raise InputError(
+                f"{self._asked_by} counts every row alike, so it cannot go with row weights: leave out the guarantee "
+                "or sample_weight (--weight). If the weights say how often a row occurred, give them as count (--count)"
+            )
         super()._check_training_set(data)
         if self.threshold is not None:
             raise InputError(f"{self._asked_by} chooses the threshold itself: give one or the other")

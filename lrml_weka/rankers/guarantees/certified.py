@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from lrml_weka.data.dataset import Dataset
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import transposed
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.guarantees.base import Guarded, trained
-from lrml_weka.rankers.guarantees.held_out import Sample, Units
+from lrml_weka.rankers.guarantees.held_out import Sample, Units, ranks_all
 from lrml_weka.rankers.guarantees.promise import THRESHOLDS, Shares, Trial, fewest_units
 from lrml_weka.rankers.guarantees.statements import Promise, percent
 
@@ -107,12 +108,18 @@ class CertifiedRanker(Guarded):
         if (at := trial.certified(self.max_error)) is None:
             return ranker, Promise(False, self._refusal(trial, units, count, len(thresholds) > 1), *basis)
         share = float(trial.held_out.stated[at].mean())
-        sentence = (
-            f"With {percent(self.confidence)} confidence, at most {percent(self.max_error)} of the pairs that this "
-            f"model states on new {units.noun}s from the same source are wrong, and it will state about {share:.0%} "
-            f"of all. {units.weighing}"
+        return ranker, Promise(True, self._sentence(units, share), *basis, thresholds[at], share)
+
+    def _sentence(self, units: Units, share: float) -> str:
+        start = f"With {percent(self.confidence)} confidence, at most {percent(self.max_error)} of the pairs that this "
+        start += f"model states on new {units.noun}s from the same source"
+        if ranks_all(units.data.truth)[units.data.truth.ordered > 0].all():
+            return f"{start} are wrong, and it will state about {share:.0%} of all. {units.weighing}"
+        return (
+            f"{start} are wrong, counting only the pairs that such a row records, and it "
+            f"will state about {share:.0%} of those. Its other pairs may be wrong more often{_never_met(units.data)}. "
+            f"{units.weighing}"
         )
-        return ranker, Promise(True, sentence, *basis, thresholds[at], share)
 
     def _refusal(self, trial: Trial, units: Units, held: int, can_abstain: bool) -> str:
         name, kind = self._wrapped()._short_name(), f"{units.noun}s"
@@ -143,6 +150,17 @@ class CertifiedRanker(Guarded):
 
     def _could_have_made(self, statement: Promise) -> bool:
         return statement.threshold in THRESHOLDS
+
+
+def _never_met(data: Dataset) -> str:
+    wins, ties = data.truth.totals()
+    if not len(unmet := np.argwhere(np.triu(wins + wins.T + ties == 0, k=1))):
+        return ""
+    first, second = (data.labels[at] for at in unmet[0])
+    others = (
+        f", or of {len(unmet) - 1:,} more pairs that no row compares" if len(unmet) > 1 else ", which no row compares"
+    )
+    return f", and nothing is promised of {first} against {second}{others}"
 
 
 def _shares(ranker: Ranker, sample: Sample, thresholds: Sequence[float | None]) -> Shares:

@@ -9,7 +9,7 @@ import numpy as np
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.errors import InputError
 from lrml_weka.measures.coverage import best_labels
-from lrml_weka.orders.answers import Answers, Shortlists
+from lrml_weka.orders.answers import Shortlists
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import transposed
@@ -18,7 +18,7 @@ from lrml_weka.orders.types import Bools, Floats, Ints
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.guarantees import conformal_cuts
 from lrml_weka.rankers.guarantees.base import Guarded, trained
-from lrml_weka.rankers.guarantees.held_out import Sample, Units
+from lrml_weka.rankers.guarantees.held_out import Sample, Units, ranks_all
 from lrml_weka.rankers.guarantees.statements import RowGuarantee, percent
 from lrml_weka.rankers.shared import checks
 
@@ -110,9 +110,27 @@ class ConformalRanker(Guarded):
         Returns
         -------
         ndarray of int, shape (rows, m, 2)
-            Each label's best and worst position, both included. 1 is best.
+            Each label's best and worst position, both included. 1 is best, and 0 marks a label that is not on offer.
         """
-        return np.concatenate([Answers(self.decode(predicted)).intervals for predicted in self._batches(X)])
+        return np.concatenate([answers.intervals for answers in self._batches_of_answers(X)])
+
+    def predict_value_intervals(self, X: Any) -> Floats:
+        """Predict a range for each label's cost or score. It holds for cells like those that were measured.
+
+        Parameters
+        ----------
+        X : array, data frame or Dataset
+            New rows. Named columns are matched by name.
+
+        Returns
+        -------
+        ndarray of shape (rows, m, 2)
+            The lower and the upper end. NaN for a label that is not on offer.
+        """
+        batches = [self._value_intervals_from(predicted) for predicted in self._batches(X)]
+        if batches[0] is None:
+            raise InputError("intervals for values need RegretRanker, fitted by this release on costs or scores")
+        return np.concatenate(batches)  # type: ignore[arg-type]
 
     def check_settings(self, labels: int) -> None:
         self._check_shares(coverage="0.9 for 90%")
@@ -142,23 +160,28 @@ class ConformalRanker(Guarded):
         if len(held) < needed:
             return trained(wrapped, units.data), RowGuarantee(False, self._refusal(units, len(held), needed), *basis)
         ranker, sample = trained(wrapped, units.without(held)), units.sample(held)
-        scores, truth = _scores(ranker, sample, within), sample.data.truth
+        scores, expected = _scores(ranker, sample, within)
         # A row that knows few pairs can show few errors. So where enough rows know all, they must be covered too.
-        complete = truth.ordered + truth.tied == math.comb(truth.labels, 2)
+        complete = ranks_all(sample.data.truth)
         checked = sample.take(complete).units >= needed
         judges = [np.ones_like(complete), *[complete] * checked]
         pair_cut, label_cut = (
-            max(conformal_cuts.cut_for(kind[rows], sample.take(rows), coverage) for rows in judges) for kind in scores
+            max(conformal_cuts.cut_for(kind[rows], sample.take(rows).shares, coverage) for rows in judges)
+            for kind in scores
         )
-        return ranker, RowGuarantee(True, self._sentence(units, checked), *basis, pair_cut, label_cut)
+        on_values = _value_cut(expected, sample, units.without(held), coverage)
+        sentence = self._sentence(units, checked, bool(on_values))
+        return ranker, RowGuarantee(True, sentence, *basis, pair_cut, label_cut, *on_values)
 
-    def _sentence(self, units: Units, checked_by_complete_rows: bool) -> str:
+    def _sentence(self, units: Units, checked_by_complete_rows: bool, has_values: bool) -> str:
         row = "a new row" if units.are_rows else f"a row of a new {units.noun}"
         best = "a best label" if self.within is None else f"a label within {self.within:g} of the best"
         words = [
             f"For {row} from the same source, each of these holds with probability {percent(self.coverage)}: "
             f"its shortlist has {best}, its order has no wrong pair, and every label's position lies in its interval."
         ]
+        if has_values:
+            words.append("So does each value's interval, for cells like the measured ones.")
         if not units.are_rows:
             words.append(units.weighing)
         if not checked_by_complete_rows:
@@ -187,7 +210,8 @@ class ConformalRanker(Guarded):
     def _could_have_made(self, statement: RowGuarantee) -> bool:
         cuts_made = all(isinstance(cut, float) and 0 <= cut < 100 for cut in (statement.pair_cut, statement.label_cut))
         asked = (statement.coverage, statement.within) == (self.coverage, self.within)
-        return cuts_made and asked and statement.decoder in _DECODERS
+        spans = (statement.value_cut or 0, statement.greatest_value - statement.least_value)
+        return cuts_made and all(0 <= span < math.inf for span in spans) and asked and statement.decoder in _DECODERS
 
     def _check_training_set(self, data: Dataset) -> None:
         super()._check_training_set(data)
@@ -205,21 +229,46 @@ class ConformalRanker(Guarded):
     def _shortlists_from(self, predicted: PairBits) -> Shortlists:
         made = self.guarantee_
         cut = made.label_cut if made.holds else math.inf
-        return Shortlists(conformal_cuts.doubts(predicted.pair_confidences()) <= cut, made.within)
+        doubts = conformal_cuts.doubts(predicted.pair_confidences(), predicted.offered)
+        return Shortlists((doubts <= cut) & np.isfinite(doubts), made.within)
+
+    def _value_intervals_from(self, predicted: PairBits) -> Floats | None:
+        made, expected = self.guarantee_, predicted.values
+        if expected is None or made.value_cut is None:
+            return None
+        half = made.value_cut * conformal_cuts.usual_errors(expected, made.least_value, made.greatest_value)
+        # Times and yields that were never negative will not start to be.
+        return np.stack([expected - half, expected + half], axis=2).clip(min=0 if made.least_value >= 0 else -np.inf)
 
 
 def _edges(ranker: Ranker, predicted: PairBits, confidences: Floats) -> Floats:
     return conformal_cuts.edge_strengths(ranker._decoded(predicted).relations, confidences)
 
 
-def _scores(ranker: Ranker, sample: Sample, within: float | None) -> Floats:
-    """Shape (2, rows): the strength of each row's strongest wrong pair, and the doubt of its likeliest best label."""
-    batches = []
+def _scores(ranker: Ranker, sample: Sample, within: float | None) -> tuple[Floats, Floats | None]:
+    """Return each row's two scores, in shape (2, rows), and its expected values.
+
+    The scores are the strength of its strongest wrong pair, and the doubt of its likeliest best label.
+    """
+    batches, expected = [], []
     for predicted, truth in sample.predicted(ranker):
         confidences = predicted.pair_confidences()
-        wrong = conformal_cuts.order_strengths(_edges(ranker, predicted, confidences)) * transposed(
-            truth.dense.relations
-        )
-        doubts = np.where(best_labels(truth.dense, truth.values, within), conformal_cuts.doubts(confidences), np.inf)
+        strengths = conformal_cuts.order_strengths(_edges(ranker, predicted, confidences))
+        wrong = strengths * transposed(truth.dense.relations)
+        doubts = conformal_cuts.doubts(confidences, predicted.offered)
+        doubts = np.where(best_labels(truth.dense, truth.values, within), doubts, np.inf)
         batches.append([wrong.max(axis=(1, 2)), doubts.min(axis=1)])
-    return np.concatenate(batches, axis=1)
+        expected += [] if predicted.values is None else [predicted.values]
+    return np.concatenate(batches, axis=1), np.concatenate(expected) if expected else None
+
+
+def _value_cut(expected: Floats | None, sample: Sample, train: Dataset, coverage: float) -> tuple[float, ...]:
+    """Return the cut for the values' errors and the range of the training values, or nothing if there are none."""
+    if expected is None or not (sample.data.truth.values and train.truth.values):
+        return ()
+    least, greatest = float(np.nanmin(train.truth.values.numbers)), float(np.nanmax(train.truth.values.numbers))
+    scores = np.abs(sample.data.truth.values.known - expected) / conformal_cuts.usual_errors(expected, least, greatest)
+    rows, labels = np.nonzero(~np.isnan(scores))
+    if len(np.unique(unit := sample.unit[rows])) < conformal_cuts.units_needed(coverage):
+        return ()
+    return conformal_cuts.cut_for(scores[rows, labels], 1 / np.bincount(unit)[unit], coverage), least, greatest

@@ -9,31 +9,42 @@ import math
 import numpy as np
 
 from lrml_weka.orders.relations import closure, transposed
-from lrml_weka.orders.types import Floats, Relations
-from lrml_weka.rankers.guarantees.held_out import Sample
+from lrml_weka.orders.types import Bools, Floats, Relations
 
 #: No ranker is believed to be surer than this. It is also the most that the labels' standing adds to a pair.
 _TINY = 1e-6
 _ROUNDING = 1e-9
+_LEAST_VARIANCE = 1e-3
 
 
 def units_needed(coverage: float) -> int:
     return max(1, math.ceil((coverage - _ROUNDING) / (1 - coverage)))
 
 
-def cut_for(scores: Floats, sample: Sample, coverage: float) -> float:
-    """The new unit is counted as if all its rows were wrong. The sample has `units_needed` at least."""
+def cut_for(scores: Floats, shares: Floats, coverage: float) -> float:
+    """Return the least cut that covers enough units. The `shares` of each unit's scores add up to 1.
+
+    The new unit is counted as if all its rows were wrong. There are `units_needed` at least.
+    """
     order = np.argsort(scores)
-    reached = sample.shares[order].cumsum()
-    enough = int(np.searchsorted(reached, coverage * (sample.units + 1) - _ROUNDING))
+    reached = shares[order].cumsum()
+    enough = int(np.searchsorted(reached, coverage * (round(reached[-1]) + 1) - _ROUNDING))
     return float(scores[order[min(enough, len(order) - 1)]])
 
 
-def doubts(confidences: Floats) -> Floats:
-    """Minus the logarithm of each label's chance to be best, by Luce's rule, and 0 for a row's likeliest labels."""
-    against = (1 / confidences.clip(_TINY) - 1).sum(axis=2)
+def doubts(confidences: Floats, offered: Bools | None = None) -> Floats:
+    """Return minus the logarithm of each label's chance to be best, by Luce's rule; 0 for a row's likeliest labels."""
+    odds = 1 / confidences.clip(_TINY) - 1
+    against = odds.sum(axis=2) if offered is None else np.where(offered, (odds * offered[:, None]).sum(axis=2), np.inf)
     doubt = np.log(against * (1 / against).sum(axis=1, keepdims=True)).round(9)
     return np.where(doubt == doubt.min(axis=1, keepdims=True), 0.0, doubt)
+
+
+def usual_errors(expected: Floats, least: float, greatest: float) -> Floats:
+    """Return a scale for each expected value's error. A value between two bounds varies least near them."""
+    span = greatest - least or 1.0
+    share = ((expected - least) / span).clip(0, 1)
+    return np.asarray(span * np.sqrt(share * (1 - share) + _LEAST_VARIANCE))
 
 
 def edge_strengths(stated: Relations, confidences: Floats) -> Floats:

@@ -12,7 +12,7 @@ from lrml_weka.data.matching.new_rows import NewRows
 from lrml_weka.data.repeats import unnamed_cases
 from lrml_weka.data.truth import Truth
 from lrml_weka.orders.encoding import PairBits
-from lrml_weka.orders.types import Floats, Ints
+from lrml_weka.orders.types import Bools, Floats, Ints
 from lrml_weka.rankers.base import Ranker
 
 #: Past this many rows × m × m, large units are judged by a random sample of their rows.
@@ -98,3 +98,9 @@ class Units:
         turn = np.arange(len(rows)) - np.searchsorted(unit[rows], unit[rows])
         rows = np.sort(rows[turn < max(1, most_cells // (len(units) * len(self.data.labels) ** 2))])
         return Sample(self.data.take(rows), unit[rows])
+
+
+def ranks_all(truth: Truth) -> Bools:
+    """Return which rows know every pair of the labels on offer."""
+    labels = truth.labels if (offered := truth.offered) is None else offered.sum(axis=1)
+    return np.asarray(truth.ordered + truth.tied == labels * (labels - 1) // 2)

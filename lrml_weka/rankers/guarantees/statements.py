@@ -52,6 +52,10 @@ class RowGuarantee(Statement):
     pair_cut: float = 0.0
     #: A label is on the shortlist if the doubt that it is best is no greater.
     label_cut: float = 0.0
+    #: Where the ranker expects values: how many usual errors an interval spans to each side, and the values' range.
+    value_cut: float | None = None
+    least_value: float = 0.0
+    greatest_value: float = 0.0
 
 
 def statement_among(details: Mapping[str, Any]) -> Statement | None:

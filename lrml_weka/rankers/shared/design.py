@@ -15,7 +15,7 @@ MAX_DENSE_CELLS = 50_000_000
 
 
 def input_counts(features: Sequence[Feature]) -> Ints:
-    return np.array([len(feature.values) if isinstance(feature, Nominal) else 1 for feature in features])
+    return np.array([len(feature.values) if isinstance(feature, Nominal) else 1 for feature in features], np.int64)
 
 
 def is_wide(features: Sequence[Feature], rows: int) -> bool:

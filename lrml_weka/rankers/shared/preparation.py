@@ -7,7 +7,7 @@ import numpy as np
 
 from lrml_weka.data.dataset import Dataset, row_weights, with_features, written_out
 from lrml_weka.data.schema import Rows, has_text
-from lrml_weka.orders.encoding import PairBits, pair_columns
+from lrml_weka.orders.encoding import PairBits, pair_columns, said_only_of
 from lrml_weka.rankers.shared.text import Terms, learn_terms
 
 #: What a ranker can declare that it deals with itself. Weights are else refused, text becomes numbers, nothing is
@@ -39,8 +39,8 @@ class Preparation:
     def answer(self, predicted: PairBits, labels: int) -> PairBits:
         if not self.unranked:
             return predicted
-        unknown = np.isin(pair_columns(labels), self.unranked).any(axis=0)
-        return PairBits(predicted.bits & ~unknown, np.where(unknown, 0.5, predicted.confidences))
+        unknown = np.logical_or(*np.isin(pair_columns(labels), self.unranked))
+        return said_only_of(predicted, ~unknown, ~np.isin(np.arange(labels), self.unranked))
 
 
 def prepared(data: Dataset, own: Collection[str]) -> tuple[Dataset, Preparation]:

@@ -38,7 +38,7 @@ class Lexicon:
 
     def scores(self, texts: Rows) -> Floats:
         none = np.zeros((0, self.effects.shape[1]))
-        return np.vstack([none, *(found[:, self.hashes] @ self.effects for found in _terms_in(texts))])
+        return np.vstack([none, *(found[:, self.hashes] @ self.effects for found in terms_in(texts))])
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +117,7 @@ def _balances(data: Dataset) -> Floats:
 def _sample(texts: Rows) -> tuple[Any, Ints]:
     """Which terms the first texts hold, and those terms' hashes. A term that occurs once tells nothing."""
     blocks, counts = [], np.zeros(HASHES, np.int32)
-    for block in _terms_in(texts):
+    for block in terms_in(texts):
         blocks.append(block)
         np.add.at(counts, block.indices, 1)
         if sum(one.nnz for one in blocks) > _MOST_CELLS:
@@ -127,7 +127,7 @@ def _sample(texts: Rows) -> tuple[Any, Ints]:
     return sparse.vstack([block[:, hashes] for block in blocks], "csr"), hashes
 
 
-def _terms_in(texts: Rows) -> Iterator[Any]:
+def terms_in(texts: Rows) -> Iterator[Any]:
     """Sparse matrices for batches of the texts, with a 1 for each term that a text holds."""
     from sklearn.feature_extraction.text import HashingVectorizer  # Most data hold no text.
 
