@@ -1,5 +1,6 @@
 """The experiments as calls: what the commands evaluate, compare and replicate do."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
@@ -8,6 +9,7 @@ from typing import Any
 
 from joblib import cpu_count
 
+from lrml_weka.errors import InputError
 from lrml_weka.experiments import comparison, evaluation
 from lrml_weka.experiments.cluster import DaskExecutor
 from lrml_weka.experiments.jobs import LocalExecutor
@@ -15,12 +17,16 @@ from lrml_weka.experiments.results import Comparison, Evaluation
 from lrml_weka.experiments.runner import Runner
 from lrml_weka.experiments.store import Store
 from lrml_weka.experiments.validation import Validation
+from lrml_weka.models.model_file import load_model
+from lrml_weka.printable import printable
 from lrml_weka.rankers import building
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.foreign import as_ranker
+from lrml_weka.rankers.registry import LEARNERS
 from lrml_weka.rankers.shared import checks, naming
+from lrml_weka.report.evaluation import conclusions
 from lrml_weka.report.progress import progress_line
-from lrml_weka.sourcing import Sources
+from lrml_weka.sourcing import Sources, TestFile
 from lrml_weka.thesis import replication
 from lrml_weka.thesis.results import DryRun, Replication
 from lrml_weka.thesis.selection import Selection
@@ -52,6 +58,7 @@ def evaluate(
     ----------
     ranker : ranker, estimator or str
         One of ours, any object with `fit(X, y)` and `predict(X)` on positions, or words such as "br trees=30".
+        The path of a model file is scored on all of `data`, with no training.
     data : Dataset, str, path or (X, y)
         From `read_dataset`, a catalogue name, a file, or what a ranker's `fit` takes.
     folds : int, splitter, list of (train, test) or str, default=None
@@ -87,7 +94,7 @@ def evaluate(
     Returns
     -------
     Evaluation
-        With `scores`, `to_json()`, `to_frame()`, `predictions()` and `save(folder)`.
+        With `conclusion`, `scores`, `to_json()`, `to_frame()`, `predictions()` and `save(folder)`.
 
     Examples
     --------
@@ -95,11 +102,31 @@ def evaluate(
     0.8422
     """
     roles = Sources(groups, weight, folds, _folder(data_dir))
+    if _is_model_file(ranker):
+        if any(part is not None for part in (folds, missing, top, test)) or repeats != 1:
+            raise InputError(
+                "a saved model is scored on all rows as they are, so it takes no folds, repeats, missing, top or test"
+            )
+        model = load_model(ranker)
+        dataset = roles.dataset(
+            roles.test_file(data, model.schema_) if isinstance(data, str | os.PathLike | TestFile) else data
+        )
+        return _concluded(evaluation.evaluate_model(model, dataset, printable(os.fspath(ranker)), curve, importance))
     ranker, dataset = _ranker(ranker), roles.dataset(data)
     validation = Validation(_reusable(folds), repeats, seed, top, missing, roles.test_set(test))
     with _runner(jobs, scheduler, cache, progress) as runner:
         result = evaluation.evaluate(ranker, dataset, validation, runner, curve, importance)
-    return replace(result, writer=_write)
+    return _concluded(result)
+
+
+def _is_model_file(ranker: Any) -> bool:
+    if isinstance(ranker, str):
+        return ranker.endswith(".lrml") or (ranker not in LEARNERS and os.path.isfile(ranker))  # noqa: PTH113
+    return isinstance(ranker, os.PathLike)
+
+
+def _concluded(result: Evaluation) -> Evaluation:
+    return replace(result, conclusion=" ".join(conclusions.of_evaluation(result)), writer=_write)
 
 
 def compare(

@@ -15,7 +15,7 @@ from lrml_weka.sourcing import Sources
 def describe(data: Any) -> Description:
     """Say what is preferred overall, how sure that is, and who differs.
 
-    No model is trained, and the same data always gives the same result. Weights are sampling weights. Rows that share
+    The same data always gives the same result. Weights are sampling weights. Rows that share
     a group or an ID count as one unit in every interval and test.
 
     Parameters
@@ -27,7 +27,7 @@ def describe(data: Any) -> Description:
     Returns
     -------
     Description
-        With `consensus`, `labels`, `effects`, `segments`, `to_json()` and `save(folder)`.
+        With `favourite`, `consensus`, `labels`, `effects`, `segments`, `logit`, `to_json()` and `save(folder)`.
 
     Examples
     --------
@@ -49,7 +49,7 @@ def _dataset(data: Any) -> Dataset:
     return Sources(None, None, None, None).dataset(data)
 
 
-def _write(found: Description, folder: Path) -> None:
+def _write(found: Description, folder: Path, title: str | None) -> None:
     from lrml_weka.report.description.folder import write_description  # matplotlib is slow to import.
 
-    write_description(found, folder)
+    write_description(found, folder, title)

@@ -18,6 +18,7 @@ from lrml_weka.models.model_file import load_model
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Ints
 from lrml_weka.rankers.base import Ranker
+from lrml_weka.rankers.shared.novelty import warn_of_novelty
 from lrml_weka.report.prediction.formats import Orders, as_text
 
 _FORM_OF_SUFFIX = {".gv": "dot", **{f".{form}": form for form in ("csv", "json", "dot", "svg", "png", "xlsx")}}
@@ -33,18 +34,22 @@ class RowCounts:
     rows: int = 0
     abstaining: int = 0
     cyclic: list[int] = field(default_factory=list)
-    #: For each label, the rows in which it is the first to try. Rows of which nothing is said have none.
+    #: For each label, the rows in which it is the first of `--best`, or else is stated ahead of all others.
     firsts: Counter[str] = field(default_factory=Counter)
+    claim: str = ""
 
     def add(self, orders: Orders) -> None:
-        labels = len(orders.labels)
         self.rows += len(orders.rows)
-        self.abstaining += int((orders.answers.said.known.sum(axis=(1, 2)) < labels * (labels - 1)).sum())
+        self.abstaining += int(np.count_nonzero(orders.abstained_pairs))
         self.cyclic += [orders.rows[at] for at in np.flatnonzero(orders.cyclic).tolist()]
-        self.firsts.update(orders.labels[at] for at in orders.answers.choices[orders.relations.any(axis=(1, 2)), 0])
+        firsts = orders.answers.choices[:, 0]
+        wins = orders.relations[np.arange(len(firsts)), firsts].sum(axis=1)
+        is_first = (wins == orders.answers.offered.sum(axis=1) - 1) | bool(orders.best)
+        self.firsts.update(orders.labels[at] for at in firsts[is_first])
+        self.claim = "is the first choice" if orders.best else "is ahead of all others"
 
     def sentence(self, out: Path) -> str:
-        facts = [f"{shown(label)} comes first most often, in {count:,}" for label, count in self.firsts.most_common(1)]
+        facts = [f"{shown(label)} {self.claim} most often, in {count:,}" for label, count in self.firsts.most_common(1)]
         facts.append(f"{self.abstaining:,} abstain on some pair" if self.abstaining else "none abstains")
         return f"wrote the predictions for {self.rows:,} row{'s' * (self.rows != 1)} to {out}: {', and '.join(facts)}"
 
@@ -105,7 +110,14 @@ class Forecast:
     def _orders(self, rows: Ints, predicted: PairBits) -> Orders:
         ranker, ids = self.ranker, {name: cells[rows] for name, cells in (self.new.ids or {}).items()}
         answers = ranker._answers_from(predicted)
-        return Orders(ranker.labels_, (rows + 1).tolist(), answers, ranker._decodes_ties(), ids, self.best)
+        return Orders(
+            (self.new.wider or ranker.schema_).labels,
+            (rows + 1).tolist(),
+            answers,
+            ranker._decodes_ties(),
+            ids,
+            self.best,
+        )
 
 
 def read_forecast(
@@ -127,7 +139,9 @@ def read_forecast(
     new = read_rows(path, ranker.schema_, options, unseen)
     if rows and max(rows) > len(new.x):
         raise InputError(f"{source} has {len(new.x):,} rows, so there is no row {max(rows)}")
-    return Forecast(ranker, new, np.array([*dict.fromkeys(rows)]) - 1 if rows else np.arange(len(new.x)), best)
+    chosen = np.array([*dict.fromkeys(rows)]) - 1 if rows else np.arange(len(new.x))
+    warn_of_novelty(ranker, new.x[chosen], source)
+    return Forecast(ranker, new, chosen, best)
 
 
 def form_of(out: Path | None) -> str:

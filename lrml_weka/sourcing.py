@@ -11,8 +11,11 @@ from lrml_weka.data.catalogue.sources import is_file
 from lrml_weka.data.dataset import Dataset, only_features, with_facts
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.reading.datasets import load, load_test
-from lrml_weka.data.schema import Text
+from lrml_weka.data.schema import Schema, Text
 from lrml_weka.errors import InputError
+
+#: The options that say where the rankings are. Giving one of them replaces all that a model remembers.
+_LAYOUT = {"labels", "long", "pairs"}
 
 
 def load_all(sources: Iterable[str], options: ReadOptions, data_dir: Path | None) -> list[Dataset]:
@@ -60,6 +63,16 @@ class Sources:
             return TestFile(os.fspath(test), self._options(), self.data_dir)
         data = Sources(columns.get("groups"), columns.get("weights"), None, self.data_dir).dataset(test)
         return lambda train: data
+
+    def test_file(self, source: "str | os.PathLike[str] | TestFile", schema: Schema) -> Dataset:
+        """Return a file for a saved model, read as its training file was wherever nothing else is said."""
+        file = source if isinstance(source, TestFile) else TestFile(os.fspath(source), self._options(), self.data_dir)
+        given = {name: value for name, value in vars(file.options).items() if value is not None and value is not False}
+        kept = {"header": None, "sheet": None}
+        if given.keys() & _LAYOUT:
+            kept |= dict.fromkeys(_LAYOUT)
+        options = replace(schema.reading, **kept | given) if is_file(file.source) else file.options  # type: ignore[arg-type]
+        return load_test(file.source, options, schema, file.data_dir)
 
     def dataset(self, data: Any) -> Dataset:
         columns = self._columns()

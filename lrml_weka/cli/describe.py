@@ -7,12 +7,14 @@ from typer import Option
 
 from lrml_weka.cli import data_flags, support
 from lrml_weka.cli import options as flags
+from lrml_weka.errors import InputError
 
 
 def describe(
     data: data_flags.Data,
     *,
     out: Annotated[Path | None, Option(help="Write report.html, a workbook and the JSON into this folder.")] = None,
+    title: Annotated[str | None, Option(help="Heads the page and the workbook of --out.")] = None,
     as_json: flags.AsJson = False,
     reading: data_flags.DataFlags,
 ) -> None:
@@ -28,13 +30,15 @@ def describe(
     from lrml_weka.report.description.screen import print_description
     from lrml_weka.report.description.sheets import FILES
 
+    if title and not out:
+        raise InputError("--title heads the files of --out, so give that too")
     file = read(data, reading.options(), reading.data_dir)
     if out:
         refuse_overwriting([out / name for name in FILES], file.files)
         prepare_folder(out)
     found = describing.describe(file.data)
     if out:
-        found.save(out)
+        found.save(out, title)
     support.print_json(found.to_json()) if as_json else print_description(found)
     if out:
         support.note(f"wrote {', '.join(FILES)} into {out}")

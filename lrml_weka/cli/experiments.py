@@ -88,10 +88,11 @@ def evaluate(
         bool, Option("--curve", help="Add correctness, completeness and error at every threshold.")
     ] = False,
     importance: Annotated[bool, Option("--importance", help="Add what is lost by shuffling each feature.")] = False,
+    model: Annotated[Path | None, Option(help="Score this saved model on all rows, with no training.")] = None,
     out: flags.ReportDir = None,
     details: flags.Details = False,
     reading: data_flags.DataFlags,
-    model: flags.ModelFlags,
+    training: flags.ModelFlags,
     split: flags.SplitFlags,
     missing: Annotated[float | None, Option(help=flags.MISSING, rich_help_panel=flags.RARE_RUN)] = None,
     run: flags.RunFlags,
@@ -102,19 +103,27 @@ def evaluate(
     lrml evaluate iris --learner blend
     lrml evaluate times.csv --labels a,b,c --values costs --learner regret
     lrml evaluate train.csv --test new.csv --coverage 0.9 --out report
+    lrml evaluate new.csv --model model.lrml
     """
     running = run.prepare()
 
     from lrml_weka import api
     from lrml_weka.report import terminal
     from lrml_weka.report.evaluation import conclusions, score_sheets
+    from lrml_weka.sourcing import TestFile
 
-    ranker, (datasets, splitting) = model.ranker(), split.data([data], reading)
+    datasets: list[Any]
+    if model is None:
+        ranker, (datasets, splitting) = training.ranker(), split.data([data], reading)
+    elif (training, split) != (flags.ModelFlags(), flags.SplitFlags()):
+        raise InputError("--model scores a saved model as it is, so it takes no flags for training or for folds")
+    else:
+        ranker, datasets, splitting = None, [TestFile(data, reading.options(), reading.data_dir)], {}
     if len(datasets) > 1:
         raise InputError(f"{data} stands for {len(datasets)} data sets: `lrml compare` takes several")
     prepare_folder(out)
     wanted: dict[str, Any] = {"curve": curve or bool(out), "importance": importance}
-    result = api.evaluate(ranker, datasets[0], missing=missing, **splitting, **wanted, **running)
+    result = api.evaluate(model or ranker, datasets[0], missing=missing, **splitting, **wanted, **running)
     _delivered(result, out, as_json)
     if not as_json:
         support.say(*conclusions.of_evaluation(result), "")

@@ -29,9 +29,11 @@ def fit(
     """
     support.prepare_rankers(heap)
 
+    from lrml_weka.data.dataset import row_count
     from lrml_weka.data.reading.datasets import read
     from lrml_weka.experiments.training import train_and_save
     from lrml_weka.report.details import detail_lines
+    from lrml_weka.report.inspection_sheets import unlisted_sentence
 
     ranker, file = training.ranker(n_jobs=jobs or -1), read(data, reading.options(), reading.data_dir)
     dataset = file.data
@@ -40,16 +42,18 @@ def fit(
         summary = {
             "model": str(model),
             "ranker": ranker._short_name(),
-            "rows": len(dataset),
+            "rows": row_count(dataset),
             "labels": dataset.labels,
         }
         environment = support.with_command(ranker._library_versions())
         support.print_json({**summary, "details": ranker.details(), "environment": environment})
     else:
-        trained = f"Trained {ranker._short_name()} on {len(dataset):,} rows of {dataset.name}"
+        trained = f"Trained {ranker._short_name()} on {row_count(dataset):,} rows of {dataset.name}"
         support.say(
             f"{trained} to rank {len(dataset.labels)} labels, and wrote {model}.", *detail_lines(ranker.details())
         )
+        if not dataset.truth.unlisted and (leaving := row_count(dataset, dataset.truth.leaves_out)):
+            support.say(unlisted_sentence(leaving, row_count(dataset), None))
 
 
 def predict(

@@ -6,12 +6,16 @@ from itertools import compress
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.dataset import Dataset, row_count
 from lrml_weka.data.schema import Text
-from lrml_weka.description.inference import effective_units
 from lrml_weka.description.overall import Overall
+from lrml_weka.description.placings import Placings
+from lrml_weka.description.results import Doubt, WeakLink
+from lrml_weka.description.standings import Standings
 
 _FEW_UNITS = 30
+#: Two sets of labels hardly meet if their comparisons with each other are so few, and so small a share.
+_FEW_LINKS, _WEAK_SHARE = 100, 0.02
 _EXTENTS = {
     "comparisons": "Each row compares two labels, so a mean position only restates the share won, and both depend on "
     "whom a label met. The worth allows for that.",
@@ -20,25 +24,69 @@ _EXTENTS = {
 }
 
 
-def caveats(given: Dataset, overall: Overall) -> Iterator[str]:
-    """The gravest first."""
-    placings = overall.placings
-    yield from _on_worths(overall)
-    if (units := effective_units(np.bincount(placings.row_unit, placings.row_weight)[:, None])[0]) < _FEW_UNITS - 0.5:
+def on_standings(standings: Standings, doubt: Doubt) -> Iterator[str]:
+    """Yield the gravest notes: those on how far the order can be taken at its word."""
+    if doubt:
+        yield (
+            "The order changes if a label that a row leaves out came last, so only steps that hold either way are "
+            "marked clear. --unlisted last, absent or unknown says what leaving out means."
+        )
+    yield from _on_worths(standings.overall)
+
+
+def on_rows(given: Dataset, placings: Placings) -> Iterator[str]:
+    if (units := placings.effective_units) < _FEW_UNITS - 0.5:
         yield f"Only {units:.0f} independent rows or groups, in effect: intervals are rough, and little can be found."
+    if left_out := row_count(given) - placings.rows:
+        yield f"Rows left out, since they compare no labels or have no weight: {left_out:,}."
+
+
+def on_labels(given: Dataset, overall: Overall) -> Iterator[str]:
+    placings = overall.placings
+    yield from _on_values(placings)
     if placings.extent in _EXTENTS:
         yield _EXTENTS[placings.extent]
-    elif (np.diff(overall.positions[overall.order, 0]) < -1e-9).any():
+    elif not overall.is_sided and (np.diff(overall.positions[overall.order, 0]) < -1e-9).any():
         yield "The order follows the majority between each two labels, which here differs from the mean positions."
     if not placings.ranked.all():
         yield f"Never ranked, and so without a place: {_some(list(compress(given.labels, ~placings.ranked)))}."
     known_pairs = placings.data.truth.ordered + placings.data.truth.tied
     if placings.extent == "complete" and known_pairs.min() < placings.last * (placings.last - 1) / 2:
         yield "Labels that a row leaves unordered, such as those below its top choices, share the positions left over."
-    if left_out := len(given) - len(placings.data):
-        yield f"Rows left out, since they compare no labels or have no weight: {left_out:,}."
     if texts := [feature.name for feature in given.features if isinstance(feature, Text)]:
         yield f"Free text is not searched for effects: {_some(texts)}."
+
+
+def weak_link(overall: Overall) -> WeakLink | None:
+    """Return two sets of labels that seldom meet, found by cutting along the graph's second eigenvector."""
+    placings, order = overall.placings, overall.order
+    ahead, tied = placings.data.truth.totals(placings.row_count)
+    meetings = (ahead + ahead.T + tied)[np.ix_(order, order)]
+    sizes = meetings.sum(axis=1)
+    second = np.linalg.eigh(meetings / np.sqrt(np.outer(sizes, sizes)))[1][:, -2] / np.sqrt(sizes)
+    cuts = [np.isin(np.arange(len(order)), second.argsort()[:count]) for count in range(2, len(order) - 1)]
+    links = [meetings[part][:, ~part].sum() for part in cuts]
+    shares = [count / min(sizes[part].sum(), sizes[~part].sum()) for count, part in zip(links, cuts, strict=True)]
+    if not cuts or min(shares) > _WEAK_SHARE or not 0 < links[at := int(np.argmin(shares))] <= _FEW_LINKS:
+        return None
+    names, with_leader = [placings.data.labels[label] for label in order], cuts[at] == cuts[at][0]
+    return WeakLink(tuple(compress(names, with_leader)), tuple(compress(names, ~with_leader)), int(links[at]))
+
+
+def _on_values(placings: Placings) -> Iterator[str]:
+    values, names = placings.data.truth.values, placings.data.labels
+    if values is None or values.mark_one_choice:
+        return
+    rows, kind = placings.row_count @ ~np.isnan(values.numbers), "score" if values.are_scores else "cost"
+    short = [at for at in np.argsort(rows, kind="stable") if 0 < rows[at] < placings.rows]
+    if short and values.unlisted == "last":
+        yield f"In the mean {kind}, a label that a row leaves out counts as that row's worst."
+    elif short:
+        others = f", and not all rows have one for {_some([names[at] for at in short[1:]])}" * (len(short) > 1)
+        yield (
+            f"The mean {kind} of {names[short[0]]} is over {rows[short[0]]:,.0f} rows of {placings.rows:,}{others}. "
+            "Means over different rows cannot be compared."
+        )
 
 
 def _on_worths(overall: Overall) -> Iterator[str]:

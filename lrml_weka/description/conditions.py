@@ -25,6 +25,8 @@ class Condition:
     low: float = -np.inf
     high: float = np.inf
     or_missing: bool = False
+    #: Whether the numbers are days since 1970.
+    is_date: bool = False
 
     def holds(self, cells: Floats) -> Bools:
         inside = (cells > self.low) & (cells <= self.high) if self.among is None else np.isin(cells, list(self.among))
@@ -35,7 +37,7 @@ class Condition:
         known = cells[~np.isnan(cells)]
         or_missing = len(known) < len(cells) and not self.or_missing
         if self.among is None:
-            return Condition(self.feature, self.column, high=self.low, or_missing=or_missing)
+            return replace(self, low=-np.inf, high=self.low, or_missing=or_missing)
         if not self.among and not self.feature.values:
             return Condition(self.feature, self.column)
         return replace(self, among=frozenset(np.unique(known).tolist()) - self.among, or_missing=or_missing)
@@ -50,35 +52,41 @@ class Condition:
         return f"{self.feature.name} is {listed}"
 
     def _choices(self) -> list[str]:
-        names = self.feature.values
+        names, text = self.feature.values, _date_text if self.is_date else _text
         if self.among is None:
             bounds = [
-                f"{word} {_text(at)}" for word, at in (("over", self.low), ("up to", self.high)) if np.isfinite(at)
+                f"{word} {text(at)}"
+                for word, at in (("after" if self.is_date else "over", self.low), ("up to", self.high))
+                if np.isfinite(at)
             ]
             return [" and ".join(bounds) or "known"]
         if names and len(self.among) > max(3, len(names) / 2):
             if others := [name for code, name in enumerate(names) if code not in self.among]:
                 return [f"anything but {', '.join(others)}" + "," * self.or_missing]
             return ["known"]
-        return [names[int(value)] if names else _text(value) for value in sorted(self.among)]
+        return [names[int(value)] if names else text(value) for value in sorted(self.among)]
 
 
-def conditions_on(feature: Feature, column: int, cells: Floats, parts: int = 6) -> list[Condition]:
-    """Each value of a category, cuts of a number into about equal parts, and whether it is missing."""
-    known = np.sort(cells[~np.isnan(cells)])
-    values, counts = np.unique(known, return_counts=True)
-    if feature.values or len(values) <= 2:
+def conditions_on(whole: Condition, cells: Floats, row_counts: Floats, parts: int) -> list[Condition]:
+    """Return each value of a category, cuts of a number into about equal parts, and whether it is missing.
+
+    `whole` names the feature, and holds for all of its known cells.
+    """
+    is_known, rows = ~np.isnan(cells), row_counts.sum()
+    values, value_of = np.unique(cells[is_known], return_inverse=True)
+    counts = np.bincount(value_of, row_counts[is_known]).astype(np.float64)
+    if whole.feature.values or len(values) <= 2:
         # With just two values, each is the other's opposite.
-        start = int(len(values) == 2 and len(known) == len(cells))
+        start = int(len(values) == 2 and is_known.all())
         frequent = start + np.sort(np.argsort(-counts[start:], kind="stable")[:MOST_VALUES])
         sizes = zip(values[frequent].tolist(), counts[frequent].tolist(), strict=True)
-        found = [(Condition(feature, column, frozenset([value])), size) for value, size in sizes if len(values) > 1]
+        found = [(replace(whole, among=frozenset([value])), size) for value, size in sizes if len(values) > 1]
     else:
         # Two cuts with no value between them are one.
-        above = {len(known) - int(np.searchsorted(known, cut, "right")): cut for cut in _cuts(known, values, parts)}
-        found = [(Condition(feature, column, low=cut), size) for size, cut in above.items()]
-    found.append((Condition(feature, column, frozenset(), or_missing=True), len(cells) - len(known)))
-    return [condition for condition, size in found if FEWEST_ROWS <= size <= len(cells) - FEWEST_ROWS]
+        above = {counts[values > cut].sum(): cut for cut in _cuts(values, counts, parts)}
+        found = [(replace(whole, low=cut), size) for size, cut in above.items()]
+    found.append((replace(whole, among=frozenset(), or_missing=True), rows - counts.sum()))
+    return [condition for condition, size in found if FEWEST_ROWS <= size <= rows - FEWEST_ROWS]
 
 
 def narrowed(rule: Sequence[Condition], further: Condition) -> tuple[Condition, ...]:
@@ -88,13 +96,14 @@ def narrowed(rule: Sequence[Condition], further: Condition) -> tuple[Condition, 
     return tuple(further.within(condition) if condition.column == further.column else condition for condition in rule)
 
 
-def _cuts(ascending: Floats, values: Floats, parts: int) -> list[float]:
+def _cuts(values: Floats, counts: Floats, parts: int) -> list[float]:
     """After each of a few distinct values, or else near each quantile: the number there with the fewest digits."""
     if len(values) <= parts + 1:
         spans = np.repeat(values[:-1, None], 3, axis=1)
     else:
         quantiles = (np.arange(1, parts)[:, None] + [-0.15, 0, 0.15]) / parts
-        spans = np.minimum(ascending[(quantiles * len(ascending)).astype(int)], values[-2])
+        places = np.searchsorted(counts.cumsum(), np.floor(quantiles * counts.sum()), "right")
+        spans = np.minimum(values[places], values[-2])
     cuts = []
     for low, middle, high in spans:
         beyond = values[np.searchsorted(values, high, "right")]
@@ -105,3 +114,7 @@ def _cuts(ascending: Floats, values: Floats, parts: int) -> list[float]:
 
 def _text(number: float) -> str:
     return repr(number + 0.0).removesuffix(".0")
+
+
+def _date_text(days: float) -> str:
+    return str(np.datetime64(round(days * 86_400), "s")).removesuffix("T00:00:00").replace("T", " ")

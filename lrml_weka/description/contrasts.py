@@ -51,9 +51,9 @@ class Contraster:
             return sparse.csr_array((amounts, (label, placings.row)), (placings.labels, len(placings.data)))
 
         self._weights, self._residuals = by_row(weight), by_row(weight * residual)
-        self._row_weights = _Squares(placings, weight, np.arange(len(placings.data)))
-        self._unit_weights = _Squares(placings, weight, placings.row_unit)
-        self._unit_residuals = _Squares(placings, weight * residual, placings.row_unit)
+        self._row_weights = _Squares(placings, weight, np.arange(len(placings.data)), placings.row_count)
+        self._unit_weights = _Squares(placings, weight, placings.row_unit, placings.unit_copies)
+        self._unit_residuals = _Squares(placings, weight * residual, placings.row_unit, placings.unit_copies)
         self._row_variance = ratio(placings.by_label(weight * residual**2)[:, None], self._total)
         self._unit_variance = ratio(self._unit_residuals.of_all, self._unit_weights.of_all)
         self._sets_at_once = max(1, _PLACINGS_AT_ONCE // len(label))
@@ -81,7 +81,8 @@ class Contraster:
 class _Squares:
     """For each label, sums over the units of the square of what their placings' amounts add up to."""
 
-    def __init__(self, placings: Placings, amounts: Floats, row_unit: Ints) -> None:
+    def __init__(self, placings: Placings, amounts: Floats, row_unit: Ints, copies: Floats) -> None:
+        amounts = amounts / np.sqrt(copies[row_unit[placings.row]])
         labels, rows = placings.labels, len(placings.data)
         # A cell is one unit's placings of one label.
         cells, cell = np.unique(row_unit[placings.row] * labels + placings.label, return_inverse=True)

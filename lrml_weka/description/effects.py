@@ -16,6 +16,8 @@ from lrml_weka.orders.types import Floats
 
 #: A number is tested at a few cuts. Once it is known to matter, the cut that shows this best is sought among many.
 _TESTED_PARTS, _FINE_PARTS = 6, 36
+#: In positions. Enough rows make any shift more than chance, but one this small is no finding.
+LEAST_SHIFT = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,9 @@ class Screening:
 
     def _try(self, column: int, parts: int) -> tuple[list[Condition], Contrasts] | None:
         cells = np.ascontiguousarray(self.data.x[:, column])
-        conditions = conditions_on(self.data.features[column], column, cells, parts)
+        feature = self.data.features[column]
+        whole = Condition(feature, column, is_date=feature.name in self.data.schema.dates)
+        conditions = conditions_on(whole, cells, self.overall.placings.row_count, parts)
         return (conditions, self._contraster(one.holds(cells) for one in conditions)) if conditions else None
 
     @cached_property
@@ -69,7 +73,7 @@ class Screening:
         ]
 
     def effects(self) -> tuple[Effect, ...]:
-        """At most one for a feature and a label."""
+        """Return at most one for a feature and a label, however slight."""
         found = []
         for mover in self.movers:
             for label in np.flatnonzero(mover.p_values <= RISK):

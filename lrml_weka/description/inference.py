@@ -17,9 +17,12 @@ def ratio(above: Any, below: Any) -> Floats:
     return np.asarray(np.divide(above, below, out=np.zeros(above.shape), where=below > 0))
 
 
-def effective_units(weights: Any) -> Floats:
-    """Kish's: how many units of equal weight would tell as much. `weights` is units × labels."""
-    return ratio(weights.sum(axis=0) ** 2, (weights**2).sum(axis=0))
+def effective_units(weights: Any, copies: Floats) -> Floats:
+    """Return Kish's number of units of equal weight that would tell as much.
+
+    `weights` is units × labels. A counted row is one line of it, and stands for so many `copies`.
+    """
+    return ratio(weights.sum(axis=0) ** 2, 1 / copies @ weights**2)
 
 
 def t_quantile(units: Floats) -> Floats:
@@ -27,14 +30,14 @@ def t_quantile(units: Floats) -> Floats:
     return np.where(units > 1 + 1e-9, special.stdtrit(np.maximum(units - 1, 1), 1 - RISK / 2), np.nan)
 
 
-def shares(parts: Any, wholes: Any) -> Floats:
+def shares(parts: Any, wholes: Any, copies: Floats) -> Floats:
     """Each label's share and its interval, in shape (labels, 3), from two sparse matrices of units × labels.
 
     The interval is Wilson's, for as many independent rows as would give the variance seen between the units.
     """
-    total, units = wholes.sum(axis=0), effective_units(wholes)
+    total, units = wholes.sum(axis=0), effective_units(wholes, copies)
     share = ratio(parts.sum(axis=0), total).clip(0, 1)
-    squares = ((parts - wholes * share) ** 2).sum(axis=0)
+    squares = 1 / copies @ (parts - wholes * share) ** 2
     variance, spread = ratio(squares * units, total**2 * (units - 1)), share * (1 - share)
     # Units that all agree do not prove that every other would.
     per_row = np.where(spread > 1e-12, np.maximum(ratio(variance, spread), ratio(1, units**2)), ratio(1, units))
@@ -45,3 +48,8 @@ def shares(parts: Any, wholes: Any) -> Floats:
 
 def two_sided(z: Floats) -> Floats:
     return np.asarray(2 * special.ndtr(-np.abs(z)))
+
+
+def two_sided_t(t: Floats, units: Any) -> Floats:
+    """Return the p-value with one degree of freedom less than units, and 1 for a single unit."""
+    return np.where(units > 1 + 1e-9, 2 * special.stdtr(np.maximum(units - 1, 1), -np.abs(t)), 1.0)

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.truth import Truth
+from lrml_weka.description.inference import effective_units
 from lrml_weka.orders.listed import ListedPairs
 from lrml_weka.orders.types import Bools, Floats, Ints
 
@@ -75,12 +76,30 @@ class Placings:
         return np.asarray(unbeaten / np.maximum(np.bincount(self.row, unbeaten), 1)[self.row])
 
     @cached_property
+    def row_count(self) -> Floats:
+        """How many rows each stands for."""
+        return np.ones(len(self.data)) if self.data.counts is None else self.data.counts.astype(np.float64)
+
+    @property
+    def rows(self) -> int:
+        return int(self.row_count.sum())
+
+    @cached_property
     def row_weight(self) -> Floats:
-        """With a mean of 1."""
+        """Weight times count. They add up to `rows`."""
         if self.data.weights is None:
-            return np.ones(len(self.data))
+            return self.row_count
         weights = self.data.weights / self.data.weights.max()
-        return np.asarray(weights / weights.mean())
+        return np.asarray(self.row_count * weights / np.average(weights, weights=self.row_count))
+
+    @cached_property
+    def unit_copies(self) -> Floats:
+        """How many independent units each stands for. The copies of a row in a group stay in that group."""
+        return self.row_count if self.data.units is None else np.ones(self.row_unit.max() + 1)
+
+    @cached_property
+    def effective_units(self) -> float:
+        return float(effective_units(np.bincount(self.row_unit, self.row_weight)[:, None], self.unit_copies)[0])
 
     @cached_property
     def weight(self) -> Floats:
@@ -94,6 +113,20 @@ class Placings:
     def row_unit(self) -> Ints:
         units = self.data.units
         return np.arange(len(self.data)) if units is None else np.unique(units, return_inverse=True)[1]
+
+    def squared_leads(self) -> Floats:
+        """Return, for each two labels, the sum over units of the square of the one's wins less the other's."""
+        if self.data.units is None:
+            squares = self.data.truth.totals(self.row_weight**2 / self.row_count)[0]
+        else:
+            leads, start, shape = 0, 0, (len(self.unit_copies), self.labels**2)
+            for pairs in _batches(self.data.truth):
+                rows, low, high = start + pairs.row, *np.sort([pairs.ahead, pairs.behind], axis=0)
+                amounts = self.row_weight[rows] * np.where(pairs.ahead == low, 1, -1) * ~pairs.tied
+                leads += sparse.csr_array((amounts, (self.row_unit[rows], low * self.labels + high)), shape)
+                start += len(pairs)
+            squares = np.reshape(self.unit_copies @ leads**2, (self.labels, self.labels))
+        return np.asarray(squares + squares.T)
 
     def by_label(self, amounts: Any) -> Floats:
         return np.bincount(self.label, amounts, self.labels).astype(np.float64)

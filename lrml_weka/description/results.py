@@ -5,12 +5,17 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
+from lrml_weka.description.inference import RISK
 from lrml_weka.description.placings import Extent
 from lrml_weka.printable import printable
 
 FORMAT_VERSION = 1
+#: What would change if the labels that rows leave out came last, where nobody has said what leaving out means.
+Doubt: TypeAlias = Literal["winner", "order"] | None
+#: Of a description, a folder and a title.
+Writer: TypeAlias = Callable[["Description", Path, str | None], None]
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,8 @@ class LabelSummary:
     worth: Estimate | None = None
     #: Of its costs or scores, where the data has them.
     mean_value: float | None = None
+    #: The best and the worst rank that the data allow. All labels' intervals hold together 19 times in 20.
+    rank_interval: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True)
@@ -48,7 +55,7 @@ class Step:
     behind: str
     #: How often `ahead` wins between the two: counted if every row ranks all labels, and else by their worths.
     share: float
-    #: Corrected for the number of steps.
+    #: Corrected for the number of pairs of labels.
     p_value: float
     supported: bool
 
@@ -79,7 +86,75 @@ class Segment:
     mean_positions: Mapping[str, float]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
+class WeakLink:
+    """Two sets of labels that seldom meet. The first has the leader."""
+
+    first: tuple[str, ...]
+    second: tuple[str, ...]
+    comparisons: int
+
+
+@dataclass(frozen=True)
+class Term:
+    """How much a label's constant or a feature adds to the log odds of being preferred. None where nothing tells."""
+
+    name: str
+    estimate: float | None
+    error: float | None
+    #: The label or category that it is measured against. None for a number, which counts for each unit.
+    against: str | None
+    #: How far it varies between a row's options, as a standard deviation.
+    spread: float
+    #: Corrected for the number of features, or of labels.
+    p_value: float | None
+    #: The difference that sentences speak of: 1, unless options differ by thousands or by thousandths.
+    step: float = 1.0
+
+    @property
+    def is_clear(self) -> bool:
+        return self.p_value is not None and self.p_value <= RISK
+
+    def to_json(self, kind: str) -> dict[str, Any]:
+        return {kind: self.name, **{key: getattr(self, key) for key in ("estimate", "error", "against", "p_value")}}
+
+
+@dataclass(frozen=True)
+class Logit:
+    """The logit model without the row's features. For plain rankings, `labels` are Plackett–Luce log-worths."""
+
+    log_likelihood: float
+    converged: bool
+    errors_by: Literal["model", "row", "group"]
+    labels: tuple[Term, ...]
+    features: tuple[Term, ...]
+    #: Of the features' estimates.
+    covariance: tuple[tuple[float, ...], ...]
+    #: If so, the first side is the only feature.
+    has_sides: bool
+    problems: tuple[str, ...]
+
+    @property
+    def side_advantage(self) -> float | None:
+        """The first side's estimate, where it is more than chance."""
+        return self.features[-1].estimate if self.has_sides and self.features[-1].is_clear else None
+
+    @property
+    def strongest_first(self) -> list[Term]:
+        """The labels' own features: the clear ones first, and then by how far each moves the odds within a row."""
+        own = self.features[: len(self.features) - self.has_sides]
+        return sorted(own, key=lambda one: (not one.is_clear, -abs(one.estimate or 0) * one.spread))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            **{name: getattr(self, name) for name in ("log_likelihood", "converged", "errors_by")},
+            "labels": [one.to_json("label") for one in self.labels],
+            "features": [one.to_json("feature") for one in self.features],
+            "covariance": list(map(list, self.covariance)),
+        }
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Description:
     """What a data set's rankings say. `describe` makes one.
 
@@ -87,17 +162,23 @@ class Description:
     ----------
     conclusion : str
         The answer, in a sentence or two.
+    favourite : str or None
+        The label that is clearly ahead of every other, if there is one.
     consensus : tuple of str
-        The labels, best first. Any that no row ranks come last.
+        The labels, best first. Any that no row ranks come last. Options without names have no order.
     steps : tuple
         For neighbours in that order: `ahead`, `behind`, the `share` that agrees, and whether it is `supported`.
     labels : tuple
         In that order: `label`, and `mean_position`, `first_share` and `worth`, each with `value` and a 95% `interval`.
+        `rank_interval` has the best and the worst rank that the data allow.
     effects : tuple
         Strongest first: where the `condition` on the `feature` holds, the `label` gains `size` positions.
         The chance that any of them is false is at most 5%.
     segments : tuple
         Each has a `rule`, its `share` of the rows, and its own `consensus`. Empty if there are none.
+    logit : object or None
+        With `log_likelihood`, `labels` and `features`, each with `name`, `estimate` and `error`, and the features'
+        `covariance`.
     notes : tuple of str
         What to keep in mind with this data.
     rows, units : int
@@ -108,17 +189,29 @@ class Description:
     rows: int
     units: int
     weighted: bool
-    #: How many could be tested.
-    features: int
     extent: Extent
     values: Literal["costs", "scores"] | None
-    steps: tuple[Step, ...]
-    labels: tuple[LabelSummary, ...]
-    effects: tuple[Effect, ...]
-    segments: tuple[Segment, ...]
+    unlisted: str | None
+    logit: Logit | None
     notes: tuple[str, ...]
-    #: Reports lie in a higher layer, which hands this down.
-    writer: Callable[["Description", Path], None] = field(compare=False)
+    #: Reports and sentences are built on results, so these two are handed in.
+    writer: Writer = field(compare=False)
+    wording: Callable[["Description", Callable[[str], str]], str] = field(compare=False)
+    #: How many of the row's features could be tested.
+    features: int = 0
+    steps: tuple[Step, ...] = ()
+    labels: tuple[LabelSummary, ...] = ()
+    favourite: str | None = None
+    #: The labels that the leader is not clearly ahead of.
+    rivals: tuple[str, ...] = ()
+    #: Clear majorities that lead back to where they start.
+    circle: tuple[Step, ...] = ()
+    weak_link: WeakLink | None = None
+    doubt: Doubt = None
+    effects: tuple[Effect, ...] = ()
+    #: How many more are beyond chance, but too small to list.
+    slight_effects: int = 0
+    segments: tuple[Segment, ...] = ()
 
     @property
     def consensus(self) -> tuple[str, ...]:
@@ -126,7 +219,7 @@ class Description:
 
     @property
     def conclusion(self) -> str:
-        return conclusion_of(self, str)
+        return self.wording(self, str)
 
     def to_json(self) -> dict[str, Any]:
         """Give the description as `lrml describe --json` prints it.
@@ -134,59 +227,43 @@ class Description:
         Returns
         -------
         dict
-            With `consensus`, `steps`, `labels`, `effects` and `segments`. What is undefined is None.
+            With `favourite`, `consensus`, `labels`, `effects`, `logit` and more. What is undefined is None.
         """
-        facts = ("dataset", "conclusion", "rows", "units", "weighted", "features", "extent", "values")
+        facts = ("dataset", "conclusion", "rows", "units", "weighted", "features", "extent", "values", "unlisted")
         return {
             "format_version": FORMAT_VERSION,
             **{name: getattr(self, name) for name in facts},
             "worth_model": "bradley-terry",
+            "favourite": self.favourite,
             "consensus": list(self.consensus),
             "steps": [asdict(step) for step in self.steps],
             "labels": [_plain(summary) for summary in self.labels],
             "effects": [asdict(effect) | {"direction": effect.direction} for effect in self.effects],
             "segments": [asdict(segment) | {"consensus": list(segment.consensus)} for segment in self.segments],
+            "circle": [asdict(step) for step in self.circle],
+            "logit": self.logit and self.logit.to_json(),
             "notes": list(self.notes),
         }
 
-    def save(self, folder: str | os.PathLike[str]) -> None:
+    def save(self, folder: str | os.PathLike[str], title: str | None = None) -> None:
         """Write report.html, description.xlsx and description.json.
 
         Parameters
         ----------
         folder : str or path
             It is made if need be.
+        title : str, optional
+            Heads the page and the workbook.
 
         Returns
         -------
         None
         """
-        self.writer(self, Path(folder))
+        self.writer(self, Path(folder), title)
 
     def __repr__(self) -> str:
         counts = f"rows: {self.rows:,}, effects: {len(self.effects)}, segments: {len(self.segments)}"
         return printable(f"<Description of {self.dataset} ({counts}). {self.conclusion}>", keep="")
-
-
-def conclusion_of(found: Description, shown: Callable[[str], str]) -> str:
-    """`shown` can shorten the users' names."""
-    first, second = map(shown, found.consensus[:2])
-    if found.steps[0].supported:
-        lead = f"{first} comes first overall, clearly ahead of {second}."
-    else:
-        lead = f"There is no clear favourite: {first} leads, but the data cannot tell it from {second}."
-    if not found.effects:
-        return f"{lead} No feature clearly changes the rankings." if found.features else lead
-    effect = found.effects[0]
-    return f"{lead} Where {shown(effect.condition)}, {shown(effect.label)} stands {movement(effect)}."
-
-
-def movement(effect: Effect) -> str:
-    return f"{rounded_size(effect)} positions {effect.direction}"
-
-
-def rounded_size(effect: Effect) -> str:
-    return format(abs(effect.size), ".1f" if abs(effect.size) >= 0.095 else ".1g")
 
 
 def _plain(summary: LabelSummary) -> dict[str, Any]:
@@ -195,4 +272,7 @@ def _plain(summary: LabelSummary) -> dict[str, Any]:
         estimate = getattr(summary, name)
         plain[name] = estimate and estimate.value
         plain[f"{name}_interval"] = list(estimate.interval) if estimate and estimate.interval else None
-    return plain | {"mean_value": summary.mean_value}
+    return plain | {
+        "mean_value": summary.mean_value,
+        "rank_interval": summary.rank_interval and list(summary.rank_interval),
+    }

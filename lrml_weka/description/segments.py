@@ -12,7 +12,7 @@ import numpy as np
 
 from lrml_weka.description.conditions import Condition, narrowed
 from lrml_weka.description.contrasts import Contraster
-from lrml_weka.description.effects import Screening
+from lrml_weka.description.effects import LEAST_SHIFT, Screening
 from lrml_weka.description.inference import RISK
 from lrml_weka.description.overall import Overall
 from lrml_weka.description.placings import Placings
@@ -34,7 +34,8 @@ class _Part:
     def screening(self) -> Screening:
         if self.rows.all():
             return self.whole
-        return Screening(Overall(Placings.of(self.whole.data.take(self.rows), self.whole.overall.placings.last)))
+        placings = Placings.of(self.whole.data.take(self.rows), self.whole.overall.placings.last)
+        return Screening(Overall(placings, self.whole.overall.is_sided))
 
     @property
     def overall(self) -> Overall:
@@ -42,19 +43,21 @@ class _Part:
 
     @cached_property
     def share(self) -> float:
-        return float(self.whole.overall.placings.row_weight[self.rows].sum() / len(self.rows))
+        return float(self.whole.overall.placings.row_weight[self.rows].sum() / self.whole.overall.placings.rows)
 
     @cached_property
     def division(self) -> tuple[float, Condition] | None:
         """The condition that accounts for most of the labels' positions, and how much that is."""
         offers = []
-        x, weights = self.screening.data.x, self.whole.overall.placings.row_weight[self.rows] / len(self.rows)
+        x, whole = self.screening.data.x, self.whole.overall.placings
+        weights = whole.row_weight[self.rows] / whole.rows
         for mover in self.screening.movers:
             # The parts share the risk of one false division between them.
-            moved = mover.p_values <= RISK * self.rows.mean()
+            moved = mover.p_values <= RISK * self.overall.placings.rows / whole.rows
             gains = self.share * (mover.contrasts.strength[moved] ** 2).sum(axis=0)
             # The effect may lie in a set too small for a segment, so the one that is chosen must show it itself.
-            for at in np.flatnonzero((np.abs(mover.contrasts.z[moved]) > _CLEAR_Z).any(axis=0)):
+            shows = (np.abs(mover.contrasts.z) > _CLEAR_Z) & (np.abs(mover.contrasts.size) >= LEAST_SHIFT)
+            for at in np.flatnonzero(shows[moved].any(axis=0)):
                 condition = mover.conditions[at]
                 inside = weights[condition.holds(x[:, condition.column])].sum()
                 if round(min(inside, self.share - inside), 9) >= SMALLEST_SHARE:
@@ -82,7 +85,7 @@ class _Part:
         rules = [" and ".join(map(str, rule)) for rule in in_order]
         order, names = self.overall.order, self.whole.data.labels
         positions = {names[at]: float(self.overall.positions[at, 0]) for at in order}
-        return Segment("; or ".join(rules), int(self.rows.sum()), self.share, tuple(positions), positions)
+        return Segment("; or ".join(rules), self.overall.placings.rows, self.share, tuple(positions), positions)
 
 
 def segments_of(whole: Screening) -> tuple[Segment, ...]:

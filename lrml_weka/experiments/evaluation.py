@@ -6,22 +6,29 @@ from dataclasses import replace
 
 import numpy as np
 
-from lrml_weka.data.dataset import Dataset, with_features
+from lrml_weka.data.dataset import Dataset, with_features, written_out
+from lrml_weka.data.matching.datasets import aligned_truth, aligned_x
 from lrml_weka.data.repeats import repeats_warning
 from lrml_weka.data.schema import Numeric
-from lrml_weka.errors import LrmlWarning
+from lrml_weka.data.truth import Truth
+from lrml_weka.errors import InputError, LrmlWarning
 from lrml_weka.experiments.diagnostics import Diagnostics
+from lrml_weka.experiments.guarantee_check import guarantee_holds
 from lrml_weka.experiments.measurement import Measurement
 from lrml_weka.experiments.results import Evaluation, Fold, Importance, environment
 from lrml_weka.experiments.runner import Runner
 from lrml_weka.experiments.runs import Run
 from lrml_weka.experiments.significance import resampled_t_p
+from lrml_weka.experiments.splits import Splits
 from lrml_weka.experiments.validation import Validation
 from lrml_weka.measures.coverage import fixed_list_length
-from lrml_weka.measures.scores import average, mean
+from lrml_weka.measures.scores import Scores, average, joined, mean, scores_of
+from lrml_weka.orders.degradations import DEGRADATIONS
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.baselines.consensus import ConsensusRanker
 from lrml_weka.rankers.guarantees.statements import RowGuarantee
+from lrml_weka.rankers.shared.fold_result import FoldResult, predicted_by
+from lrml_weka.rankers.shared.novelty import warn_of_novelty
 from lrml_weka.rankers.shared.preparation import weighed
 
 
@@ -31,7 +38,36 @@ def evaluate(
     """With the best fixed order beside it. A curve costs no further training."""
     runs = [replace(run, with_shuffled_features=importance) for run in validation.runs(data, ranker)]
     give_advice(runs[:1])
-    repeats = runner.measure(runs, curves=curve, keep_rows=True)
+    return _beside_the_fixed_order(runner.measure(runs, curves=curve, keep_rows=True), runner)
+
+
+def evaluate_model(
+    ranker: Ranker, data: Dataset, name: str, curve: bool = False, importance: bool = False
+) -> Evaluation:
+    """Score a fitted ranker on new rows. The fixed order beside it is the best one for these very rows."""
+    if ranker.schema_.nameless_options and len(data.labels) > len(ranker.labels_):
+        ranker = ranker._for_more_options(ranker.schema_.with_options(len(data.labels)))
+    data = written_out(
+        replace(
+            data, schema=ranker.schema_, x=aligned_x(data, ranker.schema_), truth=aligned_truth(data, ranker.schema_)
+        )
+    )
+    if not data.truth.ordered.any():
+        raise InputError(f"{data.name} has no row that prefers one label to another")
+    rows = np.arange(len(data))
+    run = Run(
+        data, ranker, dict.fromkeys(DEGRADATIONS), 1, with_shuffled_features=importance, splits=Splits(((rows, rows),))
+    )
+    measurement = Measurement(run, tuple(ranker._curve_thresholds() if curve else ()), keeps_rows=True)
+    predicted = predicted_by(ranker, run.rows_to_predict(0))
+    measurement.add(0, FoldResult(predicted, ranker._library_versions(), ranker._reported_details()))
+    warn_of_novelty(ranker, data.x, data.name)
+    return replace(_beside_the_fixed_order([measurement], Runner()), model=name)
+
+
+def _beside_the_fixed_order(repeats: Sequence[Measurement], runner: Runner) -> Evaluation:
+    runs = [repeat.run for repeat in repeats]
+    ranker = runs[0].ranker
     baseline = ConsensusRanker(decoder="ties" if ranker._decodes_ties() else "pairwise", protocol=ranker.protocol)
     # Quicker here than through a store or a cluster.
     fixed = Runner().measure([_without_features(run, baseline) for run in runs]) if _every_fold_can_learn(runs) else []
@@ -39,9 +75,9 @@ def evaluate(
     return replace(
         result,
         consensus=average(fold for repeat in fixed for fold in repeat.folds) if fixed else None,
-        consensus_p=_p_value(repeats, fixed, result.main_measure),
-        pairs=Diagnostics.total(repeat.diagnostics for repeat in repeats).pairs(data.labels),
-        importance=_importance(repeats, result.main_measure) if importance else None,
+        consensus_p=_p_value(repeats, fixed, result),
+        pairs=Diagnostics.total(repeat.diagnostics for repeat in repeats).pairs(runs[0].data.labels),
+        importance=_importance(repeats, result.main_measure) if runs[0].with_shuffled_features else None,
         environment=environment(repeats),
     )
 
@@ -70,7 +106,9 @@ def summary(repeats: Sequence[Measurement], name: str, runner: Runner) -> Evalua
         run.tested.truth.values,
     )
     scores, guarantee = average(fold.scores for fold in folds), RowGuarantee.among(folds[0].details)
-    covered = scores.values.get("coverage")
+    over_rows, truth = _over_rows(folds), run.tested.truth
+    covered = over_rows.values.get("coverage")
+    full_order = average(one for repeat in repeats for _, one in sorted(repeat.full_order_by_fold.items()))
     return Evaluation(
         dataset=run.data.name,
         ranker=name,
@@ -86,14 +124,42 @@ def summary(repeats: Sequence[Measurement], name: str, runner: Runner) -> Evalua
         regret_of_best=[mean([one for one in by_fold if one is not None]) for by_fold in zip(*regrets, strict=True)]
         or None,
         values=("scores" if values.are_scores else "costs") if values else None,
+        over_rows=over_rows,
+        full_order=None if run.ranker._without_guarantee() is run.ranker else full_order,
+        guarantee_holds=guarantee_holds(folds, getattr(run.ranker, "max_error", None)),
+        cautions=[run.splits.leak] if run.splits and run.splits.leak else [],
+        unlisted=truth.unlisted,
+        leaving_out=float(truth.leaves_out.mean()),
+        is_judged_by_value=_is_judged_by_value(truth) and scores.get("gap_closed") is not None,
         stored=not run.why_not_stored if runner.store else None,
     )
 
 
-def _p_value(repeats: Sequence[Measurement], fixed: Sequence[Measurement], measure: str) -> float | None:
+def _over_rows(folds: Sequence[Fold]) -> Scores:
+    batches = [one for fold in folds for one in fold.tested]
+    weights, rows = batches[0].data.weights, np.concatenate([one.rows for one in batches])
+    return scores_of(joined([one.tallies for one in batches]), None if weights is None else weights[rows])
+
+
+def _is_judged_by_value(truth: Truth) -> bool:
+    """Not where the values only mark a choice, nor where they depend on what a gap means."""
+    if truth.values is None or truth.values.mark_one_choice:
+        return False
+    return truth.unlisted is not None or not truth.leaves_out.any()
+
+
+def _p_value(repeats: Sequence[Measurement], fixed: Sequence[Measurement], result: Evaluation) -> float | None:
     if not fixed or (folds := repeats[0].run.folds) < 2:
         return None
-    own, other = ([fold[measure] or 0 for repeat in side for fold in repeat.folds] for side in (repeats, fixed))
+    if result.is_judged_by_value:
+        own, other = (
+            [fold.scores[name] or 0 for fold in result.folds] for name in ("chosen_value", "best_single_value")
+        )
+        return resampled_t_p(np.subtract(own, other) / (np.abs([*own, *other]).max() or 1), folds)
+    own, other = (
+        [repeat.full_order_by_fold[fold][result.main_measure] or 0 for repeat in side for fold in range(folds)]
+        for side in (repeats, fixed)
+    )
     return resampled_t_p(np.subtract(own, other), folds)
 
 

@@ -57,6 +57,10 @@ class Evaluation:
         The scores of the best fixed order on the same folds.
     curve : dict or None
         The scores at each threshold.
+    conclusion : str
+        What it comes to, in the sentences that the command starts with.
+    guarantee_holds : bool or None
+        False if the test rows break the ranker's guarantee beyond chance, and None without a guarantee.
     regret_of_best : list or None
         Where the data hold costs or scores: the regret when the first 1, 2, ... labels are tried.
     """
@@ -76,7 +80,7 @@ class Evaluation:
     pairs: Sequence[PairRecord] | None = None
     importance: Sequence[Importance] | None = None
     environment: Json | None = None
-    #: The p-value of the main measure's difference from the fixed order's, if there are several folds.
+    #: The p-value of the difference from the fixed order that `beats_consensus` rests on, if there are several folds.
     consensus_p: float | None = None
     #: "costs" or "scores", where the data hold them.
     values: str | None = None
@@ -87,6 +91,22 @@ class Evaluation:
     stored: bool | None = field(default=None, compare=False)
     #: Writes the report. It is handed in, since reports are built on results.
     writer: Writer = field(default=None, compare=False)
+
+    #: The measures with all tested rows counting alike, whatever the size of their folds.
+    over_rows: Scores | None = None
+    #: Under a guarantee: the scores of the order before any pair is held back.
+    full_order: Scores | None = None
+    guarantee_holds: bool | None = None
+    #: The model file that was tested, with no training.
+    model: str | None = None
+    #: What keeps the scores from being taken at their word, gravest first.
+    cautions: Sequence[str] = ()
+    unlisted: str | None = None
+    #: The share of the tested rows that leave labels out.
+    leaving_out: float = 0.0
+    #: Whether the first label's value, rather than the order, is what counts.
+    is_judged_by_value: bool = False
+    conclusion: str | None = None
 
     def deviation(self, measure: str) -> float | None:
         """The standard deviation over folds.
@@ -107,7 +127,10 @@ class Evaluation:
     def beats_consensus(self) -> bool | None:
         if self.consensus is None:
             return None
-        return round((self.scores[self.main_measure] or 0) - (self.consensus[self.main_measure] or 0), 10) > 0
+        if self.is_judged_by_value:
+            return round(self.scores["gap_closed"] or 0, 10) > 0
+        own = self.full_order or self.scores
+        return round((own[self.main_measure] or 0) - (self.consensus[self.main_measure] or 0), 10) > 0
 
     def to_json(self) -> Json:
         """What `--json` prints.
@@ -125,6 +148,10 @@ class Evaluation:
             "values": self.values,
             "regret_of_best": self.regret_of_best,
             "fixed_list_length": self.fixed_list_length,
+            "over_rows": self.over_rows and self.over_rows.as_dict(),
+            "full_order": self.full_order and self.full_order.as_dict(),
+            "model": self.model,
+            "unlisted": self.unlisted,
             "stored": False if self.stored is False else None,
             "environment": self.environment,
         }
@@ -135,6 +162,8 @@ class Evaluation:
             "folds": [fold.to_json() for fold in self.folds],
             "calibration": list(map(asdict, self.calibration)),
             **{name: value for name, value in optional.items() if value is not None},
+            **({"conclusion": self.conclusion} if self.conclusion else {}),
+            "guarantee_holds": self.guarantee_holds,
         }
 
     def to_frame(self) -> Any:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lrml_weka.data import by_row
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.dataset import COPY, COUNTED_ROW, Dataset, written_out
 from lrml_weka.data.matching.datasets import aligned
 from lrml_weka.errors import InputError, warn
 from lrml_weka.orders.types import Ints
@@ -20,6 +20,8 @@ class Splits:
     rows: tuple[tuple[Ints, Ints], ...]
     #: Where the test rows are, if not in the data that is learnt from.
     test: Dataset | None = None
+    #: Why the scores flatter, if cases are on both sides.
+    leak: str = ""
 
     @cached_property
     def key(self) -> str:
@@ -27,12 +29,27 @@ class Splits:
 
 
 def against(data: Dataset, test: Dataset) -> Splits:
-    test = aligned(test, data)
-    if data.ids and test.ids and list(data.ids) == list(test.ids):
-        shared = {*zip(*data.ids.values(), strict=True)} & {*zip(*test.ids.values(), strict=True)}
-        if count := sum(map(any, shared)):
-            warn(f"{count:,} IDs of {test.name} are in {data.name} too; if they are the same cases, the scores flatter")
-    return Splits(((np.arange(len(data)), np.arange(len(test))),), test)
+    test = written_out(aligned(test, data))
+    return Splits(((np.arange(len(data)), np.arange(len(test))),), test, _warned(_shared_cases(data, test)))
+
+
+def _shared_cases(data: Dataset, test: Dataset) -> str:
+    if data.groups is not None and test.groups is not None and data.group_names and test.group_names:
+        trained, tested = ({one.group_names[at] for at in np.unique(one.groups)} for one in (data, test))  # type: ignore[arg-type]
+        if count := len(trained & tested):
+            shared = f"{count:,} of the {len(tested):,} groups of {test.name} are in {data.name} too"
+            return f"{shared}, so the scores flatter: new groups may do far worse"
+    names = [name for name in data.ids or () if name in (test.ids or ()) and name not in (COUNTED_ROW, COPY)]
+    trained_ids, tested_ids = ({*zip(*((one.ids or {})[name] for name in names), strict=True)} for one in (data, test))
+    if count := sum(map(any, trained_ids & tested_ids)):
+        return f"{count:,} IDs of {test.name} are in {data.name} too; if they are the same cases, the scores flatter"
+    return ""
+
+
+def _warned(leak: str) -> str:
+    if leak:
+        warn(leak)
+    return leak
 
 
 def own_folds(data: Dataset) -> Splits:
@@ -65,11 +82,12 @@ def _checked(data: Dataset, pairs: Iterable[Any]) -> Splits:
     rows = tuple(_fold(data, pair, at) for at, pair in enumerate(pairs))
     if not rows:
         raise InputError("folds holds no pair of training and test rows")
+    leak = ""
     if any(np.isin(test, train).any() for train, test in rows):
-        warn(f"a fold of {data.name} tests rows that it also trains on, so the scores flatter")
+        leak = f"a fold of {data.name} tests rows that it also trains on, so the scores flatter"
     elif data.units is not None and any(np.isin(data.units[test], data.units[train]).any() for train, test in rows):
-        warn(f"the folds put rows of one ID or group of {data.name} on both sides, so the scores may flatter")
-    return Splits(rows)
+        leak = f"the folds put rows of one ID or group of {data.name} on both sides, so the scores may flatter"
+    return Splits(rows, leak=_warned(leak))
 
 
 def _fold(data: Dataset, pair: Any, at: int) -> tuple[Ints, Ints]:

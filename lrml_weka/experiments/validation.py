@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any
 
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.dataset import Dataset, written_out
 from lrml_weka.errors import InputError, warn
 from lrml_weka.experiments import splits
 from lrml_weka.experiments.runs import Run, top_count
@@ -29,7 +29,7 @@ class Validation:
     #: From the training data to the rows that are tested instead of folds.
     test: Callable[[Dataset], Dataset] | None = None
     #: So that all rankers get the same rows, even from a splitter that shuffles anew.
-    _splits: dict[Dataset, Splits | None] = field(default_factory=dict, compare=False)
+    _splits: dict[Dataset, tuple[Dataset, Splits | None]] = field(default_factory=dict, compare=False)
 
     def runs(self, data: Dataset, ranker: Ranker) -> list[Run]:
         checks.whole_number("the number of repeats", self.repeats, high=1000)
@@ -40,8 +40,15 @@ class Validation:
             )
         degraded = {"top": top_count(self.top, len(data.labels)), "missing": self.missing}
         if data not in self._splits:
-            self._splits[data] = self._chosen_splits(data)
-        given = self._splits[data]
+            if data.counts is not None and not (
+                isinstance(self.folds, Integral | str | None) or hasattr(self.folds, "split")
+            ):
+                raise InputError(
+                    "counted rows are written out, so folds cannot be lists of rows: give a column of folds"
+                )
+            # The rows that a count stands for fall into folds one by one.
+            self._splits[data] = (rows := written_out(data)), self._chosen_splits(rows)
+        data, given = self._splits[data]
         count = len(given.rows) if given else DEFAULT_FOLDS if self.folds is None else self.folds
         return [Run(data, ranker, degraded, count, self.seed + repeat, splits=given) for repeat in range(self.repeats)]
 

@@ -91,6 +91,14 @@ class Fit:
     def features(self) -> list[Coefficient]:
         return list(map(self._coefficient, self._feature_contrasts))
 
+    def feature_covariance(self) -> Floats:
+        """Return the covariances of the estimates of `features`."""
+        identity = np.eye(self.design.size)
+        slopes = np.reshape(
+            [one.of(identity) / (one.scale or 1) for one in self._feature_contrasts], (-1, len(identity))
+        )
+        return np.asarray(slopes @ self.covariance @ slopes.T)
+
     def problems(self) -> list[str]:
         """Return a sentence for each reason why some estimate cannot be trusted."""
         found = [] if self.converged else ["The logit model did not converge, so its estimates cannot be trusted."]

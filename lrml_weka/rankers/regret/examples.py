@@ -5,12 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.truth import Truth
 from lrml_weka.orders.types import Floats, Ints
+from lrml_weka.rankers.shared.scaling import Encoder
 
 #: The costs, the logarithms of the regrets, and the ranks.
 VIEWS = 3
 _PARTS, _MAX_HELD_OUT = 5, 5000
+#: Two nominal values then lie as far apart as the ends of a numeric feature.
+_FLAG = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,17 @@ class Examples:
     part_of: Ints
     #: For each part, the rows on which the predictions of those who did not see it are judged.
     held_out: list[Ints]
+
+
+def encoded(encoder: Encoder, x: Floats) -> NDArray[np.float32]:
+    inputs = encoder.encode(x)
+    return np.hstack([inputs.ranked, _FLAG * inputs.flags], dtype=np.float32)
+
+
+def relative_weights(data: Dataset) -> Floats:
+    """Return the rows' weights with a mean of 1."""
+    weights = np.ones(len(data)) if data.weights is None else data.weights / data.weights.max()
+    return np.asarray(weights / weights.mean())
 
 
 def split(units: Ints, random: np.random.Generator) -> tuple[Ints, list[Ints]]:

@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn.tree import ExtraTreeRegressor
 
 from lrml_weka.orders.types import Floats, Ints
-from lrml_weka.rankers.regret.examples import VIEWS, Examples, centred
+from lrml_weka.rankers.regret.examples import Examples, centred
 from lrml_weka.rankers.shared.threads import side_by_side
 from lrml_weka.rankers.shared.trees import leaves_reached
 
@@ -36,10 +36,23 @@ class Forest:
     targets: Floats
 
     @classmethod
-    def fit(cls, examples: Examples, random: np.random.Generator, threads: int) -> tuple[Self, Floats]:
-        """Also its predictions on the held-out rows: each tree leaves one part out, in turn."""
+    def fit(
+        cls,
+        examples: Examples,
+        guide: Floats,
+        random: np.random.Generator,
+        threads: int,
+        tried: int | None = None,
+        leaf: int = 1,
+    ) -> tuple[Self, Floats]:
+        """Return a forest whose splits suit `guide`, and its predictions on the held-out rows.
+
+        Each tree leaves one part out, in turn. A split tries `tried` columns, and a leaf has `leaf` rows at least.
+        """
         x, parts = examples.x, len(examples.held_out)
-        guide, tried = _guide(examples), min(math.ceil(x.shape[1] / 3), 20 + math.isqrt(x.shape[1]))
+        tried = tried or min(math.ceil(x.shape[1] / 3), 20 + math.isqrt(x.shape[1]))
+        # Sums of these are exact, so a node of equal rows is seen to be pure.
+        guide = np.ascontiguousarray(np.round(guide * 1024))
 
         def grow(task: tuple[int, int]) -> tuple[Any, ...]:
             at, seed = task
@@ -48,7 +61,7 @@ class Forest:
             own, weights = np.asfortranarray(x[rows]), examples.weights[rows]
             # A row of little weight gets no leaf of its own, in which it would have all the say.
             learner = ExtraTreeRegressor(
-                max_features=tried, min_weight_fraction_leaf=0.5 / len(rows), random_state=seed
+                max_features=tried, min_samples_leaf=leaf, min_weight_fraction_leaf=0.5 / len(rows), random_state=seed
             )
             tree = learner.fit(own, guide[rows], sample_weight=weights, check_input=False).tree_
             leaves = tree.apply(own)
@@ -56,6 +69,7 @@ class Forest:
             return tree.feature.astype(np.int32), tree.threshold.copy(), tree.children_right.copy(), sizes, members
 
         count = int(np.clip(_ROWS_IN_ALL_TREES // len(x), _FEWEST_TREES, _MOST_TREES))
+        count = count if leaf == 1 else _FEWEST_TREES  # Large leaves vary little from tree to tree.
         trees = side_by_side(grow, enumerate(random.integers(2**31, size=count).tolist()), threads)
         columns, thresholds, rights, sizes, members = map(np.concatenate, zip(*trees, strict=True))
         nodes = [len(tree[0]) for tree in trees]
@@ -109,11 +123,10 @@ class Forest:
         return np.asarray(held @ self.targets / held.sum(axis=1)[:, None])
 
 
-def _guide(examples: Examples) -> Floats:
-    """What splits are chosen for: the leading principal components of how a row's labels differ."""
+def main_differences(examples: Examples, labels: int) -> Floats:
+    """Return a guide for splits: the leading principal components of how a row's labels differ."""
     rows = len(examples.targets)
-    differences = centred(examples.targets.reshape(rows, VIEWS, -1)).reshape(rows, -1)
+    differences = centred(examples.targets.reshape(rows, -1, labels)).reshape(rows, -1)
     differences -= np.average(differences, axis=0, weights=examples.weights)
     axes = np.linalg.eigh((differences.T * examples.weights) @ differences)[1][:, -_COMPONENTS:]
-    # Sums of these are exact, so a node of equal rows is seen to be pure.
-    return np.ascontiguousarray(np.round(differences @ axes * 1024))
+    return np.asarray(differences @ axes)

@@ -6,11 +6,14 @@ weight for each prediction and then an offset.
 
 import numpy as np
 from scipy import optimize
+from scipy.special import expit
 
-from lrml_weka.orders.listed import ListedPairs
+from lrml_weka.data.truth import Truth
+from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
 
 _LEAST_SHARPNESS, _MOST_SHARPNESS = 0.01, 30.0
+_MAX_CALIBRATING_PAIRS = 500_000
 
 
 def follow(recipe: Floats, predictions: Floats) -> Floats:
@@ -50,9 +53,22 @@ def log_odds(leads: Floats, calibration: Floats) -> Floats:
     return np.asarray(sharpness * np.arcsinh(leads / usual_lead))
 
 
-def calibrate(scores: Floats, pairs: ListedPairs, weights: Floats) -> Floats:
+def bits_of(scores: Floats, calibration: Floats) -> PairBits:
+    """Return the total order in which the least score is best."""
+    first, second = np.triu_indices(scores.shape[1], k=1)
+    odds = log_odds(scores[:, second] - scores[:, first], calibration)
+    # Of two equal labels the first leads, by a hair.
+    odds = np.where(odds < 0, np.minimum(odds, -1e-9), np.maximum(odds, 1e-9))
+    both = np.stack([odds, -odds], axis=2).reshape(len(scores), 2 * len(first))
+    return PairBits(both > 0, expit(both))
+
+
+def calibrate(scores: Floats, truth: Truth, weights: Floats) -> Floats:
     """The usual lead, and the sharpness with the least log loss. It is positive, so the odds agree with the order."""
-    rows, ahead, behind = (part[~pairs.tied] for part in (pairs.row, pairs.ahead, pairs.behind))
+    few = np.arange(0, len(truth), 1 + (truth.ordered + truth.tied).sum() // _MAX_CALIBRATING_PAIRS)
+    scores, pairs, weights = scores[few], truth.take(few).listed, weights[few]
+    kept = ~pairs.tied & ~np.isnan(scores[pairs.row, pairs.ahead] + scores[pairs.row, pairs.behind])
+    rows, ahead, behind = (part[kept] for part in (pairs.row, pairs.ahead, pairs.behind))
     leads, each = scores[rows, behind] - scores[rows, ahead], weights[rows]
     if not leads.any():
         return np.ones(2)

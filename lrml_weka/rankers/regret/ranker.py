@@ -1,5 +1,6 @@
 """The ranker that learns from costs or scores."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,13 +8,16 @@ from joblib import effective_n_jobs
 
 from lrml_weka.data import frames
 from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.matching.new_rows import NewRows
 from lrml_weka.data.truth import Truth
 from lrml_weka.data.views import VALUES_LEFT_OUT
 from lrml_weka.errors import InputError, warn
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
 from lrml_weka.rankers.base import Parts, Ranker
+from lrml_weka.rankers.regret.cells import CellModel, gaps_fall_at_random
 from lrml_weka.rankers.regret.model import Selector
+from lrml_weka.rankers.regret.parts import from_parts, parts_of
 from lrml_weka.rankers.shared import checks
 
 
@@ -22,8 +26,8 @@ class RegretRanker(Ranker):
 
     It has nothing to tune. Extra trees and a kernel regression each predict the values, the logarithms of the regrets
     and the ranks, and the labels are ordered by the sum. If expected values alone choose clearly better on held-out
-    rows, they give the order instead. A label without a value counts as its row's worst. Where the data hold no
-    values, positions stand in for costs.
+    rows, they give the order instead. A label without a value counts as its row's worst, unless the data say that it
+    was absent or unknown. Where the data hold no values, positions stand in for costs.
 
     The bits are a total order. A bit's confidence is the probability that its label is ahead if the two do not tie,
     but never under a half for the label that is put ahead.
@@ -50,6 +54,11 @@ class RegretRanker(Ranker):
     """
 
     uses = ("weights",)
+    selector_: Selector | None
+    #: For a table with gaps. Earlier pickles lack these two.
+    cells_: CellModel | None = None
+    #: The least and the greatest training value. None where positions stood in for values.
+    range_: Floats | None = None
 
     def __init__(
         self,
@@ -79,12 +88,10 @@ class RegretRanker(Ranker):
         Returns
         -------
         ndarray of shape (rows, m)
-            Expected values in the data's units, or positions if it had none. NaN for a label that no row ranked.
+            Expected values in the data's units, within the range of the training values; or positions if it had none.
+            NaN for a label that no row ranked, or that is not on offer.
         """
-        rows, how = self._new_rows(X).x, self.preparation_
-        expected = self.selector_.values(how.rows(rows), effective_n_jobs(self.n_jobs))
-        expected[:, list(how.unranked)] = np.nan
-        return expected
+        return self._offered_values(self._new_rows(X))
 
     def check_settings(self, labels: int) -> None:
         if self.values not in ("costs", "scores"):
@@ -93,13 +100,34 @@ class RegretRanker(Ranker):
         checks.threads(self.n_jobs)
 
     def learn(self, data: Dataset) -> None:
-        self.selector_ = Selector.fit(data, int(self.seed), effective_n_jobs(self.n_jobs))
+        seed, threads, values = int(self.seed), effective_n_jobs(self.n_jobs), data.truth.values
+        self.selector_ = self.cells_ = self.range_ = None
+        if values and not np.isnan(values.numbers).all():
+            self.range_ = np.array([np.nanmin(values.numbers), np.nanmax(values.numbers)])
+            if values.unlisted != "last" and np.isnan(values.numbers[values.offers_choice]).any():
+                self.cells_ = CellModel.fit(data, values, seed, threads)
+                # If gaps fall at random, counting them as the worst changes no label's standing, and only adds noise.
+                if values.skips_gaps or gaps_fall_at_random(data, values, seed, threads):
+                    return
+        self.selector_ = Selector.fit(data, seed, threads)
 
     def predict_bits(self, x: Floats) -> PairBits:
-        return self.selector_.bits(x, effective_n_jobs(self.n_jobs))
+        predicted, values = self._order_and_values(x)
+        return predicted if self.range_ is None else replace(predicted, values=values)
 
     def details(self) -> dict[str, Any]:
-        return {"orders_by": "values and ranks" if self.selector_.trusts_ranks else "expected values"}
+        trusts_ranks = self.selector_ and self.selector_.trusts_ranks
+        return {"orders_by": "values and ranks" if trusts_ranks else "expected values"}
+
+    def _order_and_values(self, x: Floats) -> tuple[PairBits, Floats]:
+        """Where there are both models, the selector gives the order, and the cells' model the values."""
+        found = [model.predict(x, effective_n_jobs(self.n_jobs)) for model in (self.selector_, self.cells_) if model]
+        return found[0][0], found[-1][1] if self.range_ is None else found[-1][1].clip(*self.range_)
+
+    def _offered_values(self, new: NewRows) -> Floats:
+        expected = self._order_and_values(self.preparation_.rows(new.x))[1]
+        expected[:, list(self.preparation_.unranked)] = np.nan
+        return expected if new.offered is None else np.where(new.offered, expected, np.nan)
 
     def _truth_from_y(self, y: Any) -> Truth:
         """Relations, and the positions that `load_dataset` gives in place of values, are read as by any ranker."""
@@ -119,7 +147,15 @@ class RegretRanker(Ranker):
         return 0.4 + min(len(data), 2000) * 2e-3 + len(data) * (3e-4 + 4e-6 * len(data.features))
 
     def _export_parts(self) -> Parts:
-        return self.selector_.parts()
+        cells = {f"cells/{name}": part for name, part in parts_of(self.cells_).items()} if self.cells_ else {}
+        ends = {} if self.range_ is None else {"range": self.range_}
+        return {**(parts_of(self.selector_) if self.selector_ else {}), **cells, **ends}
 
     def _restore_parts(self, parts: Parts) -> None:
-        self.selector_ = Selector.from_parts(parts, len(self.features_), len(self.labels_))
+        cells = {name.removeprefix("cells/"): part for name, part in parts.items() if name.startswith("cells/")}
+        self.cells_ = from_parts(CellModel, cells) if cells else None
+        self.selector_ = from_parts(Selector, parts) if "choosing" in parts or not cells else None
+        self.range_ = checks.array(parts["range"], 2) if "range" in parts else None
+        models = (model for model in (self.selector_, self.cells_) if model)
+        if not all(model.is_sound(len(self.features_), len(self.labels_)) for model in models):
+            raise ValueError("its arrays do not fit together")

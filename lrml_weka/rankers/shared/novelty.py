@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.schema import Numeric, Rows, Schema, Text
 from lrml_weka.data.tables.spelling import listed
+from lrml_weka.errors import warn
 from lrml_weka.orders.types import Bools, Floats, Ints
 from lrml_weka.rankers.shared.text import HASHES, terms_in
 
@@ -67,6 +69,13 @@ class Familiar:
         is_new, most = np.ones(HASHES, np.float32), (1 + self.usually_unknown[at]) / 2
         is_new[self.words] = 0
         return np.concatenate([part @ is_new > most * part.sum(axis=1).A1 for part in terms_in(_some(cells))])
+
+
+def warn_of_novelty(ranker: Any, x: Rows, source: str) -> None:
+    """A model of an earlier format does not know what it has seen."""
+    if familiar := getattr(ranker, "familiar_", None):
+        for remark in familiar.remarks(ranker.schema_, x):
+            warn(f"{source}: {remark}")
 
 
 def _some(texts: Rows) -> Rows:

@@ -3,7 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from lrml_weka.description.results import Description, conclusion_of
+from lrml_weka.description.results import Description
+from lrml_weka.description.sentences import conclusion_of
 from lrml_weka.report import pages
 from lrml_weka.report.description import pictures as pictures
 from lrml_weka.report.description import sheets as sheets
@@ -12,18 +13,23 @@ from lrml_weka.report.description.workbook import write_workbook
 _MOST_LISTED_EFFECTS = 20
 
 
-def write_description(found: Description, folder: Path) -> None:
+def write_description(found: Description, folder: Path, title: str | None) -> None:
+    terms = found.logit.strongest_first if found.logit else []
     pages.write_json(folder / sheets.JSON, found.to_json())
-    write_workbook(found, folder / sheets.WORKBOOK)
+    write_workbook(found, folder / sheets.WORKBOOK, title)
     pages.write_page(
         folder,
         "description.html",
         found=found,
         words=sheets,
+        heading=sheets.title_of(found, title),
+        features=sheets.feature_sheet(found, terms, sheets.whole) if terms else None,
+        feature_picture=pictures.feature_picture(terms),
+        constants=sheets.constant_sheet(found),
         conclusion=conclusion_of(found, partial(sheets.shortened, width=100)),
         labels=sheets.label_sheet(found, found.labels, sheets.whole),
         steps=sheets.step_sheet(found),
-        label_pictures=[pictures.position_picture(found), pictures.first_picture(found)],
+        label_pictures=[pictures.position_picture(found), pictures.first_picture(found)] if found.labels else [],
         pictured_labels=pictures.MOST_LABELS,
         effects=found.effects[:_MOST_LISTED_EFFECTS],
         effect_picture=pictures.effect_picture(found) if found.effects else None,

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from lrml_weka.description.results import Description, Estimate, Segment, rounded_size
+from lrml_weka.description.results import Description, Estimate, Segment, Term
+from lrml_weka.description.sentences import rounded_size
 from lrml_weka.report.description.sheets import first_heading, shortened
 from lrml_weka.report.figures import Picture, drawing, picture_of
 
@@ -47,6 +49,27 @@ def effect_picture(found: Description) -> Picture:
         furthest = 1.6 * max(map(abs, sizes))
         axes.set_xlim(-furthest, furthest)
         return picture_of(figure, "The strongest effects, in positions")
+
+
+def feature_picture(terms: Sequence[Term]) -> Picture | None:
+    """A number counts for a typical difference between two options, so that features can be set side by side."""
+    if not (shown := [one for one in terms if one.estimate is not None][:MOST_LABELS]):
+        return None
+    sizes, halves = np.array([(one.estimate, 1.96 * (one.error or 0)) for one in shown]).T * [
+        2 * one.spread for one in shown
+    ]
+    with drawing(_WIDTH, 0.2 + _ROW_HEIGHT * len(shown)) as figure:
+        axes = _named_rows(figure.subplots(), [one.name for one in shown], "Less (−) or more (+) often preferred")
+        colours = [
+            (_BLUE if size > 0 else _ORANGE) if one.is_clear else _GREY for one, size in zip(shown, sizes, strict=True)
+        ]
+        axes.barh(
+            range(len(shown)), sizes, 0.55, color=colours, xerr=halves, error_kw={"elinewidth": 1, "ecolor": _INK}
+        )
+        axes.axvline(0, color=_INK, linewidth=0.8)
+        return picture_of(
+            figure, "What a typical difference in each feature adds to the log odds, with its 95% interval"
+        )
 
 
 def segment_picture(found: Description, segment: Segment) -> Picture:

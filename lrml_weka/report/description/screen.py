@@ -8,32 +8,50 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from lrml_weka.description.results import Description, conclusion_of
+from lrml_weka.description.results import Description
+from lrml_weka.description.sentences import conclusion_of
 from lrml_weka.report.description import sheets as sheets
 from lrml_weka.report.description.sheets import shortened
+from lrml_weka.report.sheets import Sheet
 from lrml_weka.report.terminal import print_sheets
 
 WIDTH, HEIGHT = 100, 40
 _NAME_WIDTH, _MOST_EFFECTS, _MOST_NOTE_LINES = 22, 5, 4
 #: The table's title, heading, rule and note, and the empty line after it.
-_AROUND_THE_LABELS = 5
+_AROUND_A_TABLE = 5
+_MOST_FEATURES, _FEWEST_LABELS = 8, 6
 
 
 def print_description(found: Description) -> None:
     console = Console(width=WIDTH, markup=False, highlight=False, emoji=False, soft_wrap=True)
     conclusion = _wrapped(console, conclusion_of(found, partial(shortened, width=60)))
-    above = [*conclusion, "", *_order(found), ""]
-    below = [*_effects(found), "", *_segments(found), *_notes(console, found)]
-    room = HEIGHT - len(above) - len(below) - _AROUND_THE_LABELS
-    shown = found.labels if len(found.labels) <= room else found.labels[: room - 1]
-    table = sheets.label_sheet(found, shown, partial(shortened, width=_NAME_WIDTH))
-    if more := len(found.labels) - len(shown):
-        rest = [f"… {more} more: use --out", *[""] * (len(table.columns) - 1)]
-        table = replace(table, rows=[*table.rows, rest])
-    console.print("\n".join(conclusion), style="bold")
-    console.print("\n".join(above[len(conclusion) :]))
-    print_sheets([table])
+    console.print("\n".join(conclusion), style="bold", end="\n\n")
+    terms, notes = found.logit.strongest_first if found.logit else [], _notes(console, found)
+    used = len(conclusion) + 1
+    if terms:
+        most = _MOST_FEATURES if found.labels else HEIGHT - used - len(notes) - _AROUND_A_TABLE
+        table = _cut(sheets.feature_sheet(found, terms, _short), most)
+        print_sheets([table])
+        used += len(table.rows) + _AROUND_A_TABLE
+    if not found.labels:
+        console.print("\n".join(notes[1:]), end="\n" * bool(notes))
+        return
+    above, below = [*_order(found), ""], [*_effects(found), "", *_segments(found), *notes]
+    room = max(HEIGHT - used - len(above) - len(below) - _AROUND_A_TABLE, _FEWEST_LABELS)
+    console.print("\n".join(above))
+    print_sheets([_cut(sheets.label_sheet(found, found.labels, _short), room)])
     console.print("\n".join(below))
+
+
+def _short(name: str) -> str:
+    return shortened(name, _NAME_WIDTH)
+
+
+def _cut(table: Sheet, most: int) -> Sheet:
+    if len(table.rows) <= most:
+        return table
+    rest = [f"… {len(table.rows) - most + 1} more: use --out", *[""] * (len(table.columns) - 1)]
+    return replace(table, rows=[*table.rows[: most - 1], rest])
 
 
 def _wrapped(console: Console, text: str) -> list[str]:
@@ -53,7 +71,7 @@ def _chain(names: Sequence[str], links: Sequence[str], width: int) -> str:
 
 def _order(found: Description) -> list[str]:
     links = [" > " if step.supported else " ~ " for step in found.steps]
-    title = "Overall order (> is a clear step, ~ is too close to call)"
+    title = f"Overall order (> is a clear step, ~ {sheets.unclear_step(found)})"
     return [title, f"  {_chain(found.consensus, links, WIDTH - 2)}"]
 
 

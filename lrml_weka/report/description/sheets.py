@@ -1,16 +1,16 @@
 """A description's tables and sentences, which the terminal and the page share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from rich.cells import cell_len, set_cell_size
 
-from lrml_weka.description.results import Description, Effect, Estimate, LabelSummary, movement
+from lrml_weka.description.effects import LEAST_SHIFT
+from lrml_weka.description.results import Description, Effect, Estimate, LabelSummary, Term
+from lrml_weka.description.sentences import Shown, movement, odds_words
 from lrml_weka.printable import printable
 from lrml_weka.report.sheets import Sheet, plain_columns
 
 FILES = PAGE, WORKBOOK, JSON = "report.html", "description.xlsx", "description.json"
-#: How a user's name is shown.
-Shown = Callable[[str], str]
 
 
 def whole(name: str) -> str:
@@ -50,11 +50,12 @@ def label_sheet(found: Description, summaries: Sequence[LabelSummary], shown: Sh
         value, *ends = (f"{scale * number:.{decimals}f}" for number in (estimate.value, *(estimate.interval or ())))
         return f"{value}{sign} ({'–'.join(ends)})" if ends else value + sign
 
-    headings = ["Label", "Mean position", first_heading(found), "Worth"]
+    headings = ["Label", "Rank", "Mean position", first_heading(found), "Worth"]
     decimals = 2 if len(found.labels) < 20 else 1
     rows = [
         [
             shown(one.label),
+            "–".join(map(str, dict.fromkeys(one.rank_interval or "/"))),
             cell(one.mean_position, 1, decimals),
             cell(one.first_share, 100, 1, "%"),
             cell(one.worth, 100, 1, "%"),
@@ -65,7 +66,11 @@ def label_sheet(found: Description, summaries: Sequence[LabelSummary], shown: Sh
         headings.append(f"Mean {found.values.removesuffix('s')}")
         for row, one in zip(rows, summaries, strict=True):
             row.append("/" if one.mean_value is None else f"{one.mean_value:.4g}")
-    note = "In brackets: 95% intervals. Position 1 is best. Twice the worth means winning two times in three."
+    if len({one.rows for one in found.labels}) > 1:
+        headings.append("Rows")
+        for row, one in zip(rows, summaries, strict=True):
+            row.append(f"{one.rows:,}")
+    note = "Ranks and brackets are 95% intervals; 1 is best. Twice the worth means winning two times in three."
     return Sheet("labels", f"Each label, from {basis(found)}", plain_columns(*headings), rows, note)
 
 
@@ -74,13 +79,58 @@ def step_sheet(found: Description) -> Sheet:
         [
             f"{whole(step.ahead)} over {whole(step.behind)}",
             percent(step.share),
-            "yes" if step.supported else "too close to call",
+            "yes" if step.supported else "no" if found.circle or found.doubt else "too close to call",
         ]
         for step in found.steps
     ]
-    source = "counted in the rows that order the two" if found.extent == "complete" else "estimated from their worths"
+    is_counted = found.extent == "complete" and not (found.logit and found.logit.side_advantage)
+    source = "counted in the rows that order the two" if is_counted else "estimated from their worths"
     note = f"The share is how often the first label wins, {source}. A clear step is more than chance would give."
     return Sheet("steps", "Each step of the order", plain_columns("Step", "Share", "Clear?"), rows, note)
+
+
+def title_of(found: Description, title: str | None) -> str:
+    return whole(title or f"What is preferred in {found.dataset}")
+
+
+def unclear_step(found: Description) -> str:
+    return "is not" if found.circle or found.doubt else "is too close to call"
+
+
+def feature_sheet(found: Description, terms: Sequence[Term], shown: Shown) -> Sheet:
+    rows = [
+        [
+            shown(one.name),
+            *_estimate_and_error(one),
+            "no estimate" if one.estimate is None else odds_words(one, shown) if one.is_clear else "not clear",
+        ]
+        for one in terms
+    ]
+    title = f"What the options' features do, strongest first, from {basis(found)}"
+    note = f"Odds are those of being preferred, all else being equal. {errors_note(found)}"
+    return Sheet("features", title, plain_columns("Feature", "Estimate", "Error", "Meaning"), rows, note)
+
+
+def constant_sheet(found: Description) -> Sheet | None:
+    if not (found.logit and found.logit.labels):
+        return None
+    logit = found.logit
+    rows = [
+        [whole(one.name), *_estimate_and_error(one)] for one in (*logit.labels, *logit.features[-1:] * logit.has_sides)
+    ]
+    kind = "constant" if logit.strongest_first else "log-worth"
+    note = f"Log-likelihood {logit.log_likelihood:,.3f}. {errors_note(found)}"
+    title = f"The logit model: each label's {kind}, against {whole(logit.labels[0].against or '')}"
+    return Sheet("constants", title, plain_columns("Label", "Estimate", "Error"), rows, note)
+
+
+def errors_note(found: Description) -> str:
+    by = found.logit.errors_by if found.logit else "model"
+    return "Errors are standard errors" + ("." if by == "model" else f", by {by}.")
+
+
+def _estimate_and_error(term: Term) -> list[str]:
+    return ["/" if number is None else f"{number:z.4g}" for number in (term.estimate, term.error)]
 
 
 def effect_sentence(effect: Effect) -> str:
@@ -92,6 +142,8 @@ def effect_sentence(effect: Effect) -> str:
 def without_effects(found: Description) -> str:
     if not found.features:
         return "There is no feature that could tell the rows apart."
+    if found.slight_effects:
+        return f"No feature clearly moves a label by as much as {LEAST_SHIFT} positions."
     return f"No feature moves a label by more than chance would ({counted(found.features, 'feature')} tried)."
 
 

@@ -3,15 +3,39 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
+from lrml_weka.experiments.guarantee_check import COVERAGES
 from lrml_weka.experiments.results import Evaluation
 from lrml_weka.measures import coverage
 from lrml_weka.rankers.guarantees.statements import Promise, RowGuarantee, Statement
 
 Kind = TypeVar("Kind", bound=Statement)
+_WELL_BELOW = 0.03
 
 
 def remarks(result: Evaluation) -> list[str]:
-    return [*_of_promises(result), *_of_row_guarantees(result)]
+    return [*_verdict(result), *_of_promises(result), *_of_row_guarantees(result)]
+
+
+def falls_short(result: Evaluation) -> bool:
+    """Return whether a measured coverage is well below the asked one, be it by chance or not."""
+    asked = max((one.coverage for one in _statements(result, RowGuarantee)), default=0)
+    reached = map((result.over_rows or result.scores).get, COVERAGES)
+    return any(share is not None and share < asked - _WELL_BELOW for share in reached)
+
+
+def _verdict(result: Evaluation) -> list[str]:
+    subject = f"The guarantee of {result.model}" if result.model else "The guarantee"
+    if result.guarantee_holds is False:
+        return [f"{subject} does not hold on {result.dataset}: it is missed by more than chance would explain."]
+    if result.guarantee_holds and falls_short(result):
+        return [f"{subject} is missed on {result.dataset}, but by no more than chance could explain."]
+    if result.guarantee_holds and result.model:
+        return [f"{subject} still holds on {result.dataset}, as far as these rows can show."]
+    return []
+
+
+def _made(result: Evaluation, kind: str, made: int, folds: int) -> str:
+    return f"Its {kind}:" if result.model else f"A {kind} was made in {made} of {folds} folds."
 
 
 def _statements(result: Evaluation, kind: type[Kind]) -> list[Kind]:
@@ -23,13 +47,15 @@ def _of_promises(result: Evaluation) -> list[str]:
     said = []
     if made := sorted((one for one in promises if one.holds), key=lambda one: one.share_stated):
         typical = made[len(made) // 2].sentence
-        said.append(f"A promise was made in {len(made)} of {len(promises)} folds. A typical one: {typical}")
+        said.append(
+            f"{_made(result, 'promise', len(made), len(promises))}{' A typical one:' * (not result.model)} {typical}"
+        )
         said[0] += _error_reached(result)
     return said + _refusals(promises, "nothing could be promised, so nothing is stated")
 
 
 def _error_reached(result: Evaluation) -> str:
-    if (pooled := result.scores["error"]) is None:
+    if (pooled := (result.over_rows or result.scores)["error"]) is None:
         return ""
     tested = [one for fold in result.folds for one in fold.tested]
     alike = tested and coverage.error_by_units(tested[0].data, [(one.rows, one.tallies["error"]) for one in tested])
@@ -44,13 +70,14 @@ def _of_row_guarantees(result: Evaluation) -> list[str]:
     if made := [one for one in guarantees if one.holds]:
         # The longest sentence has every reservation that a fold made.
         sentence = max((one.sentence for one in made), key=len)
-        said += [f"A guarantee was made in {len(made)} of {len(guarantees)} folds. {sentence}", *_reached(result)]
+        said += [f"{_made(result, 'guarantee', len(made), len(guarantees))} {sentence}", *_reached(result)]
     return said + _refusals(guarantees, "nothing could be guaranteed, so every label is listed and no pair is stated")
 
 
 def _reached(result: Evaluation) -> list[str]:
     names = "coverage", "order_coverage", "interval_coverage", "shortlist_length"
-    lists, orders, intervals, length = (result.scores[name] for name in names)
+    scores = result.over_rows or result.scores
+    lists, orders, intervals, length = (scores[name] for name in names)
     if length is None:
         return []
     fixed = result.fixed_list_length
@@ -58,6 +85,11 @@ def _reached(result: Evaluation) -> list[str]:
         f"On the test rows, {lists:.1%} of the shortlists held, {orders:.1%} of the orders and {intervals:.1%} of the "
         f"rows' intervals. A shortlist has {length:.2f} labels on average"
         + ("." if fixed is None else f"; one fixed list for all rows needs {fixed} to cover as many.")
+        + (
+            ""
+            if (values := scores.get("value_coverage")) is None
+            else f" {values:.1%} of the values lay in their intervals."
+        )
     ]
 
 

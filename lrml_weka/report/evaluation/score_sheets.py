@@ -10,6 +10,7 @@ from lrml_weka.report.details import detail_tables
 from lrml_weka.report.sheets import Sheet, figure, plain_columns
 
 _HARDEST_PAIRS = 15
+_KINDS_OF_TAU = ("correctness", "product", "kendall_tau", "tau_x")
 
 
 def with_deviation(result: Evaluation, measure: str) -> str:
@@ -18,19 +19,32 @@ def with_deviation(result: Evaluation, measure: str) -> str:
 
 
 def terminal_sheets(result: Evaluation, with_curve: bool, with_details: bool) -> list[Sheet]:
-    sheets = [score_sheet(result), with_curve and curve_sheet(result), importance_sheet(result)]
+    sheets = [score_sheet(result, merged=True), with_curve and curve_sheet(result), importance_sheet(result)]
     details = [calibration_sheet(result), pair_sheet(result), *detail_sheets(result)] if with_details else []
     return [*(sheet for sheet in sheets if sheet), *details]
 
 
-def score_sheet(result: Evaluation) -> Sheet:
+def _equal_measures(result: Evaluation) -> list[list[str]]:
+    """Without ties or abstentions, several measures are one and the same."""
+    groups: dict[object, list[str]] = {}
+    for name in result.scores:
+        shown = with_deviation(result, name), figure(result.consensus.get(name) if result.consensus else None)
+        groups.setdefault(shown if name in _KINDS_OF_TAU else name, []).append(name)
+    return list(groups.values())
+
+
+def score_sheet(result: Evaluation, merged: bool = False) -> Sheet:
     tested = f"{len(result.folds)} folds" if len(result.folds) > 1 else "one test set"
     title = f"{result.ranker} on {result.dataset}: {tested}, {result.protocol} protocol"
     title += f", {result.missing:.0%} of training labels deleted" if result.missing else ""
     fixed = result.consensus
     rows = [
-        [MEASURES[name].title, with_deviation(result, name), figure(fixed.values.get(name) if fixed else None)]
-        for name in result.scores
+        [
+            " = ".join(MEASURES[name].title for name in names),
+            with_deviation(result, names[0]),
+            figure(fixed.get(names[0]) if fixed else None),
+        ]
+        for names in (_equal_measures(result) if merged else [[name] for name in result.scores])
     ]
     rows.append(["rows with no decided pair", f"{result.scores.abstained_rows:,}", ""])
     return Sheet("scores", title, plain_columns("measure", "mean ± deviation", "one fixed order"), rows)

@@ -15,8 +15,11 @@ from lrml_weka.data.spreadsheet import csv_text
 from lrml_weka.orders.answers import Answers
 from lrml_weka.orders.notation import format_orders, quote_label
 from lrml_weka.orders.relations import closure, cover, has_cycle
-from lrml_weka.orders.types import Bools, Floats, Relations
+from lrml_weka.orders.types import Bools, Floats, Ints, Relations
 from lrml_weka.printable import printable
+from lrml_weka.report.sheets import amount
+
+_HEADINGS = {"values": ["expected value"], "value_intervals": ["lowest value", "highest value"], "shares": ["share"]}
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,18 +56,56 @@ class Orders:
 
     def texts(self) -> list[str]:
         """`=` is a stated tie. Labels that share no chain are an abstention."""
-        return format_orders(self.relations, self.labels, ties=self.answers.said.ties)
+        texts = format_orders(self.relations, self.labels, ties=self.answers.said.ties)
+        for at in np.flatnonzero(self.answers.offered.sum(axis=1) == 1):
+            texts[at] = quote_label(self.labels[self.answers.choices[at, 0]])
+        return texts
+
+    @cached_property
+    def abstained_pairs(self) -> Ints:
+        offered = self.answers.offered.sum(axis=1)
+        return np.asarray((offered * (offered - 1) - self.answers.said.known.sum(axis=(1, 2))) // 2)
 
     def advice(self, at: int) -> dict[str, Any]:
         """What is said of a row beside its order, under its JSON keys."""
         advice: dict[str, Any] = {}
         if self.best:
-            advice["best"] = [self.labels[label] for label in self.answers.choices[at, : self.best]]
+            advice["best"] = [self.labels[label] for label in self.choices(at)[: self.best]]
         if shortlists := self.answers.shortlists:
             choices = self.answers.choices[at]
             advice["shortlist"] = [self.labels[label] for label in choices[shortlists.members[at, choices]]]
-            advice["intervals"] = dict(zip(self.labels, self.answers.intervals[at].tolist(), strict=True))
+            advice["intervals"] = self._by_label(at, self.answers.intervals)
         return advice
+
+    def choices(self, at: int) -> Ints:
+        return self.answers.choices[at, : self.answers.offered[at].sum()]
+
+    @cached_property
+    def numbers(self) -> dict[str, Floats]:
+        """What the ranker expects of each label, under its JSON keys."""
+        found = {name: getattr(self.answers, name) for name in ("values", "value_intervals", "shares")}
+        return {name: numbers for name, numbers in found.items() if numbers is not None}
+
+    def _by_label(self, at: int, cells: NDArray[Any]) -> dict[str, Any]:
+        """Return a row's cells, without the labels of which nothing is said."""
+        kept = self.answers.offered[at] & ~np.isnan(cells[at].reshape(len(self.labels), -1)).any(axis=1)
+        return {self.labels[label]: cells[at, label].tolist() for label in np.flatnonzero(kept)}
+
+    def _expectations(self, at: int) -> Iterator[str]:
+        """Yield the chosen labels' expected values, and every offered label's share."""
+        by_label = {name: self._by_label(at, numbers) for name, numbers in self.numbers.items()}
+        names = [self.labels[label] for label in self.choices(at)]
+        if values := by_label.get("values"):
+            spans = {
+                name: f" ({amount(low)} to {amount(high)})"
+                for name, (low, high) in by_label.get("value_intervals", {}).items()
+            }
+            chosen = (name for name in names[: self.best or 1] if name in values)
+            yield "expected: " + " | ".join(
+                f"{quote_label(name)} {amount(values[name])}{spans.get(name, '')}" for name in chosen
+            )
+        if shares := by_label.get("shares"):
+            yield "shares: " + " | ".join(f"{quote_label(name)} {shares[name]:.1%}" for name in names)
 
     def text(self, mark_cycles: bool = False) -> Iterator[str]:
         """A line for each row, with tabs between its IDs, its order or best labels, and what is guaranteed."""
@@ -75,6 +116,7 @@ class Orders:
             if "shortlist" in advice:
                 spans = (f"{quote_label(label)} {low}-{high}" for label, (low, high) in advice["intervals"].items())
                 line += [f"shortlist: {_joined(advice['shortlist'])}", f"positions: {' | '.join(spans)}"]
+            line += self._expectations(at)
             mark = "  (cycle)" if mark_cycles and self.cyclic[at] else ""
             yield "\t".join(printable(cell, keep="") for cell in line) + mark + "\n"
 
@@ -84,24 +126,42 @@ class Orders:
             own.append("shortlist")
             own += [f"{end} position of {quote_label(label)}" for label in self.labels for end in ("best", "worst")]
         own += [f"{quote_label(a)}>{quote_label(b)}" for a, b in combinations(self.labels, 2)]
+        own += self.number_headings()
         return ["row", *(f"{name} (ID)" if name in ("row", *own) else name for name in self.ids), *own]
+
+    def number_headings(self) -> list[str]:
+        """These columns stand last, so that the others keep their places."""
+        labels = map(quote_label, self.labels)
+        return [f"{kind} of {label}" for name, label in product(self.numbers, labels) for kind in _HEADINGS[name]]
+
+    def number_cells(self) -> list[list[float | None]]:
+        parts = [numbers.reshape(len(self.rows), -1) for numbers in self.numbers.values()]
+        cells = np.hstack([np.zeros((len(self.rows), 0)), *parts])
+        return list(np.where(np.isnan(cells), None, cells).tolist())  # type: ignore[call-overload]
 
     def leading_cells(self) -> Iterator[list[Any]]:
         """Each row of the table, up to its `pair_cells`."""
         for at, order in enumerate(self.texts()):
             advice = self.advice(at)
-            line = [self.rows[at], *(cells[at] for cells in self.ids.values()), order, *advice.get("best", ())]
+            line = [self.rows[at], *(cells[at] for cells in self.ids.values()), order]
+            line += [*advice.get("best", ()), *[None] * len(self.labels)][: min(self.best or 0, len(self.labels))]
             if "shortlist" in advice:
-                line += [_joined(advice["shortlist"]), *(end for ends in advice["intervals"].values() for end in ends)]
+                line += [
+                    _joined(advice["shortlist"]),
+                    *(end or None for end in self.answers.intervals[at].ravel().tolist()),
+                ]
             yield line
 
     def pair_cells(self) -> Floats:
-        """One confidence for each pair; the other direction's is 1 minus that."""
-        return self.confidences[:, *np.triu_indices(len(self.labels), k=1)]
+        """One confidence for each pair; the other direction's is 1 minus that. NaN with a label not on offer."""
+        (first, second), offered = np.triu_indices(len(self.labels), k=1), self.answers.offered
+        return np.where(offered[:, first] & offered[:, second], self.confidences[:, first, second], np.nan)
 
     def csv(self) -> Iterator[str]:
-        for cells, confidences in zip(self.leading_cells(), _written(self.pair_cells()), strict=True):
-            yield f"{csv_text([cells])[:-1]},{','.join(confidences)}\n"
+        lines = zip(self.leading_cells(), _written(self.pair_cells(), gap=""), self.number_cells(), strict=True)
+        for cells, confidences, numbers in lines:
+            last = ("" if number is None else repr(number) for number in numbers)
+            yield f"{csv_text([cells])[:-1]},{','.join([*confidences, *last])}\n"
 
     def json(self) -> Iterator[str]:
         """An object for each row, as `json.dumps` would write it."""
@@ -116,6 +176,7 @@ class Orders:
                 parts.append(f'"ties": [{", ".join(pairs[np.triu(self.ties[at])].tolist())}]')
             parts.append(f'"confidences": [[{"], [".join(map(", ".join, confidences))}]]')
             parts.append(f'"cyclic": {json.dumps(bool(self.cyclic[at]))}')
+            parts += [f'"{name}": {json.dumps(self._by_label(at, cells))}' for name, cells in self.numbers.items()]
             yield "{" + ", ".join(parts) + "}"
 
     def dot(self) -> Iterator[str]:
@@ -123,7 +184,11 @@ class Orders:
         for at, (row, closed) in enumerate(zip(self.rows, closure(self.relations), strict=True)):
             edges, remark = _diagram(self.relations[at], closed)
             lines = [f'  subgraph cluster_{row} {{\n    label="{_dot_text(self.title(at))}{remark}";']
-            lines += [f'    r{row}_{node} [label="{_dot_text(label)}"];' for node, label in enumerate(self.labels)]
+            lines += [
+                f'    r{row}_{node} [label="{_dot_text(label)}"];'
+                for node, label in enumerate(self.labels)
+                if self.answers.offered[at, node]
+            ]
             lines += [f"    r{row}_{a} -> r{row}_{b};" for a, b in np.argwhere(edges).tolist()]
             tied = [] if self.ties is None else np.argwhere(np.triu(self.ties[at])).tolist()
             lines += [f"    r{row}_{a} -> r{row}_{b} [dir=none, style=dashed, constraint=false];" for a, b in tied]
@@ -149,10 +214,10 @@ def _joined(labels: Sequence[str]) -> str:
     return " | ".join(map(quote_label, labels))
 
 
-def _written(numbers: Floats) -> list[Any]:
+def _written(numbers: Floats, gap: str = "null") -> list[Any]:
     """Nested lists of exact texts. Writing a number is slow, and forests give the same few over and over."""
     distinct, which = np.unique(numbers, return_inverse=True)
-    texts: NDArray[np.object_] = np.array([*map(repr, distinct.tolist())], object)
+    texts: NDArray[np.object_] = np.array([repr(one) if one == one else gap for one in distinct.tolist()], object)
     return list(texts[which].reshape(numbers.shape).tolist())
 
 

@@ -75,12 +75,15 @@ def _shortened(text: str) -> str:
 
 def _panel(orders: Orders, at: int) -> _Panel:
     ties = Preferences.of(orders.relations, orders.ties).ties[at]
-    diagram = lay_out(orders.relations[at], ties, orders.confidences[at])
+    offered = np.flatnonzero(orders.answers.offered[at])
+    diagram = lay_out(
+        *(pairs[np.ix_(offered, offered)] for pairs in (orders.relations[at], ties, orders.confidences[at]))
+    )
     # Where `=` can mean a tie, a label that holds one has quotes.
     names = [
         _shortened(quote_label(label) if "=" in label and orders.ties is not None else label) for label in orders.labels
     ]
-    texts = [" = ".join(names[label] for label in box) for box in diagram.boxes]
+    texts = [" = ".join(names[offered[label]] for label in box) for box in diagram.boxes]
     nodes: dict[int, tuple[float, float, float]] = {}
     for depth, level in enumerate(diagram.levels):
         widths = np.array([max(_width_of(texts[node]) + 14, 26) if node < len(texts) else 0 for node in level])

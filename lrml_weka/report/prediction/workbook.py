@@ -1,6 +1,7 @@
 """Predictions as an `.xlsx` workbook, in which text is never a formula."""
 
 import io
+import math
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -36,11 +37,16 @@ def workbook(batches: Iterable[Orders]) -> bytes:
     header: list[str] = []
     rows: list[list[Any]] = []
     for orders in batches:
-        header = header or [*orders.header(), *_FACTS]
-        said, labels = orders.answers.said, len(orders.labels)
-        counts = said.ties.sum(axis=(1, 2)) // 2, (labels * (labels - 1) - said.known.sum(axis=(1, 2))) // 2
-        rest = (part.tolist() for part in (orders.pair_cells(), *counts, orders.cyclic))
-        rows += [[*first, *pairs, *facts] for first, pairs, *facts in zip(orders.leading_cells(), *rest, strict=True)]
+        last = orders.number_headings()
+        header = header or [*orders.header()[: -len(last) or None], *_FACTS, *last]
+        pairs, tied = orders.pair_cells(), orders.answers.said.ties.sum(axis=(1, 2)) // 2
+        rest = (part.tolist() for part in (pairs, tied, orders.abstained_pairs, orders.cyclic))
+        rows += [
+            [*first, *(None if math.isnan(one) else one for one in confidences), *facts, *numbers]
+            for first, confidences, *facts, numbers in zip(
+                orders.leading_cells(), *rest, orders.number_cells(), strict=True
+            )
+        ]
         _check_texts(header, *rows[-len(orders.rows) :])
 
     book = Workbook(write_only=True)
