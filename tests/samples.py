@@ -1,6 +1,9 @@
 """Seeded data sets for the tests."""
 
+import importlib
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -73,3 +76,16 @@ def renamed(data, **names):
 def rows_for(path, features, labels, reading=DEFAULTS):
     """New rows for a model that knows no more than these."""
     return read_rows(path, Schema(tuple(features), tuple(labels), reading=reading))
+
+
+MEANING = Path(__file__).parent / "data" / "samples" / "meaning"
+
+
+def benchmark(name):
+    """A script of benchmarks/, for a short form of its study."""
+    folder = Path(__file__).parents[1] / "benchmarks"
+    sys.path.append(str(folder))
+    try:
+        return importlib.import_module(name)
+    finally:
+        sys.path.remove(str(folder))

@@ -102,7 +102,6 @@ def evaluate(
 
     lrml evaluate iris --learner blend
     lrml evaluate times.csv --labels a,b,c --values costs --learner regret
-    lrml evaluate train.csv --test new.csv --coverage 0.9 --out report
     lrml evaluate new.csv --model model.lrml
     """
     running = run.prepare()

@@ -40,7 +40,7 @@ def repeats_warning(data: Dataset) -> str | None:
 
 def likely_count(data: Dataset) -> str | None:
     """Return the column of weights or the feature that seems to say how many rows each row stands for."""
-    if data.counts is not None or not 1 < len(data) <= _MOST_COUNTED_ROWS:
+    if data.counts is not None or data.ids or not 1 < len(data) <= _MOST_COUNTED_ROWS:
         return None
     named = [at for at, one in enumerate(data.features) if isinstance(one, Numeric) and _COUNT_NAME.fullmatch(one.name)]
     if data.weights is not None:

@@ -28,7 +28,7 @@ def test_inspect_shows_all_that_is_known_of_the_rows(lrml, saved):
 
 
 def test_rankings_without_features_are_for_describe(lrml, saved):
-    assert "no features, so only `lrml describe` can use it" in lrml("inspect", saved("ranking\na>b\nb>a\n")).out
+    assert "no features, so it is one for `lrml describe`" in lrml("inspect", saved("ranking\na>b\nb>a\n")).out
 
 
 @pytest.mark.parametrize("to", ["csv", "order-csv", "xarff", "mulan", "meka"])

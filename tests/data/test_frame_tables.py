@@ -159,10 +159,15 @@ def test_a_faulty_line_of_json_is_named(line, cause, refused):
     refused(f'{{"x": 1, "L1": 1, "L2": 2}}\n\n{line}\n', 3, cause)
 
 
-def test_one_json_array_is_refused_with_advice_that_works(refused, saved):
+def test_a_json_array_reads_as_its_lines(refused, saved):
     frame = pd.DataFrame({"x": [1, 2, 3], **RANKED})
     for indent in (0, 2):
-        refused(frame.to_json(orient="records", indent=indent), 1, 'to_json(orient="records", lines=True)')
+        assert (
+            read_dataset(saved(frame.to_json(orient="records", indent=indent))).checksum == read_dataset(frame).checksum
+        )
+    refused('[{"L1": 1, "L2": 2},\n{"L1": 1, "L2": "x"}]', 2, "is not a number")
+    refused('[{"L1": 1, "L2": 2},\n3]', 2, "other than an object")
+    refused('[{"L1": 1, "L2": 2},\n{"L1": 1, "L2": 2}', 2, "closing ']'")
     assert read_dataset(saved(frame.to_json(orient="records", lines=True))).checksum == read_dataset(frame).checksum
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 from lrml_weka import read_dataset
+from lrml_weka.data.reading.datasets import load
 from lrml_weka.errors import InputError, LrmlWarning
 from lrml_weka.experiments.inspection import inspect
 from lrml_weka.orders.notation import format_orders
@@ -67,7 +68,7 @@ def test_a_frames_own_lists():
         (["{'a': 1, 'b': 2}"], "no plain list"),
         (["{1, 2}", "{'a', 'b'}"], "is a set, which has no order"),
         (["[1 2 ... 8 9]"], "cut short"),
-        (["[1, 2, 1]"], "repeats the label '1'"),
+        (["[0, 2, 0]"], "repeats the label '0'"),
     ],
 )
 def test_a_column_that_is_no_plain_lists(cells, cause, saved):
@@ -123,13 +124,14 @@ def test_the_advised_marks_of_an_empty_cell(text, flags, status, first, saved, l
 )
 def test_flags_are_suggested_only_where_the_file_bears_them_out(text, flags, saved):
     with pytest.raises(InputError, match="found no rankings") as caught:
-        read_dataset(saved(text))
+        load(saved(text))
     assert str(caught.value).partition("It looks like a file for ")[2] == flags
 
 
 def test_two_scores_decide_a_comparison(saved):
     path = saved(SCORED_HEAD + "1,a,b,1,2\n2,b,c,3,3\n3,c,a,,1\n4,c,a,True,False\n")
-    assert orders_in(path, **SCORED) == ["b > a", "b = c", "?", "c > a"]
+    with pytest.warns(LrmlWarning, match='one game a row.*values="counts"'):
+        assert orders_in(path, **SCORED) == ["b > a", "b = c", "?", "c > a"]
     assert orders_in(path, **SCORED, values="costs") == ["a > b", "b = c", "?", "a > c"]
 
 

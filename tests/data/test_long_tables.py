@@ -76,7 +76,7 @@ def test_the_columns_with_a_part_survive(saved):
 
 @pytest.mark.parametrize("flag", ["weight", "group", "folds", "text"])
 def test_a_column_with_a_part_may_not_vary_within_a_case(flag, saved):
-    with pytest.raises(InputError, match=f"line 3: '2' in column 'c' differs from line 2.*--{flag} has one value"):
+    with pytest.raises(InputError, match=f"line 3: '2' in column 'c' differs from line 2.*{flag}= has one value"):
         read_dataset(saved("id,way,n,c\nu,a,1,1\nu,b,2,2\n"), **LONG, **{flag: "c"})
 
 
@@ -88,7 +88,7 @@ def test_a_column_with_a_part_may_not_vary_within_a_case(flag, saved):
         ("id,way,n,f,f_a\nu,a,1,5,0\nu,b,2,6,0\n", {"per_label": "f"}, "a second column named 'f_a'"),
         ("id,way,n,f\nu,a,1,5\nu,b,2,6\nv,a,1,7\nv,b,2,low\n", {"per_label": "f"}, "line 5: 'low' in column 'f'"),
         ("id,way,n\nu,a,1\nu,b,2\n", {"per_label": "n"}, "cannot take 'n'"),
-        ("id,L1,L2,f\nu,1,2,5\n", {"long": None, "per_label": "f"}, "--per-label needs --long"),
+        ("id,L1,L2,f\nu,1,2,5\n", {"long": None, "per_label": "f"}, "per_label= needs long="),
     ],
 )
 def test_a_fault_is_refused_with_its_cause(text, keywords, cause, saved):
@@ -97,7 +97,7 @@ def test_a_fault_is_refused_with_its_cause(text, keywords, cause, saved):
 
 
 def test_scores_that_look_like_positions_are_shown_as_they_were_read(saved):
-    with pytest.warns(LrmlWarning, match="line 2 is a > b.*--values scores"):
+    with pytest.warns(LrmlWarning, match="line 2 is a > b.*values=.scores"):
         read_dataset(saved("id,way,points\nu,a,1\nu,b,2\n"), id="id", long="way,points")
 
 

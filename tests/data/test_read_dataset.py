@@ -20,7 +20,7 @@ PROMPTS = {"labels": "tiny,mid,huge", "values": "scores"}
 
 def advised(message, flag):
     """The value that a message gives a flag."""
-    return re.search(rf"{flag} ([\w,]*\w)", str(message))[1]
+    return re.search(rf'{flag.removeprefix("--")}="([\w,]*)"', str(message))[1]
 
 
 def test_weights_and_folds_are_no_features(saved):
@@ -67,10 +67,10 @@ def test_a_long_table_has_a_weight_for_each_id(saved):
         ("weight", "-1", 3, "'-1' in column 'c' is negative"),
         ("weight", "", 3, "is missing"),
         ("weight", "inf", 3, "is infinite"),
-        ("weight", "heavy", 3, "is not a number; --weight"),
+        ("weight", "heavy", 3, "is not a number; weight="),
         ("weight", "0", 1, "every weight in column 'c' is 0"),
-        ("folds", "", 3, "is missing; --folds"),
-        ("folds", "NA", 3, "is missing; --folds"),
+        ("folds", "", 3, "is missing; folds="),
+        ("folds", "NA", 3, "is missing; folds="),
     ],
 )
 def test_a_wrong_weight_or_fold_is_refused(keyword, cell, line, cause, refused):
@@ -79,7 +79,7 @@ def test_a_wrong_weight_or_fold_is_refused(keyword, cell, line, cause, refused):
 
 @pytest.mark.parametrize("keyword", ["id", "group", "weight", "folds", "text"])
 def test_a_ranking_has_no_second_part(keyword, saved):
-    with pytest.raises(InputError, match=f"'a' holds rankings, so it cannot be in --{keyword} too"):
+    with pytest.raises(InputError, match=f"'a' holds rankings, so it cannot be in {keyword}= too"):
         read_dataset(saved("x,a,b\n1,1,2\n"), labels="a,b", **{keyword: "a"})
 
 
@@ -107,7 +107,7 @@ def test_the_catalogue_takes_roles_and_nothing_else():
     assert (data.name, len(data.features), data.schema.roles) == ("iris", 3, {"folds": name})
     assert data.is_published
     assert not read_dataset(SAMPLES / "expected.csv").is_published
-    with pytest.raises(InputError, match="takes no --features"):
+    with pytest.raises(InputError, match="takes no features="):
         read_dataset("iris", features=pd.DataFrame({"x": [1]}))
 
 
@@ -121,7 +121,7 @@ def test_free_text_is_set_aside_until_the_advice_is_followed():
 
 def test_advice_keeps_what_the_flag_held(saved):
     path = saved("q,r,L1,L2\n" + "".join(f"q{at},r{at},1,2\n" for at in range(12)))
-    with pytest.warns(LrmlWarning, match="--text q,r learns"):
+    with pytest.warns(LrmlWarning, match='text="q,r" learns'):
         read_dataset(path, text="q")
 
 
@@ -188,8 +188,8 @@ def test_ids_without_a_partner_are_named(saved):
     [
         ("key,y\nu,1\nu,2\n", "line 3: 'u' in column 'key' is also the ID on line 2"),
         ("key,y\nu,1\n,2\n", "line 3: '' in column 'key' is missing"),
-        ("key,y\nv,1\n", r"line 1: none of its IDs in 'key' \('v'\) is among those in 'key' of .*--id"),
-        ("key,x\nu,1\n", "line 1: 'x' is also a column of .*--ignore x"),
+        ("key,y\nv,1\n", r"line 1: none of its IDs in 'key' \('v'\) is among those in 'key' of .*id="),
+        ("key,x\nu,1\n", "line 1: 'x' is also a column of .*ignore=.x"),
         ("key,a\nu,1\n", "line 1: 'a' is also a column of"),
         ("key,y:numeric\nu,big\n", "line 2: 'big' in column 'y' is not a number"),
     ],

@@ -56,14 +56,20 @@ RESULTS = {
         "--id batch,additive --long flour,score --values scores",
         {"rows": 8, "first": "spelt > oat > rye"},
     ),
-    "long-yes-no.csv": ("--id trip --long way,taken --values scores", {"rows": 12, "first": "tram > ferry = taxi"}),
+    "long-yes-no.csv": (
+        "--id trip --long way,taken --values scores",
+        {"rows": 12, "first": "tram > ferry | tram > taxi"},
+    ),
     "true-false.csv": ("--labels huge,mid,tiny --values scores", {"first": "mid > huge = tiny"}),
     "percent.csv": ("--labels red,green,blue --values scores --id page", {"first": "blue > green > red"}),
     "one-choice.csv": (
         "--labels taken --values choices",
         {"first": "ferry > taxi | ferry > tram", "has ties": False, "unknown": 20},
     ),
-    "pairs-two-scores.csv": ("--pairs home,away,home_goals,away_goals", {"rows": 24, "first": "Ashby = Brill"}),
+    "pairs-two-scores.csv": (
+        "--pairs home,away,home_goals,away_goals --values scores",
+        {"rows": 24, "first": "Ashby = Brill"},
+    ),
     "odk-rank.csv": ("--labels fruit_rank --values choices", {"first": "lime > plum > kiwi > fig"}),
     "did-not-finish.csv": ("--labels Ashby,Brill,Corfe,Deal --na DNF", {"first": "Deal > Ashby"}),
     "arena.jsonl": (ARENA, {"rows": 24, "first": "bee-13b > dog-mini"}),
@@ -251,5 +257,5 @@ def test_best_worst_choices_reshaped_in_pandas():
     long["place"] = 2 - (long.shown == long.best) + (long.shown == long.worst)
     keywords = {"id": "task", "group": "person", "ignore": "slot,best,worst"}
     data = lrml_weka.read_dataset(long, long="shown,place", values="positions", **keywords)
-    assert (len(data), orders_of(data)[0], list(data.X)) == (24, "cora > alba = dina > elmo", ["age"])
+    assert (len(data), orders_of(data)[0], list(data.X)) == (24, "cora > alba > elmo | cora > dina > elmo", ["age"])
     assert np.bincount(data.groups).tolist() == [3] * 8

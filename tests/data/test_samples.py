@@ -146,9 +146,10 @@ def test_columns_that_repeat_the_ranking_are_pointed_out(form, saved):
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_a_preflib_file_is_refused_as_one(form, saved):
-    with pytest.raises(InputError, match=r"PrefLib file.*no features"):
-        load(saved(FORMS[form]("preflib.toi")))
+def test_a_preflib_file_gives_counted_orders(form, saved):
+    data = load(saved(FORMS[form]("preflib.toi")))
+    assert (data.labels, data.counts.sum()) == (tuple(W.split(",")), 24)
+    assert format_orders(data.relations, data.labels, ties=data.ties)[0] == "train > bus > bike = walk"
 
 
 @pytest.mark.parametrize(

@@ -148,6 +148,6 @@ def test_a_published_scenario_has_the_known_oracle_and_best_single_algorithm(nam
     values, means = data.truth.values, []
     for fold in range(10):
         tested = values.numbers[data.folds == fold]
-        single = values.take(np.flatnonzero(data.folds != fold)).best_single()
+        single = values.take(np.flatnonzero(data.folds != fold)).best_first()[0]
         means.append([tested.min(axis=1).mean(), tested[:, single].mean()])
     assert np.mean(means, axis=0) == pytest.approx(BASELINES[name], rel=1e-3)

@@ -74,7 +74,7 @@ def test_in_a_log_the_order_allows_for_whom_a_label_met():
     assert (found.extent, found.consensus) == ("comparisons", ("a", "b", "c"))
     assert column(found, "first_share") == pytest.approx({"a": 0.6, "b": 220 / 300, "c": 0.1})
     assert [step.share for step in found.steps] == pytest.approx([0.6, 0.9])
-    assert "whom a label met" in found.notes[0]
+    assert "whom a label met" in found.notes[-1]
 
 
 def test_a_long_log_is_never_made_dense():
@@ -95,7 +95,7 @@ def test_only_real_steps_are_supported():
     found = of_positions(*[[1, 2, 3]] * 26, *[[1, 3, 2]] * 24, *[[3, 2, 1]] * 2, *[[3, 1, 2]] * 2)
     assert [(step.ahead, step.supported) for step in found.steps] == [("a", True), ("b", False)]
     assert [step.share for step in found.steps] == pytest.approx([50 / 54, 28 / 54])
-    assert found.conclusion == "a comes first overall, clearly ahead of b."
+    assert found.conclusion == "a comes first overall, clearly ahead of b and all others."
 
 
 def test_labels_that_always_win_never_win_or_are_never_ranked():

@@ -38,7 +38,7 @@ def hostile(tmp_path_factory):
 def test_the_command(lrml, tmp_path):
     flags = SURVEY, "--id", "respondent", "--weight", "weight"
     lines = lrml("describe", *flags).out.splitlines()
-    assert lines[0].startswith("Lower fares comes first overall, clearly ahead of More buses.")
+    assert lines[0].startswith("Lower fares comes first overall, clearly ahead of More buses and all others.")
     assert "  Lower fares > More buses > Cycle lanes > Night service ~ Parking" in lines
     printed = lrml("describe", *flags, "--json", "--out", tmp_path)
     assert printed == json.loads((tmp_path / "description.json").read_text())
@@ -75,7 +75,7 @@ def test_it_fits_one_screen(capsys, labels):
 def test_the_workbook_holds_text_and_numbers(hostile):
     found, folder = hostile
     book = openpyxl.load_workbook(folder / "description.xlsx")
-    assert book.sheetnames == ["Summary", "Labels", "Steps", "Effects", "Segments"]
+    assert book.sheetnames == ["Summary", "Labels", "Steps", "Effects", "Segments", "Logit"]
     assert {cell.data_type for sheet in book for row in sheet for cell in row} == {"s", "n"}
     positions = {row[0]: row[2] for row in book["Labels"].values}
     assert positions["=1+1"] == pytest.approx(found.labels[found.consensus.index("=1+1")].mean_position.value)

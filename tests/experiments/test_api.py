@@ -128,7 +128,7 @@ def test_the_store_notices_a_change_to_python_code_but_not_to_line_ends(tmp_path
         copy = Path(
             shutil.copytree(runs.PACKAGE, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__", "*.jar"))
         )
-        voting = copy / "rankers" / "pairwise.py"
+        voting = copy / "rankers" / "pairs" / "pairwise.py"
         voting.write_bytes(change(voting.read_bytes()))
         return runs.code_checksum(copy)
 

@@ -19,7 +19,7 @@ from lrml_weka.rankers.pairs.weka import WekaSetup, answer_together
 # In a process of its own, whose main thread has never been inside Java.
 FIT_AND_DROP = """
 import pickle
-from lrml_weka.data.reading import load
+from lrml_weka.data.reading.datasets import load
 from lrml_weka.jvm import bridge
 from lrml_weka.jvm.environment import held_bytes
 

@@ -151,7 +151,7 @@ def test_each_member_learns_and_is_plain_arrays(kind):
     train = lesson_of(x, y)
     member = kind.fit(train)
     logits, answers = member.logits(train.inputs), train.answers[:, :3]
-    assert logits.shape == (kind.opinions, 200, 6)
+    assert logits.shape == (kind.outputs, 200, 6)
     assert (np.sign(logits[-1, :, :3]) == answers)[answers != 0].mean() > 0.9
     parts = member.parts()
     assert all(isinstance(part, str) or part.dtype.kind in "if" for part in parts.values())

@@ -83,7 +83,7 @@ def test_bad_settings_are_refused_by_name(settings, message):
     ("x", "y", "message"),
     [
         ([[1], [2]], [[0, 1], [1, 0]], "start at 1"),
-        ([[1], [np.inf]], [[1, 2], [2, 1]], "row 1: 'A1' is infinite"),
+        ([[1], [np.inf]], [[1, 2], [2, 1]], "row 1: 'inf' in column 'A1' is infinite"),
         ([[1]], [[1, 2], [2, 1]], "X has 1 rows, but y has 2"),
         ([[1]], [[1]], "at least two labels"),
         ([[1]], [["a", "b"]], "position as a number"),
@@ -104,7 +104,7 @@ def test_frames_are_matched_by_name():
     assert ranker.score(x.assign(kind="plain"), y.iloc[:, ::-1]) == ranker.score(x.assign(kind="plain"), y)
     with pytest.raises(InputError, match="lacks the columns 'kind'"):
         ranker.predict(x)
-    with pytest.raises(InputError, match="'new' is not among the values that 'kind' had"):
+    with pytest.raises(InputError, match="'new' in column 'kind' is not among the values that the model knows"):
         ranker.predict(x.assign(kind="new"))
 
 

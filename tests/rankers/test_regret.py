@@ -9,7 +9,6 @@ import pytest
 from lrml_weka import CertifiedRanker, MultiLabelRanker, load_model, read_dataset, save_model
 from lrml_weka.errors import InputError
 from lrml_weka.rankers.regret import forest, kernel
-from lrml_weka.rankers.regret.model import Selector
 from lrml_weka.rankers.regret.ranker import RegretRanker
 
 
@@ -219,15 +218,15 @@ def test_a_saved_model_predicts_the_same(fitted, tmp_path):
         ("forest/roots", lambda roots: roots + 0.5),
         ("forest/weights", np.zeros_like),
         ("kernel/coefficients", lambda coefficients: coefficients[1:]),
-        ("kernel/reach", np.zeros_like),
+        ("kernel/bandwidth", np.zeros_like),
         ("expecting", lambda recipe: recipe * np.nan),
         ("choosing", lambda recipe: recipe[:, :1]),
         ("calibration", np.negative),
     ],
 )
 def test_damaged_arrays_are_refused(fitted, tmp_path, monkeypatch, name, damage):
-    parts = fitted.selector_.parts()
-    monkeypatch.setattr(Selector, "parts", lambda _: {**parts, name: damage(parts[name])})
+    parts = fitted._export_parts()
+    monkeypatch.setattr(RegretRanker, "_export_parts", lambda _: {**parts, name: damage(parts[name])})
     save_model(fitted, tmp_path / "model")
     monkeypatch.undo()
     with pytest.raises(InputError, match="damaged"):

@@ -31,10 +31,9 @@ from lrml_weka.orders.encoding import encode
 from lrml_weka.orders.relations import from_positions
 from lrml_weka.rankers.building import build
 from lrml_weka.rankers.registry import CLASSES
-from lrml_weka.rankers.shared.preparation import uses
 
 RANKERS = [
-    *(build(name, {}) for name in ("br", "rpc", "plackett-luce", "mallows", "consensus", "blend", "regret")),
+    *(build(name, {}) for name in ("br", "rpc", "plackett-luce", "mallows", "consensus", "blend", "regret", "logit")),
     build("lr-rf", {"trees": 3}),
     build("ensemble", {}, {"members": 2}),
     MultiLabelRanker("cc", base=LogisticRegression()),
@@ -80,7 +79,7 @@ def test_check_estimator(ranker, monkeypatch):
     failed = {result["check_name"]: result["exception"] for result in results if result["status"] == "failed"}
     assert len(results) > 30
     expected = EXPECTED_FAILURES | (CANNOT_PROMISE if guarantees else {})
-    if "weights" not in uses(ranker):
+    if "weights" not in ranker._capabilities():
         refused = {name: error for name, error in failed.items() if "sample_weight" in name and name not in expected}
         causes = "cannot use row weights" + "|which rows belong together" * guarantees
         assert all(re.search(causes, str(error)) for error in refused.values()), refused

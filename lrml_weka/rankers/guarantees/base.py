@@ -128,8 +128,9 @@ class Guarded(Wrapper):
     def _check_training_set(self, data: Dataset) -> None:
         if data.weights is not None and np.ptp(data.weights[data.weights > 0]):
             raise InputError(
-                f"{self._asked_by} counts every row alike, so it cannot go with row weights: leave out the guarantee "
-                "or sample_weight (--weight). If the weights say how often a row occurred, give them as count (--count)"
+                f"{self._short_name()} cannot use row weights, since a guarantee counts every row alike: leave out "
+                f"{self._asked_by} or sample_weight (--weight). "
+                "If the weights say how often a row occurred, give them as count (--count)"
             )
         super()._check_training_set(data)
         if self.threshold is not None:

@@ -89,7 +89,7 @@ class Orders:
     def _by_label(self, at: int, cells: NDArray[Any]) -> dict[str, Any]:
         """Return a row's cells, without the labels of which nothing is said."""
         kept = self.answers.offered[at] & ~np.isnan(cells[at].reshape(len(self.labels), -1)).any(axis=1)
-        return {self.labels[label]: cells[at, label].tolist() for label in np.flatnonzero(kept)}
+        return {self.labels[label]: cells[at, label].tolist() for label in np.flatnonzero(kept).tolist()}
 
     def _expectations(self, at: int) -> Iterator[str]:
         """Yield the chosen labels' expected values, and every offered label's share."""
