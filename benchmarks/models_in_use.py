@@ -84,9 +84,7 @@ def verdicts(rows: int, seed: int) -> list[float]:
 def main(samples: str = "200") -> None:
     seeds = range(int(samples))
     lists, orders, intervals, named = np.mean(Parallel(-1)(map(delayed(with_offers), seeds)), axis=0)
-    print(
-        f"Varying offers: shortlists {lists:.3f}, orders {orders:.3f}, intervals {intervals:.3f}; absent named: {named:g}"
-    )
+    print(f"Offers: shortlists {lists:.3f}, orders {orders:.3f}, intervals {intervals:.3f}; absent named: {named:g}")
     made, broken = np.sum(Parallel(-1)(map(delayed(on_the_baseline_log), seeds)), axis=0)
     print(f"Baseline log: {made} promises in {len(seeds)} samples, {broken} broken")
     for rows in (400, 1000, 4000):

@@ -101,6 +101,8 @@ class Forecast:
                 part = slice(start, start + step)
                 orders = self._orders(self.rows[batch[part]], predicted.take(part))
                 counts.add(orders)
+                if self.ranker.schema_.nameless_options:
+                    counts.firsts.clear()  # A place in the file is nothing to sum up.
                 yield orders
                 advance(len(orders.rows))
 

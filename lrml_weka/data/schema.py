@@ -115,7 +115,9 @@ class Schema:
         """Return, for each column of `--per-label`, where each label's feature stands."""
         places = {feature.name: at for at, feature in enumerate(self.features)}
         whole = {name: made for name, made in self.per_label.items() if places.keys() >= set(made)}
-        return {name: [places[one] for one in made] for name, made in whole.items()}
+        columns = {name: [places[one] for one in made] for name, made in whole.items()}
+        # A model file keeps `per_label` in another order.
+        return dict(sorted(columns.items(), key=lambda item: item[1]))
 
     def with_options(self, count: int) -> "Schema":
         """Return a schema of nameless options that has at least so many. Their further features come last."""

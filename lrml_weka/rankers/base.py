@@ -372,7 +372,8 @@ class Ranker(ReleasedMethods, BaseEstimator, ABC):  # type: ignore[misc]
         check_size(1 if data.truth.is_listed else len(data), len(data.labels))
         self._check_own_settings(len(data.labels))
         if not data.features and preparation.NO_FEATURES not in self._capabilities():
-            raise InputError(f"{data.name} has no feature to learn from; describe (lrml describe) needs none")
+            others = "describe (lrml describe) needs none, nor do the learners logit and consensus"
+            raise InputError(f"{data.name} has no feature to learn from; {others}")
         data = preparation.weighed(data, self._capabilities())
         if not data.truth.ordered.any():
             raise InputError(f"{data.name} has no row that prefers one label to another")

@@ -138,8 +138,11 @@ def test_nothing_is_said_of_places_and_their_order_changes_nothing(tmp_path):
     assert "the strongest is price: 1 more lowers the odds" in found.conclusion
     by_option = []
     for rows in (table, shuffled):
-        save_model(LogitRanker().fit(read_dataset(rows, per_label="price,make", **OPTIONS)), tmp_path / "model")
+        save_model(
+            ranker := LogitRanker().fit(read_dataset(rows, per_label="price,make", **OPTIONS)), tmp_path / "model"
+        )
         shares = load_model(tmp_path / "model").predict_shares(rows.drop(columns="chosen"))
+        np.testing.assert_array_equal(shares, ranker.predict_shares(rows))
         by_option.append(pd.Series(shares[shares > 0], rows.index).sort_index())
     np.testing.assert_allclose(*by_option, atol=1e-9)
 

@@ -54,9 +54,9 @@ CANNOT_PROMISE = {
 
 
 def as_rankings(estimator, y):
-    """One of two rankings for each row, by whether its target is the first row's."""
+    """One of two rankings for each row, by whether its target is the least."""
     y = np.asarray(y).reshape(len(y), -1)[:, :1] if len(y) else np.zeros((0, 1))
-    return np.where(y == y[:1], [1, 2, 3], [2, 1, 3])
+    return np.where(y == np.sort(y, axis=0)[:1], [1, 2, 3], [2, 1, 3])
 
 
 def unrounded(estimator, X, X_test=None, kernel=None):

@@ -163,6 +163,8 @@ class ConformalRanker(Guarded):
         scores, expected = _scores(ranker, sample, within)
         # A row that knows few pairs can show few errors. So where enough rows know all, they must be covered too.
         complete = ranks_all(sample.data.truth)
+        if not complete.all():  # One choice between two offers is complete, but says nothing of longer orders.
+            complete &= (sample.data.truth.ordered + sample.data.truth.tied > 1) | (len(units.data.labels) == 2)
         checked = sample.take(complete).units >= needed
         judges = [np.ones_like(complete), *[complete] * checked]
         pair_cut, label_cut = (

@@ -121,12 +121,13 @@ def _next_step(result: Evaluation) -> str | None:
     if result.model or result.cautions or _doubt(result):
         return None
     if result.guarantee_holds and result.scores["completeness"] and result.beats_consensus:
-        if guarantees.falls_short(result):
+        if guarantees.falls_short(result) or not guarantees.made_in_every_fold(result):
             return "test on more rows before you rely on this guarantee"
         return "`lrml fit` with the same flags keeps a model with this guarantee"
-    if result.is_judged_by_value and "regret" not in words:
+    if result.is_judged_by_value and "regret" not in words and result.folds[0].tested[0].data.features:
         return f"try --learner regret, which learns from the {result.values} themselves"
-    if not {"blend", "regret"} & set(words) and result.folds[0].tested and result.folds[0].tested[0].data.features:
+    schema = result.folds[0].tested[0].data.schema
+    if not {"blend", "regret"} & set(words) and schema.features and not schema.nameless_options:
         return "try --learner blend, which is usually the most accurate"
     if result.beats_consensus and not result.full_order:
         return "`lrml fit` keeps a model, and --coverage 0.9 adds a shortlist that you can trust for each row"

@@ -6,7 +6,7 @@ from typing import TypeVar
 from lrml_weka.experiments.guarantee_check import COVERAGES
 from lrml_weka.experiments.results import Evaluation
 from lrml_weka.measures import coverage
-from lrml_weka.rankers.guarantees.statements import Promise, RowGuarantee, Statement
+from lrml_weka.rankers.guarantees.statements import Promise, RowGuarantee, Statement, statement_among
 
 Kind = TypeVar("Kind", bound=Statement)
 _WELL_BELOW = 0.03
@@ -14,6 +14,10 @@ _WELL_BELOW = 0.03
 
 def remarks(result: Evaluation) -> list[str]:
     return [*_verdict(result), *_of_promises(result), *_of_row_guarantees(result)]
+
+
+def made_in_every_fold(result: Evaluation) -> bool:
+    return all((one := statement_among(fold.details)) and one.holds for fold in result.folds)
 
 
 def falls_short(result: Evaluation) -> bool:
