@@ -59,13 +59,21 @@ def survey(name: str, seed: int) -> Dataset:
     return replace(data, truth=data.truth.with_unlisted("absent"))
 
 
+def true_order(name: str) -> tuple[str, ...]:
+    """The weights go with the answers, so that design's order is counted in one huge sample."""
+    if not DESIGNS[name].weighted:
+        return LABELS
+    data = sample(replace(DESIGNS[name], rows=200_000), seed=2**31)
+    wins = data.truth.totals(data.weights)[0]
+    return tuple(LABELS[at] for at in (wins < wins.T).sum(axis=1).argsort())
+
+
 #: Each design's data, and its labels from best to worst; None if they are equal, and empty if there is no true order.
 STUDIES: dict[str, tuple[Callable[[int], Dataset], tuple[str, ...] | None]] = {
     **{f"leagues with {links} links": (partial(leagues, links), tuple(TEAMS)) for links in (3, 5, 20)},
     "eight equal teams": (equals, None),
     "versions of a questionnaire": (versions, ()),
-    # The weights go with the answers, and so make b the best.
-    **{name: (partial(survey, name), ("b", "a", "c", "d", "e") if name == "weights" else LABELS) for name in DESIGNS},
+    **{name: (partial(survey, name), true_order(name)) for name in DESIGNS},
 }
 
 

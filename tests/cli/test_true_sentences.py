@@ -131,7 +131,7 @@ def test_a_saved_model_is_checked_on_new_rows(lrml, csv, tmp_path):
     names = {"L1": "a", "L2": "b", "L3": "c"}
     train, model = csv(table(1000).rename(columns=names)), tmp_path / "model"
     lrml("fit", train, "--labels", "a,b,c", "--learner", "logit", "--coverage", 0.9, "--model", model)
-    for noise, holds, words in ((0.3, True, "still holds"), (0.8, False, "does not hold")):
+    for noise, holds, words in ((0.3, True, "still hold"), (0.8, False, "does not hold")):
         new = csv(table(400, 1, noise).rename(columns=names).iloc[:, ::-1], "new")
         found = lrml("evaluate", new, "--model", model, "--out", tmp_path, "--json")
         assert (found["guarantee_holds"], words in found["conclusion"].partition(":")[0].partition(". ")[0]) == (

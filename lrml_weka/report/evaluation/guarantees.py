@@ -32,7 +32,9 @@ def _verdict(result: Evaluation) -> list[str]:
     if result.guarantee_holds is False:
         return [f"{subject} does not hold on {result.dataset}: it is missed by more than chance would explain."]
     if result.guarantee_holds and falls_short(result):
-        return [f"{subject} is missed on {result.dataset}, but by no more than chance could explain."]
+        return [
+            f"{subject} may still hold on {result.dataset}: it is missed, but by no more than chance could explain."
+        ]
     if result.guarantee_holds and result.model:
         return [f"{subject} still holds on {result.dataset}, as far as these rows can show."]
     return []
