@@ -15,9 +15,13 @@ nav:
   - Tutorials:
       - tutorials/survey.md
       - tutorials/solver.md
+      - tutorials/price.md
       - tutorials/thesis.md
   - Your data:
       - own-data.md
+      - recipes.md
+      - describing.md
+      - logit.md
       - scores.md
       - guarantees.md
       - choosing.md
@@ -37,6 +41,7 @@ nav:
       - performance.md
       - platforms.md
       - architecture.md
+      - upgrading.md
 
 validation:
   omitted_files: warn

@@ -102,3 +102,13 @@ def test_a_paused_worker_is_named(monkeypatch):
         runner = Runner(DaskExecutor(made.scheduler_address))
         with pytest.raises(RunError, match="paused every worker"):
             runner.measure([Run(load("iris"), MallowsRanker(), folds=150)])
+
+
+def test_a_lost_scheduler_is_named():
+    quiet = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "processes": False, "protocol": "tcp"}
+    with LocalCluster(n_workers=1, threads_per_worker=1, **quiet) as doomed:
+        results = Runner(DaskExecutor(doomed.scheduler_address)).results([Run(load("wine"), MallowsRanker(), folds=50)])
+        next(results)
+        doomed.close()
+        with pytest.raises(RunError, match="scheduler"):
+            list(results)

@@ -22,3 +22,11 @@ def test_pickles_of_the_release_predict_the_same():
     for ranker, confidences in kept:
         assert ranker.predict_pair_confidences(made["X"]) == pytest.approx(np.array(confidences))
     assert scorer(kept[0][0], made["X"], made["Y"]) == 1
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_pickled_costs_and_guarantees_predict_the_same():
+    data, guarded, shortlists, values = pickle.loads((HERE / "kept-choices.pickle").read_bytes())
+    assert guarded.predict_shortlist(data).tolist() == shortlists
+    assert guarded.predict_values(data.X) == pytest.approx(np.array(values))
+    assert guarded.fit(data).predict_value_intervals(data).shape == (8, 2, 2)
