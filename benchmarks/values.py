@@ -119,7 +119,7 @@ def closed_on_risky(seed: int) -> list[float]:
     return [(single - means[np.arange(len(new)), one.argmin(axis=1)].mean()) / (single - oracle) for one in orders]
 
 
-def risky(tables: str = "40") -> None:
+def risky(tables: str = "200") -> None:
     ours, forest, best = np.mean(Parallel(-1)(delayed(closed_on_risky)(seed) for seed in range(int(tables))), axis=0)
     print(f"Gap closed: regret {ours:.3f}, a forest with leaves of 20 rows {forest:.3f}, the true means {best:.3f}")
     print(f"regret closes {ours / best:.2f} of what the true means do")

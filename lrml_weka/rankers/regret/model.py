@@ -101,11 +101,17 @@ class Selector:
 
 def _choosing_recipe(predictions: Floats, costs: Floats, weights: Floats) -> Floats:
     """Equal weights choose best as a rule. But ranks flatter a label that seldom loses, and then loses much."""
-    equal = judging.equal_recipe(len(predictions), costs.shape[1])
-    equal[2 * VIEWS] = 0
-    expecting = judging.expecting_recipe(predictions, costs, weights, 0)
-    challenger, holder = judging.follow(expecting, predictions), judging.follow(equal, predictions)
-    return expecting if judging.chooses_better(challenger, holder, costs, weights) else equal
+    best = judging.equal_recipe(len(predictions), costs.shape[1])
+    best[2 * VIEWS] = 0
+    # With few such losses, the other views can seem to foretell them by chance. So the costs alone are tried first.
+    of_costs = predictions * (np.arange(len(predictions)) % VIEWS == 0)[:, None, None]
+    for allowed in (of_costs, predictions):
+        expecting = judging.expecting_recipe(allowed, costs, weights, 0)
+        if judging.chooses_better(
+            judging.follow(expecting, predictions), judging.follow(best, predictions), costs, weights
+        ):
+            best = expecting
+    return best
 
 
 def _stacked(by_model: Sequence[Floats], labels: int) -> Floats:
