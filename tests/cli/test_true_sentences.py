@@ -115,7 +115,9 @@ def test_compare_counts_the_leaders_wins(lrml):
 
 
 def test_lr_rf_says_what_its_published_scores_need(lrml):
-    assert "target=ranking" in lrml("compare", "iris", "--learner", "lr-rf,consensus", "--folds", 2).err
+    assert all(
+        "target=ranking" in text for text in lrml("compare", "iris", "--learner", "lr-rf,consensus", "--folds", 2)
+    )
     assert (
         "published"
         not in lrml("evaluate", "iris", "--learner", "lr-rf", "--option", "target=ranking", "--folds", 2).err

@@ -44,7 +44,9 @@ def read_pairs(table: Table, pairs: PairColumns) -> Rankings:
         scores[:, place] = read_numbers(table, index, "; a pair's cell holds 0 or 1")
     scores /= pairs.voters
     columns = [*pairs.columns, *pairs.ignored]
-    return Rankings(pairs.format, columns, pairs.labels, dense_truth(to_matrices(scores == 1)), scores=scores)
+    return Rankings(
+        pairs.format, columns, pairs.labels, dense_truth(to_matrices(scores == 1)), scores=scores, may_hold_cycles=True
+    )
 
 
 def check_scores(table: Table, rankings: Rankings, is_truth: bool) -> None:

@@ -37,6 +37,8 @@ class Rankings:
     #: How many rows each stands for, where the layout itself has counts.
     counts: Ints | None = None
     nameless_options: bool = False
+    #: Only a layout that states pairs one by one can.
+    may_hold_cycles: bool = False
     #: For each feature that the layout made, the file's column that it came from.
     sources: Mapping[str, str] = field(default_factory=dict)
 
@@ -64,7 +66,7 @@ class Layout:
 def dense_truth(
     relations: Relations, ties: Relations | None = None, values: Values | None = None, listed: Bools | None = None
 ) -> Truth:
-    """Where nothing ties, the ties take no memory. `listed` tells of a label that stands alone in its row."""
+    """Where nothing ties, the ties take no memory. `listed` is kept only if a label stands alone, and so in no pair."""
     truth = Truth(Preferences.of(relations, ties if ties is not None and ties.any() else None), values)
     return truth if listed is None or (listed == truth.listed_labels).all() else replace(truth, mentioned=listed)
 
@@ -92,7 +94,7 @@ def numbered_columns(table: Table) -> list[tuple[int, int]]:
 
 
 def refuse_cycles(table: Table, rankings: Rankings) -> None:
-    if rankings.truth.is_listed:  # Only logs are, and one comparison makes no cycle.
+    if not rankings.may_hold_cycles:
         return
     relations = rankings.truth.dense.relations
     suspects = np.flatnonzero(~fits_positions(relations))

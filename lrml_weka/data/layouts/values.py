@@ -128,7 +128,8 @@ def truth_of(numbers: Floats, values: str | None) -> Truth:
     kept = Values(numbers, are_scores=values == "scores") if values in ("costs", "scores") else None
     are_marks = kept is not None and (kept.mark_one_choice or marks_best_and_worst(numbers, (1, 0, -1)))
     # Labels that were not picked are not tied: nobody was asked about their order.
-    return dense_truth(rows.relations, None if are_marks else rows.ties, kept, ~np.isnan(numbers))
+    ties, listed = None if are_marks else rows.ties, ~np.isnan(numbers)
+    return dense_truth(rows.relations, ties, kept, listed if (listed.sum(axis=1) == 1).any() else None)
 
 
 def marks_best_and_worst(numbers: Floats, marks: tuple[int, int, int]) -> bool:

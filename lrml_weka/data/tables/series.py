@@ -96,7 +96,7 @@ class SeriesStorage:
     series: list[Any]
 
     def column(self, index: int) -> Iterator[str]:
-        cells, step = self.series[index], 1000
+        cells, step = self.series[index], 200
         for start in range(0, len(cells), step):
             yield from texts_of(cells.iloc[start : start + step])
 

@@ -19,6 +19,10 @@ from lrml_weka.rankers.shared.trees import leaves_reached
 
 # The columns of a tree's array, which has one row for each node. A leaf's ranking follows them.
 _LEFT, _RIGHT, _INPUT, _THRESHOLD, _MISSING_GOES_LEFT, _RANKING = range(6)
+WEAKER_THAN_PUBLISHED = (
+    "lr-rf splits for each row's top label, as its paper describes. Its published scores need "
+    "target=ranking (--option target=ranking), which can score far higher: compare with that too"
+)
 
 
 class LabelRankingForest(Ranker):
@@ -72,11 +76,7 @@ class LabelRankingForest(Ranker):
         checks.one_of("target", self.target, ("top", "ranking"))
 
     def advice(self, data: Dataset) -> list[str]:
-        text = (
-            "lr-rf splits for each row's top label, as its paper describes. Its published scores need "
-            "target=ranking (--option target=ranking), which can be far higher: compare with that too"
-        )
-        return [text] if self.target == "top" and len(data.labels) > 2 else []
+        return [WEAKER_THAN_PUBLISHED] if self.target == "top" and len(data.labels) > 2 else []
 
     def learn(self, data: Dataset) -> None:
         data = ordering_rows(data)

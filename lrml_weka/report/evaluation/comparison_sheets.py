@@ -25,7 +25,11 @@ def _name(result: Comparison, measure: str, share: float | None) -> str:
 
 
 def terminal_sheets(result: Comparison, with_details: bool) -> list[Sheet]:
-    scores = score_sheets(result, only_main=not with_details)
+    scores: list[Sheet] = []
+    for sheet in score_sheets(result, only_main=not with_details):
+        # Without abstentions, correctness is the product once more.
+        if len(result.standings) > 1 or all(sheet.rows != other.rows for other in scores):
+            scores.append(sheet)
     return [*scores, *choice_sheets(result), *(test_sheets(result) if with_details else [])]
 
 
