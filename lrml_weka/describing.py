@@ -9,6 +9,7 @@ from lrml_weka.data import frames
 from lrml_weka.data.dataset import Dataset, only_features
 from lrml_weka.description.assembly import description_of
 from lrml_weka.description.results import Description
+from lrml_weka.rankers.shared.threads import serial_blas
 from lrml_weka.sourcing import Sources
 
 
@@ -37,7 +38,8 @@ def describe(data: Any) -> Description:
     >>> round(found.labels[0].first_share.value, 2)
     0.33
     """
-    return description_of(_dataset(data), _write)
+    with serial_blas():  # Its matrices are small, so threads would only wait for each other.
+        return description_of(_dataset(data), _write)
 
 
 def _dataset(data: Any) -> Dataset:
