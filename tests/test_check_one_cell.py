@@ -13,6 +13,7 @@ RECIPE = Path(__file__).parents[1] / "examples" / "check_one_cell"
 
 
 @pytest.mark.skipif(not shutil.which("javac"), reason="needs a JDK")
+@pytest.mark.slow
 def test_weka_and_mulan_alone_give_the_thesis_cells(tmp_path, lrml):
     blocks = dict(re.findall(r"^```(\w+)\n(.*?)^```", (RECIPE / "README.md").read_text("utf-8"), re.S | re.M))
     shutil.copy(RECIPE / "CheckCell.java", tmp_path)

@@ -28,6 +28,7 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "(?:sh|python)")], ids=lambda page: page.name)
+@pytest.mark.slow
 def test_a_pages_examples_run(page, tmp_path):
     for folder in ("arff", "examples"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
@@ -38,6 +39,7 @@ def test_a_pages_examples_run(page, tmp_path):
         assert " ".join(shown.split()) in " ".join(printed.split())
 
 
+@pytest.mark.slow
 def test_the_example_scripts(tmp_path):
     examples = ROOT / "examples"
     assert run([sys.executable, examples / "replicate_table.py", "iris"])[0].startswith("iris 0.8422 0.9956 ")
@@ -69,6 +71,7 @@ def test_links_lead_somewhere():
             assert not anchor or anchor in anchors(linked), f"{page.name}: {target}#{anchor}"
 
 
+@pytest.mark.slow
 def test_the_site_builds_without_a_warning(tmp_path):
     run([sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", tmp_path], cwd=ROOT)
     reference = (tmp_path / "reference.html").read_text(encoding="utf-8")

@@ -13,6 +13,7 @@ def commands(group, *names):
         yield from commands(command, *names, name) if hasattr(command, "commands") else [(*names, name)]
 
 
+@pytest.mark.slow
 def test_replicate_gives_its_verdict_first_and_last(lrml):
     lines = lrml("replicate", "--engine", "fast").out.splitlines()
     assert len(lines) <= 40

@@ -16,6 +16,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full
 
 @pytest.mark.parametrize("redirection", [">/dev/full", ">&-"])
 @pytest.mark.parametrize("arguments", ["--help", "inspect iris", "inspect iris --json"])
+@pytest.mark.slow
 def test_an_output_that_cannot_be_written(arguments, redirection):
     _, err = run(["sh", "-c", f'"$@" {arguments} {redirection}', "sh", *LRML], status=1)
     assert "the output cannot be written" in err
@@ -51,6 +52,7 @@ def test_sigterm_in_the_middle_of_a_write(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_a_file_whose_name_is_not_utf_8(tmp_path):
     (data := Path(tmp_path, os.fsdecode(b"caf\xe9.csv"))).write_bytes((BUNDLED_FOLDER / "drinks.csv").read_bytes())
     run([*LRML, "compare", data, "--learner", "mallows,consensus", "--folds", 2, "--out", tmp_path / "out"])

@@ -29,6 +29,7 @@ def csv(tmp_path):
     return save
 
 
+@pytest.mark.slow
 def test_costs_are_judged_by_their_value(lrml):
     flags = MEANING / "rare-disasters.csv", "--labels", "a,b,c", "--values", "costs", "--learner", "regret"
     found, first = lrml("evaluate", *flags, "--json"), lrml("evaluate", *flags).out.splitlines()[0]
@@ -149,6 +150,7 @@ def test_a_saved_model_is_checked_on_new_rows(lrml, csv, tmp_path):
     assert lrml("evaluate", new, "--model", model, "--json")["guarantee_holds"] is None
 
 
+@pytest.mark.slow
 def test_the_check_is_seldom_wrong():
     sound, promised, caught, noisy = np.mean([study.verdicts(1000, seed) for seed in range(25)], axis=0)
     assert (sound <= 0.08, promised <= 0.08, caught >= 0.9, noisy) == (True, True, True, 0)

@@ -24,9 +24,9 @@ def read(saved):
 
 def test_features_and_labels_are_matched_by_name(read):
     train = read("x,area,a,b,c\n1,city,1,2,3\n2,town,3,2,1\n", labels="a,b,c", values="costs")
-    test = read("w,c,extra,area,a,x\n2,5,0,town,9,7\n3,4,0,,4,8\n", labels="c,a", values="costs", weight="w")
+    test = read("w,c,extra,area,a,x\n2.5,5,0,town,9,7\n3,4,0,,4,8\n", labels="c,a", values="costs", weight="w")
     found = aligned(test, train)
-    assert (found.schema, found.schema.roles, found.weights.tolist()) == (train.schema, {"weights": "w"}, [2, 3])
+    assert (found.schema, found.schema.roles, found.weights.tolist()) == (train.schema, {"weights": "w"}, [2.5, 3])
     np.testing.assert_array_equal(found.x, [[7, 1], [8, np.nan]])
     np.testing.assert_array_equal(found.truth.values.numbers, [[9, np.nan, 5], [4, np.nan, 4]])
     assert np.argwhere(found.relations).tolist() == [[0, 2, 0]]

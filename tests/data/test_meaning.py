@@ -40,7 +40,7 @@ SAVED_AS = {
 
 
 @pytest.mark.parametrize(
-    ("name", "form"), [(name, form) for name in SAMPLES for form in SAVED_AS if name.endswith("csv") or form == "it is"]
+    ("name", "form"), [(name, form) for name in SAMPLES for form in SAVED_AS if name != "array.json" or form == "it is"]
 )
 def test_a_sample_gives_its_result(name, form, lrml, saved):
     flags, rows, ends, worths = SAMPLES[name]
@@ -153,6 +153,7 @@ def layouts_of(lists, ages, random, unlisted):
     ("unlisted", "shortest", "longest"),
     [(None, 5, 5), (None, 1, 4), ("last", 1, 3), ("absent", 2, 4), ("unknown", 2, 2)],
 )
+@pytest.mark.slow
 def test_every_layout_gives_the_same_description(seed, unlisted, shortest, longest):
     random = np.random.default_rng(seed)
     ages, lists = random.integers(20, 32, 600), []

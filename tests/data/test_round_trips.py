@@ -51,6 +51,7 @@ def through(data, folder, to):
 @pytest.mark.parametrize("to", FORMATS)
 @given(data=datasets())
 @pytest.mark.filterwarnings("ignore:.*cannot state a tie")
+@pytest.mark.slow
 def test_any_names_and_values_survive(to, data, tmp_path, assert_same):
     assert_same(through(data, tmp_path, to), data, ties=to.endswith("csv"))
 
@@ -69,6 +70,7 @@ def test_no_cell_is_a_formula(to, awkward, tmp_path):
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
+@pytest.mark.slow
 def test_the_benchmark_sets_survive(name, kebi, tmp_path, assert_same):
     data, entry = load(name, data_dir=kebi), CATALOGUE[name]
     assert (len(data), len(data.features), len(data.labels)) == (entry.rows, entry.features, entry.labels)
@@ -78,6 +80,7 @@ def test_the_benchmark_sets_survive(name, kebi, tmp_path, assert_same):
         assert_same(through(data, tmp_path, to), data)
 
 
+@pytest.mark.slow
 def test_the_weka_lr_files_survive(shared, tmp_path, assert_same):
     paths = sorted((shared / "xarff").glob("*.xarff"))
     assert paths

@@ -90,6 +90,7 @@ def saved_forms(frame, folder):
 @pytest.mark.parametrize("gaps", [False, True], ids=["full", "gaps"])
 @pytest.mark.parametrize("library", ["pandas", "polars"])
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_every_route_predicts_alike(kind, library, gaps, tmp_path):
     choices, in_pandas, in_polars = KINDS[kind]
     random = np.random.default_rng(list(KINDS).index(kind))

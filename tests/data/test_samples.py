@@ -105,6 +105,7 @@ def flags_of(keywords):
 
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("name", CASES)
+@pytest.mark.slow
 def test_a_sample_gives_its_rows(name, form, saved, recwarn):
     keywords, orders, features, note = CASES[name]
     X, y = lrml_weka.load_dataset(saved(FORMS[form](name)), **keywords)
@@ -145,7 +146,12 @@ def test_columns_that_repeat_the_ranking_are_pointed_out(form, saved):
         load(saved(FORMS[form]("ranking-twice.csv")))
 
 
-@pytest.mark.parametrize("form", FORMS)
+def test_a_preflib_file_in_a_workbook_is_refused_as_one(saved):
+    with pytest.raises(InputError, match=r"PrefLib file.*cut into cells"):
+        load(saved(as_workbook("preflib.toi")))
+
+
+@pytest.mark.parametrize("form", [form for form in FORMS if form != "workbook"])
 def test_a_preflib_file_gives_counted_orders(form, saved):
     data = load(saved(FORMS[form]("preflib.toi")))
     assert (data.labels, data.counts.sum()) == (tuple(W.split(",")), 24)

@@ -142,6 +142,7 @@ BASELINES = {
 
 
 @pytest.mark.parametrize("name", ASLIB)
+@pytest.mark.slow
 def test_a_published_scenario_has_the_known_oracle_and_best_single_algorithm(name, shared):
     data, entry = load(name, data_dir=shared / "aslib"), ASLIB[name]
     assert (len(data), len(data.features), len(data.labels)) == (entry.rows, entry.features, entry.labels)

@@ -37,6 +37,7 @@ def test_a_version_that_only_decides_what_is_shown_is_no_effect(lrml):
 
 
 @pytest.mark.parametrize("design", ["leagues with 3 links", "eight equal teams", "versions of a questionnaire"])
+@pytest.mark.slow
 def test_few_conclusions_are_wrong(design):
     assert np.mean([study.mistakes(design, seed) for seed in range(25)], axis=0).max() <= 0.08
 

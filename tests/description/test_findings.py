@@ -39,6 +39,7 @@ def test_a_planted_effect_is_listed_first(feature):
 
 
 @pytest.mark.parametrize("design", ["weights", "80 uneven groups"])
+@pytest.mark.slow
 def test_intervals_cover(design):
     assert all(0.92 <= share <= 0.98 for share in study.coverage(study.DESIGNS[design], 150))
 

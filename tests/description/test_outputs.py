@@ -62,6 +62,7 @@ def test_the_input_is_not_overwritten(lrml, tmp_path):
 
 
 @pytest.mark.parametrize("labels", [HOSTILE, (*HOSTILE, *(f"{'long ' * 9}{at}" for at in range(94)))], ids=len)
+@pytest.mark.slow
 def test_it_fits_one_screen(capsys, labels):
     found = awkward(labels, rows=300)
     assert len(found.segments) == 4

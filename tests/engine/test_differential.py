@@ -19,6 +19,7 @@ BASES = [forest(1), forest(3), forest(10), logistic(), logistic(2.0)]
 
 
 @pytest.mark.parametrize("seed", range(24))
+@pytest.mark.slow
 def test_awkward_data(seed):
     data = awkward_data(seed, missing=seed % 4 == 3)
     # The same columns, with gaps: a forest grown on complete data may still meet missing values.

@@ -15,6 +15,7 @@ from lrml_weka.experiments.store import Store
 
 @pytest.mark.parametrize(("engine", "jobs"), [("mulan", 2), ("fast", 1), ("fast", 3), ("fast", 64)])
 @pytest.mark.parametrize("name", ["iris", "glass"])
+@pytest.mark.slow
 def test_bits_equal_the_reference(shared, name, engine, jobs):
     data = load(name, data_dir=shared / "kebi")
     with (shared / "reference" / f"{name}.csv").open() as stream:

@@ -39,6 +39,7 @@ def mulan_on_rows(base, data, rows, x, learner="br", **changes):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_engines_and_stored_models_agree(seed):
     data = awkward_data(seed, missing=seed == 3, rows=50, labels=3 + seed % 2)
     data = data.with_preferences(data.truth.degraded("missing", 0.2 * (1 + seed), (seed,)).dense)

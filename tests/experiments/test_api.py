@@ -53,6 +53,7 @@ def cache(tmp_path, monkeypatch):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_the_calls_give_what_the_commands_print(lrml):
     for result, command in (
         (evaluate("cc", "wine", folds=3), ["evaluate", "wine", "--learner", "cc", "--folds", 3, "--curve"]),

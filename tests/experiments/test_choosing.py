@@ -80,6 +80,7 @@ def test_positions_are_never_taken_for_the_values_behind_them():
     assert not set(KEYS) & set(evaluate("consensus", "iris", **QUIET).to_json())
 
 
+@pytest.mark.slow
 def test_the_commands_say_what_the_choice_is_worth(lrml, tmp_path):
     runtimes()[0].to_csv(path := tmp_path / "times.csv", index=False)
     flags = [path, "--labels", "a,b,c", "--values", "costs", "--folds", 3, "--out", tmp_path]

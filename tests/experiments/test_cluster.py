@@ -25,6 +25,7 @@ def workers():
         yield made
 
 
+@pytest.mark.slow
 def test_results_equal_the_local_ones_even_when_a_worker_is_killed(workers):
     rankers = [MultiLabelRanker("cc", engine="mulan"), MultiLabelRanker("clr", engine="fast"), MallowsRanker()]
     runs = [Run(load("wine"), ranker) for ranker in rankers]
@@ -39,6 +40,7 @@ def test_results_equal_the_local_ones_even_when_a_worker_is_killed(workers):
     assert not local
 
 
+@pytest.mark.slow
 def test_the_command_takes_a_scheduler(workers, lrml):
     command = ["evaluate", "iris", "--engine", "fast", "--no-cache", "--json"]
     assert lrml(*command, "--scheduler", workers.scheduler_address)["folds"] == lrml(*command)["folds"]
@@ -80,6 +82,7 @@ def test_the_manuals_example_ranker_goes_through_a_cluster_and_into_the_report(w
     ],
     ids=["the last worker", "the scheduler"],
 )
+@pytest.mark.slow
 def test_a_run_ends_with_a_message_when_it_loses(mishap, message, monkeypatch):
     monkeypatch.setattr(cluster, "WORKER_WAIT_SECONDS", 1)
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 2)
@@ -91,6 +94,7 @@ def test_a_run_ends_with_a_message_when_it_loses(mishap, message, monkeypatch):
             list(folds)
 
 
+@pytest.mark.slow
 def test_a_paused_worker_is_named(monkeypatch):
     monkeypatch.setattr(cluster, "WORKER_WAIT_SECONDS", 1)
     settings = {"distributed.worker.memory.pause": 0.001, "distributed.worker.memory.monitor-interval": "10ms"}
@@ -104,6 +108,7 @@ def test_a_paused_worker_is_named(monkeypatch):
             runner.measure([Run(load("iris"), MallowsRanker(), folds=150)])
 
 
+@pytest.mark.slow
 def test_a_lost_scheduler_is_named():
     quiet = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "processes": False, "protocol": "tcp"}
     with LocalCluster(n_workers=1, threads_per_worker=1, **quiet) as doomed:

@@ -80,6 +80,7 @@ def test_splitters_get_groups_and_classes_and_every_ranker_the_same_rows():
     assert first.predictions()["fold"].equals(second.predictions()["fold"])
 
 
+@pytest.mark.slow
 def test_a_test_set_is_matched_by_name(table, tmp_path, lrml):
     table = table.drop(columns="part")
     table[:60].to_csv(tmp_path / "old.csv", index=False)

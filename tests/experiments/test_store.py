@@ -20,6 +20,7 @@ from lrml_weka.experiments.store import FORMAT_VERSION, Store
 EVALUATE = [*LRML, "evaluate", "wine", "--trees", "60", "--engine", "mulan", "--json"]
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_and_two_commands_share_a_cache(tmp_path):
     process = start([*EVALUATE, "--jobs", "1"], LRML_CACHE_DIR=tmp_path / "killed")
     wait_for_folds(tmp_path / "killed", 2, process)

@@ -49,6 +49,7 @@ def small_heap(monkeypatch):
     monkeypatch.setattr(heap, "heap_bytes", lambda: 2**28)
 
 
+@pytest.mark.slow
 def test_dropped_models_leave_the_heap(tmp_path):
     with_models, after_all = json.loads(run_script(tmp_path, FIT_AND_DROP)[0])
     assert after_all < with_models / 2

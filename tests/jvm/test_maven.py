@@ -35,6 +35,7 @@ def answers(monkeypatch):
         server.shutdown()
 
 
+@pytest.mark.slow
 def test_a_damaged_jar_is_fetched_again_until_it_is_whole(answers, tmp_path):
     (tmp_path / "c-1.jar").write_bytes(JAR[:3])
     answers += [(503, b""), (200, JAR[:5]), (200, JAR)]
@@ -43,6 +44,7 @@ def test_a_damaged_jar_is_fetched_again_until_it_is_whole(answers, tmp_path):
     assert maven.fetch("a.b:c:1", SHA256, tmp_path).read_bytes() == JAR
 
 
+@pytest.mark.slow
 def test_a_failing_repository_gets_one_sentence(answers, tmp_path):
     answers += [(503, b"")] * maven.ATTEMPTS
     with pytest.raises(maven.BuildError, match=r"^Cannot fetch a.b:c:1 from .*Unavailable.*LRML_MAVEN_URL.*mirror\.$"):

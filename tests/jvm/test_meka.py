@@ -98,6 +98,7 @@ def test_every_other_learner_is_refused_by_name():
 
 
 @pytest.mark.parametrize("name", [name for name in AGREE if name != "RAkEL"])
+@pytest.mark.slow
 def test_scores_are_those_of_mekas_evaluation(name, exported):
     command_line = f"{MEKA}{name} {OPTIONS.get(name, '')}"
     full_score = {"FW": 5, "meta.RandomSubspaceML": 10}.get(name, 1)

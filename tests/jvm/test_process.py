@@ -23,6 +23,7 @@ def fit(_=None, **settings):
 posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and signals")
 
 
+@pytest.mark.slow
 def test_importing_and_help_load_nothing_heavy(tmp_path):
     script = "import sys, lrml_weka.cli.main; print({'jpype', 'sklearn', 'numpy'} & set(sys.modules))"
     assert run_script(tmp_path, script)[0] == "set()\n"
@@ -42,6 +43,7 @@ def test_a_command_collects_garbage_again_after_its_imports(tmp_path):
     assert run_script(tmp_path, script)[0] == "True\n"
 
 
+@pytest.mark.slow
 def test_quiet_and_tidy_without_java_in_a_bare_locale(tmp_path):
     home, cache = tmp_path / "home", tmp_path / "café cache"
     home.mkdir()
@@ -67,6 +69,7 @@ print(first == fit(), logging.root.handlers)"""
 
 
 @pytest.mark.parametrize("who_starts", ["wrapper", "lrml"])
+@pytest.mark.slow
 def test_beside_python_weka_wrapper(tmp_path, who_starts):
     start_java = "import weka.core.jvm as jvm; jvm.start()" if who_starts == "wrapper" else "fit()"
     script = f"""{FIT}
@@ -86,6 +89,7 @@ print(fit(base=tree) == fit(base=f"{{j48}} -M 20", weka="current") != fit(base=j
 
 
 @pytest.mark.parametrize("before", ["jvm.start()", "jvm.start(); fit()"])
+@pytest.mark.slow
 def test_a_fit_after_the_wrapper_has_stopped_java_is_refused(tmp_path, before):
     script = f"""{FIT}
 import weka.core.jvm as jvm
@@ -99,6 +103,7 @@ except RunError as error:
 
 
 @posix
+@pytest.mark.slow
 def test_a_forked_child_is_refused_and_a_spawned_one_works(tmp_path):
     script = f"""{FIT}
 import multiprocessing
@@ -129,6 +134,7 @@ def test_jaxb_is_absent_and_not_needed(lrml):
 
 
 @posix
+@pytest.mark.slow
 def test_ctrl_c_does_not_wait_for_a_long_fit_and_keeps_finished_folds(tmp_path):
     # The large forest would train for hours: only an exit from inside Java lets this test end.
     arguments = ["compare", "iris", "--ranker", "br base=logistic", "--ranker", "clr trees=100000", "--jobs", "2"]
@@ -144,6 +150,7 @@ def test_ctrl_c_does_not_wait_for_a_long_fit_and_keeps_finished_folds(tmp_path):
     assert len(stored_folds(tmp_path)) == 10
 
 
+@pytest.mark.slow
 def test_an_exhausted_heap_names_the_run_and_the_flag(tmp_path):
     command = [*LRML, "evaluate", "wine", "--learner", "clr", "--trees", "5000", "--heap", "24m", "--jobs", "2"]
     command += ["--engine", "mulan"]
@@ -155,6 +162,7 @@ def test_an_exhausted_heap_names_the_run_and_the_flag(tmp_path):
     assert not stored_folds(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_further_jar_is_loaded_and_recorded(tmp_path):
     zipfile.ZipFile(tmp_path / "further.jar", "w").close()
     command = [*LRML, "evaluate", "iris", "--folds", "2", "--json"]
@@ -162,6 +170,7 @@ def test_a_further_jar_is_loaded_and_recorded(tmp_path):
     assert "is not a file" in run(command, status=2, LRML_EXTRA_JARS=tmp_path / "absent.jar")[1]
 
 
+@pytest.mark.slow
 def test_a_java_garbage_collection_during_exit_does_not_abort_python(tmp_path):
     script = """
 import time

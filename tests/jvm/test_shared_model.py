@@ -30,6 +30,7 @@ def name(ranker):
     ],
     ids=name,
 )
+@pytest.mark.slow
 def test_threads_predict_pickle_and_save_at_once(ranker, tmp_path):
     expected = ranker.fit(X, Y).predict_pair_confidences(NEW)
     # Fresh from a pickle, so that the threads also race to bring it back into Java.

@@ -22,6 +22,7 @@ WITH_OPTIONS = [
 
 
 @pytest.mark.parametrize("weka", jars.WEKA_VERSIONS)
+@pytest.mark.slow
 def test_whatever_trains_is_saved_and_loaded(weka, tmp_path):
     with zipfile.ZipFile(next(jar.path for jar in jars.class_path(weka) if jar.path.name.startswith("weka"))) as jar:
         pattern = (

@@ -74,6 +74,7 @@ def test_both_models_find_the_greatest_likelihood():
 )
 @settings(max_examples=40)
 @given(st.integers(2, 6).flatmap(lambda m: positions(m, rows=10)), st.sampled_from([None, 0.5, 0.6, 0.75, 0.99]))
+@pytest.mark.slow
 def test_abstaining_baselines_give_strict_partial_orders(ranker, y, threshold):
     y[0] = np.arange(1, y.shape[1] + 1)
     x = np.random.default_rng(0).normal(size=(20, 2))

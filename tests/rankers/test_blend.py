@@ -70,6 +70,7 @@ def test_weights_go_to_the_members_that_fit_the_data():
     assert weights["linear utilities"] < 0.1
 
 
+@pytest.mark.slow
 def test_copies_of_a_row_make_it_overconfident_unless_they_are_a_group():
     random = np.random.default_rng(0)
     people = np.repeat(np.arange(40), 5)
@@ -82,6 +83,7 @@ def test_copies_of_a_row_make_it_overconfident_unless_they_are_a_group():
     assert told < 0.12 < 0.2 < blind
 
 
+@pytest.mark.slow
 def test_the_seed_changes_predictions_and_threads_do_not():
     x, y = learnable(rows=80)
     many = np.tile(x, (8, 1))
@@ -116,6 +118,7 @@ def test_the_last_of_overlapping_users_gives_blas_its_threads_back():
     [[[0.0]], [[1.0], [1.0], [1.0]], [[np.nan], [np.nan]], [[-1.7e308], [1.7e308], [0]], [[0], [5e-324], [1e-323]]],
     ids=str,
 )
+@pytest.mark.slow
 def test_tiny_constant_and_extreme_data(x, tmp_path):
     ranker = BlendRanker().fit(x, [[2, 1]] * len(x))
     save_model(ranker, tmp_path / "model.lrml")
@@ -135,6 +138,7 @@ def test_an_outlier_does_not_crush_its_feature():
     assert np.ptp(encoded(x).scaled[1:]) > 1.5
 
 
+@pytest.mark.slow
 def test_nominal_values_past_the_dense_ones_are_learnt_too():
     random = np.random.default_rng(0)
     towns = np.tile(np.arange(2 * DENSE_VALUES), 4)
@@ -228,6 +232,7 @@ def test_rows_with_one_id_are_held_out_together():
 
 
 @pytest.mark.parametrize("unit", [1e-3, 1e9])
+@pytest.mark.slow
 def test_weights_count_as_repeated_rows(unit):
     x, first = np.random.default_rng(0).normal(size=(300, 1)), np.arange(300) % 2 == 0
     ranker = BlendRanker().fit(x, np.where(first[:, None], [1, 2], [2, 1]), sample_weight=np.where(first, 3, 1) * unit)

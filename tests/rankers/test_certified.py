@@ -42,6 +42,7 @@ def clustered(rows, seed):
     return x, rank_by_score(merit)
 
 
+@pytest.mark.slow
 def test_the_promise_is_broken_no_more_often_than_the_confidence_allows():
     samples, new_rows = 200, clustered(50_000, seed=10**6)
     thresholds = []

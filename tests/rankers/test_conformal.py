@@ -32,6 +32,7 @@ def with_costs(data, seed=0):
 @pytest.mark.parametrize(
     ("rankings", "decoder"), [("complete", "pairwise"), ("ties", "transitive"), ("incomplete", "acyclic")]
 )
+@pytest.mark.slow
 def test_mean_coverage(kind, rankings, decoder):
     """Of 30 samples, the mean's standard error is 0.01."""
     [means] = simulation.coverages(kind, rankings, 30, [(0.8, decoder)])

@@ -32,6 +32,7 @@ def ranker(request):
     return build(*request.param)
 
 
+@pytest.mark.slow
 def test_learns_and_predicts_in_every_form(ranker):
     x, y = learnable(rows=150)
     settings = ranker.get_params()
@@ -53,6 +54,7 @@ def test_learns_and_predicts_in_every_form(ranker):
         ranker.predict(x[:, :2])
 
 
+@pytest.mark.slow
 def test_survives_clone_pickle_and_a_model_file(ranker, tmp_path):
     x, y = learnable()
     frame = pd.DataFrame(x, columns=["a", "b", "c"]).assign(kind=np.where(x[:, 0] > 0, "it's", "Müller"))
@@ -63,6 +65,7 @@ def test_survives_clone_pickle_and_a_model_file(ranker, tmp_path):
         np.testing.assert_array_equal(copy.predict_pair_confidences(frame.iloc[:, ::-1]), expected)
 
 
+@pytest.mark.slow
 def test_learns_from_incomplete_rankings(ranker):
     x, y = learnable(rows=240)
     partial = np.where(np.random.default_rng(0).random(y.shape) < 0.15, np.nan, y)
@@ -75,6 +78,7 @@ def test_a_label_that_is_always_last(ranker):
     assert ranker.predict_relations(x)[:, :2, 2].all()
 
 
+@pytest.mark.slow
 def test_in_a_pipeline_under_cross_validation(ranker):
     pipeline = make_pipeline(StandardScaler(), ranker)
     assert cross_val_score(pipeline, *learnable(90), cv=MulanKFold(2), scoring=scorer("kendall_tau")).min() > 0.4

@@ -34,6 +34,7 @@ def statement(ranker):
 
 
 @pytest.mark.parametrize("kind", simulation.KINDS)
+@pytest.mark.slow
 def test_the_promise_is_seldom_broken(kind):
     """Were one in ten broken, more than 4 of 15 would be in one run of 80."""
     made, broken = simulation.promises(kind, 15)
@@ -126,6 +127,7 @@ def test_large_units_are_sampled_evenly():
 @pytest.mark.parametrize(
     "guard", [CertifiedRanker(ConsensusRanker(), 0.2, held_out=200), ConformalRanker(ConsensusRanker(), held_out=200)]
 )
+@pytest.mark.slow
 def test_a_log_needs_no_dense_array(guard):
     rows, labels, random = 70_000, 60, np.random.default_rng(0)
     assert rows * labels**2 > limits.MAX_PAIR_CELLS

@@ -29,6 +29,7 @@ def rewritten(path, change=lambda manifest: None, **members):
 
 
 @pytest.mark.parametrize("learner", OWN_STATE)
+@pytest.mark.slow
 def test_a_manifest_that_does_not_fit_its_parts_is_refused(learner, tmp_path):
     save_model(build(learner, {}).fit(*learnable()), tmp_path / "model.lrml")
     for change in (
@@ -56,6 +57,7 @@ os._exit(0)
 """
 
 
+@pytest.mark.slow
 def test_an_unused_member_is_not_unpacked_and_a_used_one_is_bounded(tmp_path, monkeypatch):
     monkeypatch.setattr(archive, "FREELY_UNPACKED_BYTES", 1 << 20)
     save_model(MultiLabelRanker().fit(*learnable()), model := tmp_path / "model.lrml")

@@ -85,6 +85,7 @@ def assert_matches(log_likelihood, found, expected):
 
 @pytest.mark.filterwarnings("ignore:.*meets itself")
 @pytest.mark.parametrize("name", TEXTBOOKS)
+@pytest.mark.slow
 def test_describe_matches_the_textbooks(name, shared):
     logit = describe(published(shared, name)).to_json()["logit"]
     terms = {
@@ -106,11 +107,13 @@ def test_milwaukee_has_the_textbooks_worth(shared):
 
 
 @pytest.mark.parametrize("name", study.REFERENCE)
+@pytest.mark.slow
 def test_first_choices_are_as_good_as_a_plain_logits(name, shared):
     assert study.first_choices(shared / "published", name) == pytest.approx(study.REFERENCE[name], abs=0.01)
 
 
 @pytest.mark.parametrize("kind", study.KINDS)
+@pytest.mark.slow
 def test_intervals_cover(kind):
     assert 0.92 <= np.mean([study.covered(kind, seed) for seed in range(60)]) <= 0.98
 

@@ -43,6 +43,7 @@ def test_models_of_every_released_format_predict_as_they_did(version):
         np.testing.assert_allclose(ranker.predict_pair_confidences(x[:2]), confidences, atol=slack, err_msg=name)
 
 
+@pytest.mark.slow
 def test_another_process_predicts_the_same(tmp_path):
     x, y = load_dataset(DRINKS)
     ranker = MultiLabelRanker("cc").fit(x, y)

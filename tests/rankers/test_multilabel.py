@@ -15,6 +15,7 @@ MEKA = "meka.classifiers.multilabel."
     ("learner", "correctness", "completeness"),
     [("ecc", 0.8644, 0.9867), ("lp", 0.9733, 1), ("rakel", 0.9867, 0.9978), ("ps", 0.9778, 1), ("mlknn", 0.9244, 1)],
 )
+@pytest.mark.slow
 def test_mulans_other_learners_on_iris(lrml, learner, correctness, completeness):
     result = lrml("evaluate", "iris", "--learner", learner, "--base", "logistic", "--protocol", "thesis", "--json")
     assert (round(result["correctness"], 4), round(result["completeness"], 4)) == (correctness, completeness)
@@ -121,6 +122,7 @@ def test_too_many_models_are_refused_before_training():
         MultiLabelRanker("clr").fit(*learnable(labels=40))
 
 
+@pytest.mark.slow
 def test_the_splitter_gives_the_thesis_figure_in_parallel():
     ranker = MultiLabelRanker(base="logistic", protocol="thesis")
     scores = cross_val_score(ranker, *load_dataset("iris"), cv=MulanKFold(), scoring=scorer("correctness"), n_jobs=2)

@@ -40,6 +40,7 @@ class FirstIsBest(Ranker):
 
 @pytest.mark.parametrize("decoder", ["pairwise", "total", "ties"])
 @pytest.mark.parametrize("learner", [*LEARNERS, FirstIsBest], ids=str)
+@pytest.mark.slow
 def test_no_ranker_places_an_absent_label(learner, decoder):
     data = study.rankings(80, 0, offered=0.7)
     ranker = build(learner, {"decoder": decoder}) if isinstance(learner, str) else learner(decoder=decoder)
@@ -55,6 +56,7 @@ def test_a_foreign_estimator_is_judged_among_the_offered():
 
 
 @pytest.mark.parametrize("flags", ["--learner br", "--learner logit --coverage 0.9", "--learner regret --coverage 0.9"])
+@pytest.mark.slow
 def test_no_car_is_recommended_where_there_is_none(flags, lrml, tmp_path):
     lrml("fit", *TRIPS, *flags.split(), "--model", model := tmp_path / "model")
     trips = pd.read_csv(TRIPS[0])
@@ -105,6 +107,7 @@ def test_the_guarantee_holds_among_the_offered_labels():
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.slow
 def test_counts_learn_as_the_rows_written_out(learner):
     data = study.rankings(40, 0)
     counted = replace(data, counts=np.arange(40) % 4)

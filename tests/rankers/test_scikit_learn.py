@@ -69,6 +69,7 @@ def test_every_class_is_checked():
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("ranker", RANKERS, ids=lambda ranker: ranker.describe())
+@pytest.mark.slow
 def test_check_estimator(ranker, monkeypatch):
     monkeypatch.setattr(estimator_checks, "_enforce_estimator_tags_y", as_rankings)
     guarantees = isinstance(ranker, CertifiedRanker | ConformalRanker)
@@ -91,6 +92,7 @@ def test_check_estimator(ranker, monkeypatch):
 
 
 @pytest.mark.parametrize("ranker", RANKERS, ids=lambda ranker: ranker.describe())
+@pytest.mark.slow
 def test_sparse_rows(ranker):
     x, y = learnable()
     dense = clone(ranker).fit(x, y).predict(x)
@@ -125,6 +127,7 @@ def test_br_and_cc_give_scikit_learns_bits(base):
 
 
 @pytest.mark.parametrize("learner", ["br", "cc", "clr"])
+@pytest.mark.slow
 def test_skipping_unknown_pairs_over_a_scikit_learn_base(learner):
     x, y = learnable(rows=400, labels=4)
     partial = np.where(np.random.default_rng(0).random(y.shape) < 0.5, np.nan, y)[:300]
@@ -146,6 +149,7 @@ def test_a_scikit_learn_base_on_the_command_line_and_where_it_is_refused(lrml, t
         MultiLabelRanker("rakel", base=LogisticRegression()).fit(*learnable())
 
 
+@pytest.mark.slow
 def test_the_docstrings_examples():
     names = (module.name for module in pkgutil.walk_packages(lrml_weka.__path__, "lrml_weka."))
     results = [doctest.testmod(importlib.import_module(name)) for name in names]

@@ -163,6 +163,7 @@ def test_a_dataset_stands_for_x_and_y():
 @pytest.mark.parametrize(
     "learner", ["blend", "regret", "rpc", "lr-rf", "mallows", "plackett-luce", "consensus", "ensemble", "clr"]
 )
+@pytest.mark.slow
 def test_nothing_is_stated_of_a_label_that_no_row_ranks(learner, tmp_path):
     y = np.column_stack([Y, np.full(len(Y), np.nan)])
     with pytest.warns(LrmlWarning, match="no row of data ranks 'L4'"):
@@ -175,6 +176,7 @@ def test_nothing_is_stated_of_a_label_that_no_row_ranks(learner, tmp_path):
     assert (ranker.predict_pair_confidences(X)[:, 3] == 0.5).all()
 
 
+@pytest.mark.slow
 def test_importing_changes_no_setting_of_the_process():
     code = """
 import logging, os, pkgutil, warnings

@@ -73,6 +73,7 @@ def test_ties_are_likeliest_between_close_labels():
     assert tie[gaps > 4].mean() < 0.1
 
 
+@pytest.mark.slow
 def test_weights_decide_between_two_camps():
     data, against = log(), np.arange(ROWS) % 2 == 0
     pairs = data.truth.listed
@@ -82,11 +83,13 @@ def test_weights_decide_between_two_camps():
 
 
 @pytest.mark.parametrize("ranker", [BlendRanker(), ConsensusRanker()], ids=["blend", "consensus"])
+@pytest.mark.slow
 def test_it_is_cross_validated(ranker):
     result = evaluate(ranker, log(), folds=2, curve=False, cache=False)
     assert result.scores["kendall_tau"] > (0.5 if isinstance(ranker, BlendRanker) else 0.2)
 
 
+@pytest.mark.slow
 def test_both_guarantees_hold_on_it():
     known, new = log().take(slice(10_000)), log().take(slice(10_000, None))
     pairs = new.truth.listed

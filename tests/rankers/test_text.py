@@ -39,6 +39,7 @@ def read(frame, **options):
         *((script, learner) for script in ("Chinese", "Thai") for learner in ("br", "mallows")),
     ],
 )
+@pytest.mark.slow
 def test_a_few_words_decide_and_the_model_file_keeps_them(script, learner, tmp_path):
     new, ranker = prompts(script, 200, 1), building.parse(learner, {}).fit(read(prompts(script, 200, 0)))
     assert top1_score(read(new), ranker.predict_relations(new)) >= 0.9

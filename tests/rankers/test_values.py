@@ -60,6 +60,7 @@ def test_values_pass_through_every_wrapper():
 
 
 @pytest.mark.parametrize("copies", [1, 3])
+@pytest.mark.slow
 def test_intervals_hold(copies):
     inside, width, plain = np.mean(
         [study.covered(*yields(seed=seed), "scores", 0.4, copies, seed) for seed in range(6)], 0
@@ -96,6 +97,7 @@ def test_predict_shows_values_after_the_released_columns(lrml, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_risk_that_depends_on_a_feature_is_avoided():
     ours, _, best = np.mean([study.closed_on_risky(seed) for seed in range(8)], axis=0)
     assert ours >= 0.75 * best

@@ -36,6 +36,7 @@ REFUSING = {"ecc", "lp", "rakel", "ps", "mlknn", "plackett-luce", "mallows", "me
 
 
 @pytest.mark.parametrize("name", RANKERS)
+@pytest.mark.slow
 def test_weights_act_as_repeated_rows_or_are_refused(name):
     make = RANKERS[name]
     if name in REFUSING or name.endswith("without weights"):

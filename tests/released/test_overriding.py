@@ -10,6 +10,7 @@ from processes import run
 HERE = Path(__file__).parent
 
 
+@pytest.mark.slow
 def test_subclasses_that_override_the_released_methods_print_the_same(tmp_path):
     printed, _ = run([sys.executable, HERE / "overriding.py"], cwd=tmp_path)
     assert printed.splitlines() == (HERE / "overriding.txt").read_text(encoding="utf-8").splitlines()

@@ -1,6 +1,7 @@
 import sys
 from pathlib import Path
 
+import pytest
 from processes import run
 
 HERE = Path(__file__).parent
@@ -11,6 +12,7 @@ CORRECTED = {
 }
 
 
+@pytest.mark.slow
 def test_a_program_written_against_the_release_prints_the_same(tmp_path):
     printed, _ = run([sys.executable, HERE / "program.py"], cwd=tmp_path)
     released = (HERE / "printed.txt").read_text(encoding="utf-8").splitlines()

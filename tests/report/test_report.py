@@ -58,6 +58,7 @@ def visit():
         yield open_report
 
 
+@pytest.mark.slow
 def test_the_replication_page(replication, visit):
     page = visit(replication)
     assert " ".join(page.inner_text("#verdict-thesis").split()) == "144 exact 0 differing 0 new 960 not run"
@@ -70,12 +71,14 @@ def test_the_replication_page(replication, visit):
     assert command.endswith(f"14,15,11.6,ridge,slides --protocol both --engine fast --out {replication}")
 
 
+@pytest.mark.slow
 def test_the_heat_map_holds_the_counts(lrml, kebi, tmp_path, visit):
     lrml("replicate", "--tables", "11.6", "--engine", "fast", "--data-dir", kebi, "--out", tmp_path)
     counts = visit(tmp_path).locator(".heat td[style]").all_inner_texts()
     assert (len(counts), sum(map(int, counts))) == (55, 94)
 
 
+@pytest.mark.slow
 def test_names_stay_text_on_the_comparison_page(comparison, visit):
     page = visit(comparison)
     assert page.locator("#product thead th").all_inner_texts()[1:] == list(AWKWARD_FILES)
@@ -85,6 +88,7 @@ def test_names_stay_text_on_the_comparison_page(comparison, visit):
     assert "\n'=1+1" in (comparison / "scores.csv").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_csv_and_json_hold_the_same_cells(replication):
     cells = json.loads((replication / "replication.json").read_text(encoding="utf-8"))["cells"]
     with (replication / "cells.csv").open(encoding="utf-8-sig") as stream:
@@ -94,6 +98,7 @@ def test_csv_and_json_hold_the_same_cells(replication):
 
 
 @pytest.mark.parametrize(("report", "expected"), [("replication", "0.8422"), ("comparison", "a_b&c")])
+@pytest.mark.slow
 def test_the_latex_tables_compile(request, report, expected):
     pdflatex, pdftotext = program("pdflatex"), program("pdftotext")
     folder = request.getfixturevalue(report) / "latex"
@@ -102,6 +107,7 @@ def test_the_latex_tables_compile(request, report, expected):
     assert expected in subprocess.check_output([pdftotext, folder / "tables.pdf", "-"], encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_the_evaluation_page(lrml, tmp_path, visit):
     lrml("evaluate", write_awkward_names(tmp_path), "--folds", 2, "--importance", "--out", tmp_path / "out")
     page = visit(tmp_path / "out")
@@ -112,6 +118,7 @@ def test_the_evaluation_page(lrml, tmp_path, visit):
 
 
 @pytest.mark.parametrize("command", ["evaluate", "compare"])
+@pytest.mark.slow
 def test_the_pages_with_costs_and_shortlists(command, lrml, tmp_path, visit):
     random = np.random.default_rng(1)
     names = [*AWKWARD_NAMES, "a very long name " * 6 + "$x^$"]
@@ -128,6 +135,7 @@ def test_the_pages_with_costs_and_shortlists(command, lrml, tmp_path, visit):
     assert "<script>" in page.text_content("body")
 
 
+@pytest.mark.slow
 def test_a_comparison_is_fit_for_a_paper(lrml, tmp_path):
     flags = "--learner", "br,consensus", "--unranked", "skip", "--missing", "0,0.3", "--folds", 2
     lrml("compare", "iris", "wine", *flags, "--out", tmp_path)

@@ -18,10 +18,12 @@ def replicated(kebi, engine):
     return result["cells"]
 
 
+@pytest.mark.slow
 def test_fast_forests_are_exact(kebi):
     assert [cell["verdict"] for cell in replicated(kebi, "fast")] == ["exact"] * 6
 
 
+@pytest.mark.slow
 def test_mulans_differing_cells_carry_their_cause_and_fail_nothing(kebi):
     differing = [cell for cell in replicated(kebi, "mulan") if cell["verdict"] != "exact"]
     assert differing
@@ -34,6 +36,7 @@ def test_mulans_differing_cells_carry_their_cause_and_fail_nothing(kebi):
     ("table", "engine", "gap", "status"),
     [(2, "fast", "0.0010", 0), (2, "fast", "0.0011", 1), (3, "mulan", "0.0001", 0), (3, "fast", "0.0001", 1)],
 )
+@pytest.mark.slow
 def test_what_the_arithmetic_can_explain(table, engine, gap, status):
     script = (
         "import decimal, runpy\n"

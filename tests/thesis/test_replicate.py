@@ -22,6 +22,7 @@ def test_the_thesis_prints_1104_cells():
     assert (printed.total(), printed["/"], printed["—"]) == (1104, 46, 8)
 
 
+@pytest.mark.slow
 def test_the_main_job(lrml):
     result = lrml("replicate", "--json")
     assert verdicts(result) == {"exact": 144}
@@ -31,6 +32,7 @@ def test_the_main_job(lrml):
     assert all(run["stored_folds"] == 10 for run in lrml("replicate", "--dry-run", "--json")["planned"])
 
 
+@pytest.mark.slow
 def test_glass_on_mulan(lrml, kebi):
     result = lrml("replicate", "--datasets", "glass", "--tables", "2,3,10,15", "--data-dir", kebi, "--json")
     assert verdicts(result) == {"exact": 24}
@@ -38,6 +40,7 @@ def test_glass_on_mulan(lrml, kebi):
     assert (undefined["published"], undefined["measured"]) == (None, None)
 
 
+@pytest.mark.slow
 def test_both_protocols(lrml, kebi):
     flags = ["--protocol", "both", "--engine", "fast", "--data-dir", kebi, "--json"]
     result = lrml("replicate", "--datasets", "glass,bodyfat", "--tables", "2,15", *flags)
@@ -46,12 +49,14 @@ def test_both_protocols(lrml, kebi):
     assert cell(result, 15, "bodyfat", "br", "completeness", "corrected")["measured"] == -0.0126
 
 
+@pytest.mark.slow
 def test_abstentions_on_vowel(lrml, kebi):
     found = lrml("replicate", "--tables", "11.6", "--engine", "fast", "--data-dir", kebi, "--json")["abstentions"]
     assert (found["measured"], found["verdict"]) == (94, "exact")
     assert [pair["measured"] for pair in found["pairs"] if pair["published"]] == [8, 8, 12, 12, 8]
 
 
+@pytest.mark.slow
 def test_the_slides_trend(lrml, kebi):
     names = "iris,wine,glass,vowel,vehicle"
     result = lrml(

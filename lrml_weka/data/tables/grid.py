@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
+from lrml_weka.data.tables import preflib
 from lrml_weka.data.tables.header import Header
 from lrml_weka.data.tables.headings import names_rankings, parse_heading
 from lrml_weka.data.tables.numbers import looks_numeric
@@ -31,6 +32,10 @@ def grid_table(
     row_names: str = "",
 ) -> Table:
     """`records` are all rows that are not blank. `too_wide` is advice on a row with too many cells."""
+    if any(cells and preflib.HEAD.match(cells[0]) for _, cells in header.sample):
+        raise InputError.at(
+            path, None, "is a PrefLib file without its orders, or cut into cells; give the file as it was"
+        )
     line = header.sample[header.at][0]
     places = [
         _as_numeric(column) if column and at in header.durations else column

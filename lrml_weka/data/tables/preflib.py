@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import dropwhile
 from pathlib import Path
 
 from lrml_weka.data import limits
@@ -10,7 +11,7 @@ from lrml_weka.data.tables.text import lines_of, located
 from lrml_weka.errors import InputError
 from lrml_weka.orders.notation import NOTHING, quote_label
 
-_HEAD = re.compile(r"^#[ \t]*+(?:NUMBER ALTERNATIVES|ALTERNATIVE NAME \d++)[ \t]*+:", re.MULTILINE | re.IGNORECASE)
+HEAD = re.compile(r"^#[ \t]*+(?:NUMBER ALTERNATIVES|ALTERNATIVE NAME \d++)[ \t]*+:", re.MULTILINE | re.IGNORECASE)
 _ANY_ORDER = re.compile(r"^[ \t]*+\d++[ \t]*+:", re.MULTILINE)
 #: Until 2022 a file started with the number of alternatives, and then numbered and named them.
 _OLD_HEAD = re.compile(r"\s*+(\d{1,3})[ \t]*+\n1,[^\n]*+\n2,")
@@ -25,11 +26,15 @@ def is_preflib(text: str) -> bool:
     if old := _OLD_HEAD.match(text):
         lines = text.lstrip().split("\n", int(old[1]) + 2)
         return len(lines) > int(old[1]) + 2 and _OLD_TOTALS.fullmatch(lines[-2].strip()) is not None
-    return bool(_HEAD.search(text) and _ANY_ORDER.search(text))
+    return bool(HEAD.search(text) and _ANY_ORDER.search(text))
 
 
 def parse_preflib(path: Path, text: str) -> Table:
-    lines = [(number, line.strip()) for number, line in enumerate(lines_of(text), start=1) if line.strip()]
+    lines = [
+        (number, line.strip().rstrip(",;"))
+        for number, line in enumerate(lines_of(text), start=1)
+        if line.strip(" \t\n,;")
+    ]
     facts, orders = _old_parts(lines) if _OLD_HEAD.match(text) else _parts(lines)
     if (kind := facts.get("DATA TYPE", "toi").lower()) not in ("soc", "soi", "toc", "toi"):
         raise InputError.at(path, None, f"is a PrefLib file of the type {shown(kind)}; soc, soi, toc and toi are read")
@@ -52,7 +57,8 @@ def parse_preflib(path: Path, text: str) -> Table:
 def _parts(lines: Lines) -> tuple[dict[str, str], Lines]:
     """Return the header's facts, and the lines of orders."""
     facts = {" ".join(match[1].upper().split()): tidy(match[2]) for _, line in lines if (match := _FACT.match(line))}
-    return facts, [(number, line) for number, line in lines if not line.startswith("#")]
+    below_titles = dropwhile(lambda numbered: not numbered[1].startswith("#"), lines)
+    return facts, [(number, line) for number, line in below_titles if not line.startswith("#")]
 
 
 def _old_parts(lines: Lines) -> tuple[dict[str, str], Lines]:
@@ -63,7 +69,7 @@ def _old_parts(lines: Lines) -> tuple[dict[str, str], Lines]:
 
 
 def _record(path: Path, number: int, line: str, names: Mapping[str, str]) -> Record:
-    if not (match := _ORDER.fullmatch("".join(line.split()))):
+    if not (match := _ORDER.fullmatch("".join(line.split()).replace(";", ","))):
         raise InputError.at(path, number, f"{shown(line)} is not a count and an order, such as '5: 3,1,{{2,4}}'")
     groups = [re.findall(r"\d+", group) for group in re.findall(r"\{[^}]*\}|\d+", match[2])]
     if unknown := [code for group in groups for code in group if code not in names]:
