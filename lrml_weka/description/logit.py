@@ -53,7 +53,7 @@ def _terms(coefficients: list[Coefficient], units: float) -> tuple[Term, ...]:
 
 def _step(spread: float, cells: Floats) -> float:
     is_plain = spread < 20 and (spread >= 0.2 or not (np.nan_to_num(cells) % 1).any())
-    return 1.0 if is_plain else 10.0 ** round(np.log10(spread))
+    return 1.0 if is_plain else 10.0 ** int(np.floor(np.log10(spread)))
 
 
 def _has_sides(placings: Placings) -> bool:

@@ -26,7 +26,7 @@ def _on_label_features(logit: Logit, shown: Shown) -> Iterator[str]:
     if not (terms := logit.strongest_first):
         return
     if not logit.converged or all(one.estimate is None for one in terms):
-        yield logit.problems[0]
+        yield from logit.problems[: None if logit.converged else 1]
         return
     if lacking := [shown(one.name) for one in terms if one.estimate is None]:
         yield f"The effect of {_some(lacking, 'and')} cannot be estimated; the notes say why."
@@ -55,7 +55,8 @@ def _on_the_order(found: Description, shown: Shown) -> Iterator[str]:
         yield f"{first} comes first overall, clearly ahead of {second}{' and all others' * (len(found.steps) > 1)}."
     elif not is_leader_in_circle:
         rivals = _some([*map(shown, found.rivals)], "or")
-        yield f"There is no clear favourite: {first} leads, but is not clearly ahead of {rivals}."
+        lead = "leads, but is" if round(found.steps[0].share, 9) > 0.5 else "is"
+        yield f"There is no clear favourite: {first} {lead} not clearly ahead of {rivals}."
     if circle:
         start = "There is no favourite, since" if is_leader_in_circle else "Further down,"
         yield f"{start} majorities form a circle: {_some(circle, 'and', 4)}."

@@ -130,7 +130,8 @@ def summary(repeats: Sequence[Measurement], name: str, runner: Runner) -> Evalua
         cautions=[run.splits.leak] if run.splits and run.splits.leak else [],
         unlisted=truth.unlisted,
         leaving_out=float(truth.leaves_out.mean()),
-        is_judged_by_value=_is_judged_by_value(truth) and scores.get("gap_closed") is not None,
+        is_judged_by_value=all(map(_is_judged_by_value, (run.data.truth, truth)))
+        and scores.get("gap_closed") is not None,
         stored=not run.why_not_stored if runner.store else None,
     )
 

@@ -134,3 +134,4 @@ def test_the_best_single_label_of_a_sparse_table_is_judged_where_it_was_measured
     result = evaluate("consensus", data, **QUIET)
     assert result.scores["best_single_value"] == pytest.approx(result.scores["oracle_value"])
     assert "first measured label" in result.conclusion
+    assert f"is L4: {np.nanmean(yields[:, 3]):.4g} in the {np.isfinite(yields[:, 3]).sum()} rows" in result.conclusion

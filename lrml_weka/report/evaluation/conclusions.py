@@ -26,6 +26,7 @@ def of_evaluation(result: Evaluation) -> list[str]:
     lines += [
         _by_value(result) if result.is_judged_by_value else _by_order(result),
         _pairs(result),
+        *_best_where_measured(result),
         *_on_values(result),
     ]
     return lines + _weak_rival([result]) + [f"Next: {step}." for step in [_next_step(result)] if step]
@@ -111,6 +112,19 @@ def _pairs(result: Evaluation) -> str:
     if (tested := result.folds[0].tested) and tested[0].data.truth.is_listed:
         return f"{pairs}."
     return f"{pairs}, and its {_first_label(result)} is a best one in {top1:.0%} of the rows."
+
+
+def _best_where_measured(result: Evaluation) -> list[str]:
+    """A choice among the few measured labels is worth less than one label would be if it could always be taken."""
+    data = result.folds[0].tested[0].data
+    if not (result.is_judged_by_value and result.unlisted == "unknown" and result.leaving_out and data.truth.values):
+        return []
+    values = data.truth.values
+    best = values.best_first(data.weights)[0]
+    mean, rows = amount(values.label_means(data.weights)[best]), int((~np.isnan(values.numbers[:, best])).sum())
+    return [
+        f"The single label with the best mean is {data.labels[best]}: {mean} in the {rows:,} rows that measured it."
+    ]
 
 
 def _on_values(result: Evaluation) -> list[str]:
