@@ -72,6 +72,12 @@ FLAGS: dict[str, dict[str, object]] = {
     "arena.jsonl": {"pairs": "model_a,model_b,winner"},
     "arena.parquet": {"pairs": "model_a,model_b,winner"},
     "dates.csv": {},
+    "meaning/array.json": {"pairs": "a,b,winner"},
+    "meaning/voters.soc": {"unlisted": "last"},
+    "meaning/order-counts.csv": {"count": "voters", "unlisted": "absent"},
+    "meaning/win-counts.csv": {"pairs": "a,b,a_wins,b_wins", "values": "counts"},
+    "meaning/result-half.csv": {"pairs": "a,b,outcome"},
+    "long-label-features.csv": {"id": "trip", "long": "place", "per_label": "way,fare"},
     **{name: {} for name in ("r-write-table.txt", "glued-ties.csv", "ranking-twice.csv", "preflib.toi")},
 }
 PIECES = [
@@ -180,9 +186,8 @@ def check_dataset(path: Path, options: ReadOptions) -> None:
 READERS: tuple[Callable[[Path, ReadOptions], object], ...] = (
     check_dataset,
     lambda path, options: check_dataset(path, ReadOptions(["size", "city"]) if options == DEFAULTS else DEFAULTS),
-    lambda path, options: read_rows(
-        path, Schema(SAMPLE.features if options == DEFAULTS else (Numeric("km"),), (), reading=options)
-    ),
+    lambda path, options: read_rows(path, Schema(SAMPLE.features, SAMPLE.labels)),
+    lambda path, options: read_rows(path, load(path, options).schema),
     read_predictions,
     read_table,
 )
