@@ -9,6 +9,7 @@ from sklearn.utils.metadata_routing import MetadataRequest
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.frames import group_codes
+from lrml_weka.errors import InputError
 from lrml_weka.experiments.folds import check_folds, fold_rows
 from lrml_weka.orders.types import Ints
 
@@ -70,6 +71,10 @@ class MulanKFold(BaseCrossValidator):  # type: ignore[misc]
         iterator
             Each fold's training rows and test rows.
         """
+        if isinstance(X, Dataset) and X.counts is not None:
+            raise InputError(
+                "a fold would hold all of a row's count: use evaluate or compare, which write counted rows out"
+            )
         if groups is None and isinstance(X, Dataset):
             groups = np.arange(len(X)) if X.units is None else X.units
         rows = X.shape[0] if hasattr(X, "shape") else len(X)

@@ -9,7 +9,17 @@ import pytest
 from samples import MEANING, benchmark
 from sklearn.linear_model import Ridge
 
-from lrml_weka import ConformalRanker, Dataset, InputError, LrmlWarning, PairBits, Ranker, evaluate, read_dataset
+from lrml_weka import (
+    ConformalRanker,
+    Dataset,
+    InputError,
+    LrmlWarning,
+    MulanKFold,
+    PairBits,
+    Ranker,
+    evaluate,
+    read_dataset,
+)
 from lrml_weka.data.dataset import written_out
 from lrml_weka.rankers.building import build
 from lrml_weka.rankers.foreign import as_ranker
@@ -122,6 +132,8 @@ def test_folds_and_guarantees_take_counted_rows_one_by_one():
     result = evaluate("consensus", data, **QUIET)
     assert (len(result.predictions()), result.scores["top1"]) == (1000, pytest.approx(0.6))
     assert ConformalRanker(build("logit", {})).fit(data).guarantee_.held_out == 250
+    with pytest.raises(InputError, match="all of a row's count"):
+        next(MulanKFold(2).split(data))
     with pytest.raises(InputError, match="counts come to 1,000,000,000 rows"):
         evaluate("consensus", replace(data, counts=data.counts * 10**6), **QUIET)
 
