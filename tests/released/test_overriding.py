@@ -12,7 +12,8 @@ HERE = Path(__file__).parent
 
 @pytest.mark.slow
 def test_subclasses_that_override_the_released_methods_print_the_same(tmp_path):
-    printed, _ = run([sys.executable, HERE / "overriding.py"], cwd=tmp_path)
+    # The program prints the first fold that it sees, which two threads would leave to chance.
+    printed, _ = run([sys.executable, HERE / "overriding.py"], cwd=tmp_path, LOKY_MAX_CPU_COUNT="1")
     assert printed.splitlines() == (HERE / "overriding.txt").read_text(encoding="utf-8").splitlines()
 
 
