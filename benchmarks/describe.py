@@ -18,11 +18,11 @@ import choix
 import numpy as np
 from scipy import stats
 
+from lrml_weka.api.describing import describe
 from lrml_weka.data.dataset import Dataset, only_features
 from lrml_weka.data.loading import read_dataset
 from lrml_weka.data.schema import Nominal, Numeric, Schema
 from lrml_weka.data.truth import Truth
-from lrml_weka.describing import describe
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.types import Floats
 

@@ -28,6 +28,10 @@ def cache_dir() -> Path:
     return Path(chosen).expanduser().absolute() if chosen else platformdirs.user_cache_path("lrml_weka")
 
 
+def optional_path(path: str | Path | None) -> Path | None:
+    return None if path is None else Path(path)
+
+
 def sha256_of(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -79,7 +79,7 @@ def transform(
     lrml transform trips.csv --id trip --long way,rank --to csv --out wide.csv
     lrml transform predicted.arff --decoder acyclic --to order-csv --out orders.csv
     """
-    from lrml_weka import converting
+    from lrml_weka.api import converting
 
     written, rows = converting.transform(data, reading.options(), reading.data_dir, decoder, threshold, to, out)
     _report_written(written, rows, as_json)
@@ -178,7 +178,7 @@ def generate(
     lrml datasets generate plants.csv --type a --labels species --out ranked.csv
     lrml datasets generate houses.csv --type b --labels price,rooms,age --out ranked.xarff
     """
-    from lrml_weka import converting
+    from lrml_weka.api import converting
     from lrml_weka.data.options import ReadOptions
 
     support.configure_java()

@@ -24,7 +24,7 @@ def describe(
     lrml describe survey.csv --id respondent --weight weight --out report
     lrml describe votes.csv --pairs a,b,winner --group voter
     """
-    from lrml_weka import describing
+    from lrml_weka.api import describing
     from lrml_weka.data.reading.datasets import read
     from lrml_weka.files import prepare_folder, refuse_overwriting
     from lrml_weka.report.description.screen import print_description

@@ -11,7 +11,7 @@ from typing import Annotated, NoReturn
 
 from typer import Exit, Option, Typer
 
-from lrml_weka.cli import data, describe, experiments, models, support
+from lrml_weka.cli import data, describe, evaluate, models, replicate, support
 from lrml_weka.cli import options as flags
 from lrml_weka.cli.groups import with_flag_groups
 from lrml_weka.errors import InputError, LrmlError, LrmlWarning
@@ -62,10 +62,10 @@ def doctor(heap: flags.Heap = None, as_json: flags.AsJson = False) -> None:
 
 
 for _command in (
-    experiments.replicate,
+    replicate.replicate,
     describe.describe,
-    experiments.evaluate,
-    experiments.compare,
+    evaluate.evaluate,
+    evaluate.compare,
     models.fit,
     models.predict,
     data.inspect,

@@ -29,9 +29,9 @@ def fit(
     """
     support.prepare_rankers(heap)
 
+    from lrml_weka.api.fitting import train_and_save
     from lrml_weka.data.dataset import row_count
     from lrml_weka.data.reading.datasets import read
-    from lrml_weka.experiments.training import train_and_save
     from lrml_weka.report.details import detail_lines
     from lrml_weka.report.inspection_sheets import unlisted_sentence
 
@@ -92,7 +92,7 @@ def predict(
     """
     support.prepare_rankers(heap)
 
-    from lrml_weka import predicting
+    from lrml_weka.api import predicting
     from lrml_weka.data.options import ReadOptions
     from lrml_weka.jvm.heap import be_frugal
     from lrml_weka.report.progress import progress_bar

@@ -139,7 +139,7 @@ class SplitFlags:
 
     def data(self, sources: Sequence[str], reading: DataFlags) -> tuple[list["Dataset"], dict[str, Any]]:
         """The data sets, and the keywords of the Python calls."""
-        from lrml_weka import sourcing
+        from lrml_weka.api import sourcing
 
         is_column = self.folds is not None and not re.fullmatch(r"\s*[-+]?\d+\s*", self.folds)
         options = replace(reading.options(), folds=self.folds if is_column else None)

@@ -5,10 +5,16 @@ import json
 import shlex
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from importlib import import_module
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from lrml_weka.printable import printable
+
+if TYPE_CHECKING:
+    from lrml_weka.experiments.results import Comparison, Evaluation
+    from lrml_weka.thesis.results import Replication
 
 
 def note(text: str) -> None:
@@ -35,6 +41,16 @@ def print_json(value: dict[str, Any]) -> None:
 
 def with_command(environment: dict[str, Any] | None) -> dict[str, Any]:
     return {**(environment or {}), "command": printable(shlex.join(["lrml", *sys.argv[1:]]))}
+
+
+def deliver(result: "Evaluation | Comparison | Replication", out: Path | None, as_json: bool) -> None:
+    """Write the report and print the JSON, where they are asked for."""
+    result = replace(result, environment=with_command(result.environment))
+    if out:
+        result.save(out)
+        note(f"wrote {out / 'report.html'}")
+    if as_json:
+        print_json(result.to_json())
 
 
 def configure_java(heap: str | None = None) -> None:

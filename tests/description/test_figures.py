@@ -12,11 +12,11 @@ import pytest
 from samples import awkward_data
 
 from lrml_weka import InputError
+from lrml_weka.api.describing import describe
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.loading import read_dataset
 from lrml_weka.data.schema import Schema
 from lrml_weka.data.truth import Truth
-from lrml_weka.describing import describe
 from lrml_weka.description import worths
 from lrml_weka.orders.listed import ListedPairs
 

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from lrml_weka.api.describing import describe
 from lrml_weka.data.loading import read_dataset
-from lrml_weka.describing import describe
 
 ROOT = Path(__file__).parents[2]
 study = SimpleNamespace(**runpy.run_path(ROOT / "benchmarks" / "describe.py"))

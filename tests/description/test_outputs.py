@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 from rich.cells import cell_len
 
-from lrml_weka.describing import describe
+from lrml_weka.api.describing import describe
 from lrml_weka.report.description.screen import print_description
 
 SURVEY = Path(__file__).parents[2] / "examples" / "survey.csv"

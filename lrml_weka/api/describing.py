@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from lrml_weka.api.sourcing import Sources
 from lrml_weka.data import frames
 from lrml_weka.data.dataset import Dataset, only_features
 from lrml_weka.description.assembly import description_of
 from lrml_weka.description.results import Description
 from lrml_weka.rankers.shared.threads import serial_blas
-from lrml_weka.sourcing import Sources
 
 
 def describe(data: Any) -> Description:

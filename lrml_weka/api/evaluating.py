@@ -1,35 +1,26 @@
-"""The experiments as calls: what the commands evaluate, compare and replicate do."""
+"""`evaluate` and `compare` as calls."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from joblib import cpu_count
-
+from lrml_weka.api.running import open_runner
+from lrml_weka.api.sourcing import Sources, TestFile
 from lrml_weka.errors import InputError
 from lrml_weka.experiments import comparison, evaluation
-from lrml_weka.experiments.cluster import DaskExecutor
-from lrml_weka.experiments.jobs import LocalExecutor
 from lrml_weka.experiments.results import Comparison, Evaluation
-from lrml_weka.experiments.runner import Runner
-from lrml_weka.experiments.store import Store
 from lrml_weka.experiments.validation import Validation
+from lrml_weka.files import optional_path
 from lrml_weka.models.model_file import load_model
 from lrml_weka.printable import printable
 from lrml_weka.rankers import building
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.foreign import as_ranker
 from lrml_weka.rankers.registry import LEARNERS
-from lrml_weka.rankers.shared import checks, naming
+from lrml_weka.rankers.shared import naming
 from lrml_weka.report.evaluation import conclusions
-from lrml_weka.report.progress import progress_line
-from lrml_weka.sourcing import Sources, TestFile
-from lrml_weka.thesis import replication
-from lrml_weka.thesis.results import DryRun, Replication
-from lrml_weka.thesis.selection import Selection
 
 
 def evaluate(
@@ -101,7 +92,7 @@ def evaluate(
     >>> round(evaluate("br base=logistic protocol=thesis", "iris").scores["correctness"], 4)
     0.8422
     """
-    roles = Sources(groups, weight, folds, _folder(data_dir))
+    roles = Sources(groups, weight, folds, optional_path(data_dir))
     if _is_model_file(ranker):
         if any(part is not None for part in (folds, missing, top, test)) or repeats != 1:
             raise InputError(
@@ -114,7 +105,7 @@ def evaluate(
         return _concluded(evaluation.evaluate_model(model, dataset, printable(os.fspath(ranker)), curve, importance))
     ranker, dataset = _ranker(ranker), roles.dataset(data)
     validation = Validation(_reusable(folds), repeats, seed, top, missing, roles.test_set(test))
-    with _runner(jobs, scheduler, cache, progress) as runner:
+    with open_runner(jobs, scheduler, cache, progress) as runner:
         result = evaluation.evaluate(ranker, dataset, validation, runner, curve, importance)
     return _concluded(result)
 
@@ -178,76 +169,15 @@ def compare(
         named = {str(name): _ranker(ranker) for name, ranker in rankers.items()}
     else:
         named = naming.named([_ranker(one) for one in (rankers if isinstance(rankers, list | tuple) else [rankers])])
-    roles = Sources(groups, weight, folds, _folder(data_dir))
+    roles = Sources(groups, weight, folds, optional_path(data_dir))
     datasets, validation = (
         roles.datasets(data),
         Validation(_reusable(folds), repeats, seed, top, test=roles.test_set(test)),
     )
     shares: list[float | None] = list(missing) if isinstance(missing, Iterable) else [missing]
-    with _runner(jobs, scheduler, cache, progress) as runner:
+    with open_runner(jobs, scheduler, cache, progress) as runner:
         result = comparison.compare(named, datasets, validation, shares, measure, runner)
     return replace(result, results=[replace(one, writer=_write) for one in result.results], writer=_write)
-
-
-def replicate(
-    datasets: str | Iterable[str] | None = None,
-    tables: int | str | Iterable[float | str] | None = None,
-    protocol: str = "thesis",
-    *,
-    weka: str = "thesis",
-    engine: str = "mulan",
-    data_dir: str | Path | None = None,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    cache: bool = True,
-    progress: bool = True,
-) -> Replication:
-    """Run the thesis's experiments, and set each cell beside the printed one.
-
-    Parameters
-    ----------
-    datasets : str or list of str, default=None
-        Catalogue names, or "all". By default the bundled iris and wine.
-    tables : int, str or list, default=None
-        Any of 2 to 15, "11.6", "ridge" and "slides", or "all". By default all but "ridge".
-    protocol : {"thesis", "corrected", "both"}, default="thesis"
-    weka : {"thesis", "current"}, default="thesis"
-    engine : {"mulan", "fast"}, default="mulan"
-        Both give the same bits.
-    data_dir, jobs, scheduler, cache, progress
-        As in `evaluate`.
-
-    Returns
-    -------
-    Replication
-        With `passed`, `cells`, `to_json()`, `to_frame()` and `save(folder)`.
-
-    Examples
-    --------
-    >>> replicate("iris", tables=[2, 3]).verdicts["thesis"]["exact"]
-    12
-    """
-    selection = Selection.parse(_joined(datasets), _joined(tables), protocol)
-    runs = replication.plan_runs(selection, _folder(data_dir), weka, engine)
-    with _runner(jobs, scheduler, cache, progress) as runner:
-        return replace(replication.replicate(selection, runs, runner, weka), writer=_write)
-
-
-def plan_replication(
-    datasets: str | None, tables: str | None, protocol: str, weka: str, engine: str, data_dir: Path | None, cache: bool
-) -> DryRun:
-    selection = Selection.parse(datasets, tables, protocol)
-    runs = replication.plan_runs(selection, data_dir, weka, engine)
-    return replication.dry_run(selection, runs, Runner(store=Store.in_cache() if cache else None))
-
-
-@contextmanager
-def _runner(jobs: int | None, scheduler: str | None, cache: bool, progress: bool) -> Iterator[Runner]:
-    if jobs not in (None, -1):
-        checks.whole_number("jobs", jobs, high=4096)
-    executor = DaskExecutor(scheduler) if scheduler else LocalExecutor(jobs if jobs and jobs > 0 else cpu_count())
-    with progress_line() if progress else nullcontext(lambda status: None) as show:
-        yield Runner(executor, Store.in_cache() if cache else None, show)
 
 
 def _ranker(given: Any) -> Ranker:
@@ -258,24 +188,10 @@ def _reusable(folds: Any) -> Any:
     return list(folds) if isinstance(folds, Iterator) else folds
 
 
-def _write(result: Evaluation | Comparison | Replication, folder: Path) -> None:
-    # matplotlib is slow to import.
-    from lrml_weka.report.evaluation.folder import write_comparison, write_evaluation
-    from lrml_weka.report.replication.folder import write_replication
+def _write(result: Evaluation | Comparison, folder: Path) -> None:
+    from lrml_weka.report.evaluation.folder import write_comparison, write_evaluation  # matplotlib is slow to import.
 
     if isinstance(result, Evaluation):
         write_evaluation(result, folder)
-    elif isinstance(result, Comparison):
-        write_comparison(result, folder)
     else:
-        write_replication(result, folder)
-
-
-def _joined(choice: Any) -> str | None:
-    if choice is None or isinstance(choice, str):
-        return choice
-    return ",".join(map(str, choice)) if isinstance(choice, Iterable) else str(choice)
-
-
-def _folder(path: str | Path | None) -> Path | None:
-    return None if path is None else Path(path)
+        write_comparison(result, folder)

@@ -1,11 +1,10 @@
-"""The commands that cross-validate: replicate, evaluate and compare."""
+"""The commands evaluate and compare."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 from lrml_weka.cli import data_flags, support
 from lrml_weka.cli import options as flags
@@ -13,72 +12,6 @@ from lrml_weka.errors import InputError
 from lrml_weka.files import prepare_folder
 from lrml_weka.measures.table import rankable
 from lrml_weka.orders.tables import DECODERS
-
-if TYPE_CHECKING:
-    from lrml_weka.experiments.results import Comparison, Evaluation
-    from lrml_weka.thesis.results import Replication
-
-Result = TypeVar("Result", "Evaluation", "Comparison", "Replication")
-
-
-def _delivered(result: Result, out: Path | None, as_json: bool) -> Result:
-    result = replace(result, environment=support.with_command(result.environment))
-    if out:
-        result.save(out)
-        support.note(f"wrote {out / 'report.html'}")
-    if as_json:
-        support.print_json(result.to_json())
-    return result
-
-
-def replicate(
-    *,
-    datasets: Annotated[str | None, Option(help="Names joined by commas, or all. Default: iris,wine.")] = None,
-    tables: Annotated[
-        str | None, Option(help="Any of 2 to 15, 11.6, ridge and slides, or all. Default: all but ridge.")
-    ] = None,
-    protocol: Annotated[
-        Literal["thesis", "corrected", "both"], Option(help="Keep the thesis's three faults, or not.")
-    ] = "thesis",
-    out: flags.ReportDir = None,
-    details: flags.Details = False,
-    dry_run: Annotated[bool, Option("--dry-run", help="List the runs and their models; train nothing.")] = False,
-    data_dir: data_flags.DataDir = None,
-    weka: flags.Weka = "thesis",
-    engine: flags.Engine = "mulan",
-    run: flags.RunFlags,
-    as_json: flags.AsJson = False,
-) -> None:
-    """Run the thesis's experiments and compare each cell with the printed one.
-
-    lrml replicate
-    lrml replicate --details --out report
-    lrml replicate --datasets all --engine fast
-    """
-    running = run.prepare()
-
-    from lrml_weka import api
-    from lrml_weka.report import terminal
-    from lrml_weka.report.replication import tables as report
-
-    if dry_run:
-        plan = api.plan_replication(datasets, tables, protocol, weka, engine, data_dir, running["cache"])
-        return support.print_json(plan.to_json()) if as_json else terminal.print_sheets([report.plan_sheet(plan)])
-    prepare_folder(out)
-    result = api.replicate(datasets, tables, protocol, weka=weka, engine=engine, data_dir=data_dir, **running)
-    _delivered(result, out, as_json)
-    if not as_json:
-        support.say(report.conclusion(result), "")
-        sheets = [*report.table_sheets(result, with_quoted=False), *report.further_sheets(result)]
-        # Without a cell there is no verdict, and what was asked for is the answer.
-        terminal.print_sheets(sheets if details or not result.cells else report.inexact_sheets(result))
-        support.say(
-            *[] if details or not result.cells else ["--details prints every table, and --out writes a report."]
-        )
-        support.say(*report.verdict_lines(result))
-    for error in result.errors:
-        support.note(error)
-    raise Exit(0 if result.passed else 1)
 
 
 def evaluate(
@@ -106,10 +39,10 @@ def evaluate(
     """
     running = run.prepare()
 
-    from lrml_weka import api
+    from lrml_weka.api import evaluating
+    from lrml_weka.api.sourcing import TestFile
     from lrml_weka.report import terminal
     from lrml_weka.report.evaluation import conclusions, score_sheets
-    from lrml_weka.sourcing import TestFile
 
     datasets: list[Any]
     if model is None:
@@ -122,8 +55,8 @@ def evaluate(
         raise InputError(f"{data} stands for {len(datasets)} data sets: `lrml compare` takes several")
     prepare_folder(out)
     wanted: dict[str, Any] = {"curve": curve or bool(out), "importance": importance}
-    result = api.evaluate(model or ranker, datasets[0], missing=missing, **splitting, **wanted, **running)
-    _delivered(result, out, as_json)
+    result = evaluating.evaluate(model or ranker, datasets[0], missing=missing, **splitting, **wanted, **running)
+    support.deliver(result, out, as_json)
     if not as_json:
         support.say(*conclusions.of_evaluation(result), "")
         terminal.print_sheets(score_sheets.terminal_sheets(result, curve, details))
@@ -181,7 +114,7 @@ def compare(
     """
     running = run.prepare()
 
-    from lrml_weka import api
+    from lrml_weka.api import evaluating
     from lrml_weka.rankers import building
     from lrml_weka.report import terminal
     from lrml_weka.report.evaluation import comparison_sheets, conclusions
@@ -199,8 +132,8 @@ def compare(
     datasets, splitting = split.data(data, reading)
     prepare_folder(out)
     shares = _values("missing", missing, float) or None
-    result = api.compare(rankers, datasets, missing=shares, measure=measure, **splitting, **running)
-    _delivered(result, out, as_json)
+    result = evaluating.compare(rankers, datasets, missing=shares, measure=measure, **splitting, **running)
+    support.deliver(result, out, as_json)
     if not as_json:
         support.say(*conclusions.of_comparison(result), "")
         terminal.print_sheets(comparison_sheets.terminal_sheets(result, details))

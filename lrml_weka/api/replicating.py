@@ -1,0 +1,78 @@
+"""`replicate` as a call."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from lrml_weka.api.running import open_runner
+from lrml_weka.experiments.runner import Runner
+from lrml_weka.experiments.store import Store
+from lrml_weka.files import optional_path
+from lrml_weka.thesis import replication
+from lrml_weka.thesis.results import DryRun, Replication
+from lrml_weka.thesis.selection import Selection
+
+
+def replicate(
+    datasets: str | Iterable[str] | None = None,
+    tables: int | str | Iterable[float | str] | None = None,
+    protocol: str = "thesis",
+    *,
+    weka: str = "thesis",
+    engine: str = "mulan",
+    data_dir: str | Path | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    cache: bool = True,
+    progress: bool = True,
+) -> Replication:
+    """Run the thesis's experiments, and set each cell beside the printed one.
+
+    Parameters
+    ----------
+    datasets : str or list of str, default=None
+        Catalogue names, or "all". By default the bundled iris and wine.
+    tables : int, str or list, default=None
+        Any of 2 to 15, "11.6", "ridge" and "slides", or "all". By default all but "ridge".
+    protocol : {"thesis", "corrected", "both"}, default="thesis"
+    weka : {"thesis", "current"}, default="thesis"
+    engine : {"mulan", "fast"}, default="mulan"
+        Both give the same bits.
+    data_dir, jobs, scheduler, cache, progress
+        As in `evaluate`.
+
+    Returns
+    -------
+    Replication
+        With `passed`, `cells`, `to_json()`, `to_frame()` and `save(folder)`.
+
+    Examples
+    --------
+    >>> replicate("iris", tables=[2, 3]).verdicts["thesis"]["exact"]
+    12
+    """
+    selection = Selection.parse(_joined(datasets), _joined(tables), protocol)
+    runs = replication.plan_runs(selection, optional_path(data_dir), weka, engine)
+    with open_runner(jobs, scheduler, cache, progress) as runner:
+        return replace(replication.replicate(selection, runs, runner, weka), writer=_write)
+
+
+def plan_replication(
+    datasets: str | None, tables: str | None, protocol: str, weka: str, engine: str, data_dir: Path | None, cache: bool
+) -> DryRun:
+    selection = Selection.parse(datasets, tables, protocol)
+    runs = replication.plan_runs(selection, data_dir, weka, engine)
+    return replication.dry_run(selection, runs, Runner(store=Store.in_cache() if cache else None))
+
+
+def _write(result: Replication, folder: Path) -> None:
+    from lrml_weka.report.replication.folder import write_replication  # matplotlib is slow to import.
+
+    write_replication(result, folder)
+
+
+def _joined(choice: Any) -> str | None:
+    if choice is None or isinstance(choice, str):
+        return choice
+    return ",".join(map(str, choice)) if isinstance(choice, Iterable) else str(choice)
