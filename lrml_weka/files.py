@@ -2,7 +2,6 @@
 
 import errno
 import hashlib
-import itertools
 import os
 import shutil
 import stat
@@ -10,8 +9,10 @@ import sys
 import tempfile
 import threading
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import platformdirs
@@ -41,66 +42,118 @@ def sha256_of(path: Path) -> str:
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path whose content reaches `path` only if the block finishes.
 
-    A link is followed, and a file keeps its permissions. A pipe or a device is written to.
+    A symbolic link is followed, and a file keeps its permissions. Other hard links keep the old content.
+    A pipe or a device is written to.
     """
-    try:
-        old = _status(path)
-        if old and not os.access(path, os.W_OK):
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    with _naming_failures(path):
+        old = _writable_status(path)
         if old and not stat.S_ISDIR(old.st_mode) and _must_stay(old):
-            with _scratch_in(Path(tempfile.gettempdir()), mode=0o600) as scratch:
+            with _scratch_in(Path(tempfile.gettempdir()), partial(Path.touch, mode=0o600, exist_ok=False)) as scratch:
                 yield scratch
                 _copy_into(path, old, scratch)
         else:
             target = Path(os.path.realpath(path))
             target.parent.mkdir(parents=True, exist_ok=True)
-            with _scratch_in(target.parent, mode=0o600 if old else 0o666) as scratch:
+            create = partial(Path.touch, mode=0o600 if old else 0o666, exist_ok=False)
+            with _scratch_in(target.parent, create) as scratch:
                 yield scratch
                 if old:
                     _inherit(scratch, old)
                 scratch.replace(target)
+
+
+@contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """Yield a private folder that is gone afterwards. An error names its files as if they were the parent's."""
+    with _naming_failures(parent), _scratch_in(parent, partial(Path.mkdir, mode=0o700)) as scratch:
+        try:
+            yield scratch
+        except InputError as error:
+            raise InputError(str(error).replace(str(scratch), str(parent))) from error
+
+
+def move_together(moves: Mapping[Path, Path], removing: Iterable[Path] = ()) -> None:
+    """Give finished files their names, and remove others. Ctrl-C waits until all of that is done."""
+    for scratch, path in moves.items():
+        with _naming_failures(path):
+            if old := _writable_status(path):
+                _inherit(scratch, old)
+            path.parent.mkdir(parents=True, exist_ok=True)
+
+    def move() -> None:
+        with _creating:
+            for scratch, path in moves.items():
+                shutil.move(scratch, os.path.realpath(path), copy_function=shutil.copy)
+            for path in removing:
+                path.unlink(missing_ok=True)
+
+    # Signals reach only the main thread, which waits for this one on its way out.
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(move).result()
+
+
+def remove_scratch_files() -> None:
+    """Clean up in a process that is about to end without unwinding its threads. They can start no further file."""
+    _creating.acquire(timeout=5)
+    for scratch in list(_scratch_files):
+        _remove(scratch)
+
+
+def is_among(path: Path, others: Iterable[Path]) -> bool:
+    """Return whether the file is one of the others, under whatever name."""
+    return path.is_file() and any(other.is_file() and path.samefile(other) for other in others)
+
+
+def refuse_overwriting(outputs: Iterable[Path], inputs: Collection[Path]) -> None:
+    for output in outputs:
+        with _naming_failures(output):
+            if is_among(output, inputs):
+                raise InputError.at(output, None, "is an input of this command: write elsewhere")
+
+
+@contextmanager
+def _naming_failures(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError.at(path, None, f"cannot be written: {error.strerror or error}") from error
 
 
-def remove_scratch_files() -> None:
-    """For a process that is about to end without unwinding its threads. They can start no further file."""
-    _creating.acquire(timeout=1)
-    for scratch in list(_scratch_files):
-        with suppress(OSError):
-            scratch.unlink()
-
-
-def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
-    for output, source in itertools.product(outputs, inputs):
-        with suppress(OSError):
-            if output.is_file() and output.samefile(source):
-                raise InputError.at(output, None, "is an input of this command: write to another file")
-
-
 @contextmanager
-def _scratch_in(folder: Path, mode: int) -> Iterator[Path]:
+def _scratch_in(folder: Path, create: Callable[[Path], None]) -> Iterator[Path]:
     scratch = folder / f".{uuid.uuid4().hex}.part"
     try:
         with _creating:
             _scratch_files.add(scratch)
-            scratch.touch(mode, exist_ok=False)
+            create(scratch)
         yield scratch
     finally:
-        scratch.unlink(missing_ok=True)
+        _remove(scratch)
         _scratch_files.discard(scratch)
 
 
-def _status(path: Path) -> os.stat_result | None:
+def _remove(scratch: Path) -> None:
+    with suppress(OSError):
+        if scratch.is_dir():
+            shutil.rmtree(scratch)
+        else:
+            scratch.unlink()
+
+
+def _writable_status(path: Path) -> os.stat_result | None:
+    """Return None for a file that does not exist yet."""
     try:
-        return path.stat()
+        old = path.stat()
     except FileNotFoundError:
         return None
+    if not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    return old
 
 
 def _must_stay(old: os.stat_result) -> bool:
-    """Whether a new file of this name would not reach those who know the old one."""
-    return not stat.S_ISREG(old.st_mode) or old.st_nlink != 1 or _standard_stream(old) is not None
+    """Return whether this is a stream or an open file without a name, which a new file could not stand in for."""
+    return not stat.S_ISREG(old.st_mode) or old.st_nlink == 0 or _standard_stream(old) is not None
 
 
 def _standard_stream(file: os.stat_result) -> int | None:

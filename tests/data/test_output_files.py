@@ -28,13 +28,19 @@ def test_a_device_is_written_to():
         os.close(descriptor)
 
 
-@pytest.mark.parametrize("link", ["symlink_to", "hardlink_to"])
-def test_a_link_is_followed_and_permissions_stay(link, saved, tmp_path):
+def test_a_symbolic_link_is_followed_and_permissions_stay(saved, tmp_path):
     (target := saved("old", "elsewhere/target")).chmod(0o640)
-    getattr(tmp_path / "link", link)(target)
+    (tmp_path / "link").symlink_to(target)
     write_text(tmp_path / "link", "new")
     assert (target.read_text(), stat.S_IMODE(target.stat().st_mode)) == ("new", 0o640)
     assert (tmp_path / "link").samefile(target)
+
+
+def test_a_backup_made_of_hard_links_keeps_its_content(saved, tmp_path):
+    (backup := saved("old", "elsewhere/target")).chmod(0o640)
+    (link := tmp_path / "link").hardlink_to(backup)
+    write_text(link, "new")
+    assert (backup.read_text(), link.read_text(), stat.S_IMODE(link.stat().st_mode)) == ("old", "new", 0o640)
 
 
 def test_a_private_file_is_never_readable_on_its_way(saved):
