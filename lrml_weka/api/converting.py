@@ -43,7 +43,7 @@ def transform(
     elif data.counts is not None:
         data = replace(written_out(replace(data, ids=None)), ids=None)
         warn(f"{to} cannot hold counts, so each row is written as often as it counts")
-    written = write_dataset(data, out, to, found.files)
+    written = write_dataset(data, out, to, found.data.files)
     _say_what_it_lacks(found.data, to, out)
     if cyclic := int(has_cycle(relations).sum()):
         warn(f"{cyclic:,} rows hold a cycle, and cannot be trained on: --decoder acyclic cuts them")

@@ -1,5 +1,7 @@
 """`describe` as a call."""
 
+from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ from lrml_weka.data.dataset import Dataset, only_features
 from lrml_weka.description.assembly import description_of
 from lrml_weka.description.results import Description
 from lrml_weka.rankers.shared.threads import serial_blas
+from lrml_weka.report.delivery import report_folder
 
 
 def describe(data: Any) -> Description:
@@ -39,7 +42,8 @@ def describe(data: Any) -> Description:
     0.33
     """
     with serial_blas():  # Its matrices are small, so threads would only wait for each other.
-        return description_of(_dataset(data), _write)
+        dataset = _dataset(data)
+        return description_of(dataset, partial(_write, inputs=dataset.files))
 
 
 def _dataset(data: Any) -> Dataset:
@@ -51,7 +55,8 @@ def _dataset(data: Any) -> Dataset:
     return Sources(None, None, None, None).dataset(data)
 
 
-def _write(found: Description, folder: Path, title: str | None) -> None:
+def _write(found: Description, folder: Path, title: str | None, inputs: Collection[Path]) -> None:
     from lrml_weka.report.description.folder import write_description  # matplotlib is slow to import.
 
-    write_description(found, folder, title)
+    with report_folder(folder, inputs) as draft:
+        write_description(found, draft, title)

@@ -20,6 +20,7 @@ from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.foreign import as_ranker
 from lrml_weka.rankers.registry import LEARNERS
 from lrml_weka.rankers.shared import naming
+from lrml_weka.report.delivery import report_folder
 from lrml_weka.report.evaluation import conclusions
 
 
@@ -102,7 +103,8 @@ def evaluate(
         dataset = roles.dataset(
             roles.test_file(data, model.schema_) if isinstance(data, str | os.PathLike | TestFile) else data
         )
-        return _concluded(evaluation.evaluate_model(model, dataset, printable(os.fspath(ranker)), curve, importance))
+        result = evaluation.evaluate_model(model, dataset, printable(os.fspath(ranker)), curve, importance)
+        return _concluded(replace(result, inputs=(*result.inputs, Path(ranker).absolute())))
     ranker, dataset = _ranker(ranker), roles.dataset(data)
     validation = Validation(_reusable(folds), repeats, seed, top, missing, roles.test_set(test))
     with open_runner(jobs, scheduler, cache, progress) as runner:
@@ -191,7 +193,8 @@ def _reusable(folds: Any) -> Any:
 def _write(result: Evaluation | Comparison, folder: Path) -> None:
     from lrml_weka.report.evaluation.folder import write_comparison, write_evaluation  # matplotlib is slow to import.
 
-    if isinstance(result, Evaluation):
-        write_evaluation(result, folder)
-    else:
-        write_comparison(result, folder)
+    with report_folder(folder, result.inputs) as draft:
+        if isinstance(result, Evaluation):
+            write_evaluation(result, draft)
+        else:
+            write_comparison(result, draft)

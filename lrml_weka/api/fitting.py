@@ -16,7 +16,7 @@ from lrml_weka.rankers.shared.novelty import Familiar
 
 def train_and_save(ranker: Ranker, read: Loaded, top: str | None, path: Path) -> Ranker:
     """All that can be refused is refused before the training."""
-    refuse_overwriting([path], read.files)
+    refuse_overwriting([path], read.data.files)
     data = read.data.top(top_count(top, len(read.data.labels)))
     ranker._check_training_set(data)
     check_can_be_saved(ranker)

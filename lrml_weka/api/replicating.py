@@ -9,6 +9,7 @@ from lrml_weka.api.running import open_runner
 from lrml_weka.experiments.runner import Runner
 from lrml_weka.experiments.store import Store
 from lrml_weka.files import optional_path
+from lrml_weka.report.delivery import report_folder
 from lrml_weka.thesis import replication
 from lrml_weka.thesis.results import DryRun, Replication
 from lrml_weka.thesis.selection import Selection
@@ -69,7 +70,8 @@ def plan_replication(
 def _write(result: Replication, folder: Path) -> None:
     from lrml_weka.report.replication.folder import write_replication  # matplotlib is slow to import.
 
-    write_replication(result, folder)
+    with report_folder(folder) as draft:
+        write_replication(result, draft, folder)
 
 
 def _joined(choice: Any) -> str | None:

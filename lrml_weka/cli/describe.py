@@ -26,16 +26,14 @@ def describe(
     """
     from lrml_weka.api import describing
     from lrml_weka.data.reading.datasets import read
-    from lrml_weka.files import prepare_folder, refuse_overwriting
+    from lrml_weka.report.delivery import check_folder
     from lrml_weka.report.description.screen import print_description
     from lrml_weka.report.description.sheets import FILES
 
     if title and not out:
         raise InputError("--title heads the files of --out, so give that too")
     file = read(data, reading.options(), reading.data_dir)
-    if out:
-        refuse_overwriting([out / name for name in FILES], file.files)
-        prepare_folder(out)
+    check_folder(out, FILES, file.data.files)
     found = describing.describe(file.data)
     if out:
         found.save(out, title)

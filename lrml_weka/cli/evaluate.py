@@ -9,9 +9,13 @@ from typer import Argument, Option
 from lrml_weka.cli import data_flags, support
 from lrml_weka.cli import options as flags
 from lrml_weka.errors import InputError
-from lrml_weka.files import prepare_folder
 from lrml_weka.measures.table import rankable
 from lrml_weka.orders.tables import DECODERS
+from lrml_weka.report.delivery import PAGE, check_folder
+
+#: A report's main files, for which the folder is checked before a long run. The others are checked after it.
+EVALUATION_FILES = (PAGE, "evaluation.json", "folds.csv", "predictions.csv")
+COMPARISON_FILES = (PAGE, "comparison.json", "scores.csv")
 
 
 def evaluate(
@@ -53,7 +57,7 @@ def evaluate(
         ranker, datasets, splitting = None, [TestFile(data, reading.options(), reading.data_dir)], {}
     if len(datasets) > 1:
         raise InputError(f"{data} stands for {len(datasets)} data sets: `lrml compare` takes several")
-    prepare_folder(out)
+    check_folder(out, EVALUATION_FILES, [Path(name) for name in (data, split.test, reading.features, model) if name])
     wanted: dict[str, Any] = {"curve": curve or bool(out), "importance": importance}
     result = evaluating.evaluate(model or ranker, datasets[0], missing=missing, **splitting, **wanted, **running)
     support.deliver(result, out, as_json)
@@ -130,7 +134,7 @@ def compare(
     options = building.parse_options(model.options or [])
     rankers = building.line_up(learners, sweeps, ranker or [], model.settings(), options)
     datasets, splitting = split.data(data, reading)
-    prepare_folder(out)
+    check_folder(out, COMPARISON_FILES, [Path(name) for name in (*data, split.test, reading.features) if name])
     shares = _values("missing", missing, float) or None
     result = evaluating.compare(rankers, datasets, missing=shares, measure=measure, **splitting, **running)
     support.deliver(result, out, as_json)

@@ -6,7 +6,7 @@ from typer import Exit, Option
 
 from lrml_weka.cli import data_flags, support
 from lrml_weka.cli import options as flags
-from lrml_weka.files import prepare_folder
+from lrml_weka.report.delivery import PAGE, check_folder
 
 
 def replicate(
@@ -42,7 +42,7 @@ def replicate(
     if dry_run:
         plan = replicating.plan_replication(datasets, tables, protocol, weka, engine, data_dir, running["cache"])
         return support.print_json(plan.to_json()) if as_json else terminal.print_sheets([report.plan_sheet(plan)])
-    prepare_folder(out)
+    check_folder(out, (PAGE, "replication.json", "cells.csv"))
     result = replicating.replicate(datasets, tables, protocol, weka=weka, engine=engine, data_dir=data_dir, **running)
     support.deliver(result, out, as_json)
     if not as_json:

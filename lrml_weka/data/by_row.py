@@ -87,7 +87,8 @@ def array_bytes(array: NDArray[Any]) -> bytes:
 
 def _leaves(part: Any) -> Iterator[Any]:
     if is_dataclass(part):
-        part = {"": type(part).__name__, **{one.name: getattr(part, one.name) for one in fields(part)}}
+        names = [one.name for one in fields(part) if one.compare]
+        part = {"": type(part).__name__, **{name: getattr(part, name) for name in names}}
     if isinstance(part, Mapping):
         part = [*part.items()]
     if isinstance(part, list | tuple):

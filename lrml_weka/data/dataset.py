@@ -3,8 +3,9 @@
 import hashlib
 import json
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -79,6 +80,8 @@ class Dataset:
     counts: Ints | None = None
     #: What each number in `groups` stands for, so that two data sets can be seen to share groups.
     group_names: tuple[str, ...] = ()
+    #: Every file that it was read from, which no output may replace.
+    files: tuple[Path, ...] = field(default=(), compare=False)
 
     def __init__(
         self,
@@ -108,7 +111,7 @@ class Dataset:
             found["truth"] = found["truth"].with_unlisted(unlisted)
         else:
             found = {"schema": X, "x": y, "truth": truth, "ids": ids, **facts}
-        if unknown := set(parts) - {"schema", "x", "group_names"}:
+        if unknown := set(parts) - {"schema", "x", "group_names", "files"}:
             raise TypeError(f"Dataset takes no {', '.join(sorted(unknown))}")
         self.__setstate__({**found, **parts, "name": name, "is_published": is_published})
 

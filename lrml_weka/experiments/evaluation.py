@@ -132,6 +132,7 @@ def summary(repeats: Sequence[Measurement], name: str, runner: Runner) -> Evalua
         leaving_out=float(truth.leaves_out.mean()),
         is_judged_by_value=all(map(_is_judged_by_value, (run.data.truth, truth)))
         and scores.get("best_single_value") is not None,
+        inputs=(*run.data.files, *run.tested.files),
         stored=not run.why_not_stored if runner.store else None,
     )
 

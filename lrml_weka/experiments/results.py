@@ -91,7 +91,8 @@ class Evaluation:
     stored: bool | None = field(default=None, compare=False)
     #: Writes the report. It is handed in, since reports are built on results.
     writer: Writer = field(default=None, compare=False)
-
+    #: The files that were read, which the report must not replace.
+    inputs: tuple[Path, ...] = field(default=(), compare=False)
     #: The measures with all tested rows counting alike, whatever the size of their folds.
     over_rows: Scores | None = None
     #: Under a guarantee: the scores of the order before any pair is held back.
@@ -231,6 +232,10 @@ class Comparison:
     @property
     def datasets(self) -> list[str]:
         return list(self.labels)
+
+    @property
+    def inputs(self) -> set[Path]:
+        return {path for result in self.results for path in result.inputs}
 
     def result(self, dataset: str, ranker: str, missing: float | None = None) -> Evaluation:
         """Look up one result.

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lrml_weka.data.spreadsheet import csv_text
 from lrml_weka.files import write_text
+from lrml_weka.report.delivery import PAGE
 
 
 def write_json(path: Path, result: Mapping[str, Any]) -> None:
@@ -35,4 +36,4 @@ def write_page(folder: Path, template: str, **values: Any) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    write_text(folder / "report.html", templates.get_template(template).render(values))
+    write_text(folder / PAGE, templates.get_template(template).render(values))

@@ -45,7 +45,7 @@ def test_the_command(lrml, tmp_path):
     assert printed["format_version"] == 1
     assert printed["consensus"] == [one["label"] for one in printed["labels"]]
     assert printed["effects"][0].keys() >= {"feature", "label", "size"}
-    assert {file.name for file in tmp_path.iterdir()} == {"report.html", "description.xlsx", "description.json"}
+    assert {file.name for file in tmp_path.glob("[!.]*")} == {"report.html", "description.xlsx", "description.json"}
 
 
 def test_it_says_when_there_is_nothing(lrml, tmp_path):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -28,8 +27,6 @@ class Loaded:
     data: Dataset
     #: How the file was understood, for the user to check.
     understood: dict[str, str]
-    #: Every file that was read.
-    files: tuple[Path, ...]
     #: The options, with the IDs and the sheet by their full names: what a model keeps for the next file.
     options: ReadOptions
 
@@ -59,11 +56,12 @@ def assembled(inputs: InputTables, rankings: Rankings) -> Loaded:
         nameless_options=rankings.nameless_options,
         dates=header.dates,
     )
-    data = Dataset(schema, x, rankings.truth, ids=read_ids(table, ids), name=_name(table), **facts)
+    paths = (table.path, *table.companions, *([inputs.joined.table.path] if inputs.joined else []))
+    files = tuple(path.absolute() for path in paths)
+    data = Dataset(schema, x, rankings.truth, ids=read_ids(table, ids), name=_name(table), files=files, **facts)
     if not features:
         _say_none_is_left(table, sorted(table.aside - {*rankings.columns, *roles.columns}))
-    files = (table.path, *table.companions, *([inputs.joined.table.path] if inputs.joined else []))
-    return Loaded(data, _understood(inputs, rankings, data), files, resolved)
+    return Loaded(data, _understood(inputs, rankings, data), resolved)
 
 
 def _say_none_is_left(table: Table, aside: Sequence[int]) -> None:

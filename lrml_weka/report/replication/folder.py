@@ -21,7 +21,8 @@ _VOWELS = "iIEAYaOoUue"
 _CELL_FIELDS = ("protocol", "table", "dataset", "learner", "measure", "published", "measured", "verdict", "cause")
 
 
-def write_replication(result: Replication, folder: Path) -> None:
+def write_replication(result: Replication, folder: Path, final_folder: Path) -> None:
+    """`final_folder` is where the files will end up, which the page's commands name."""
     pages.write_json(folder / "replication.json", result.to_json())
     pages.write_csv(folder / "cells.csv", _CELL_FIELDS, map(vars, result.cells))
     numbered, found_faults = tables.table_sheets(result), faults(result)
@@ -32,7 +33,7 @@ def write_replication(result: Replication, folder: Path) -> None:
         "replication.html",
         result=result,
         arithmetic=tables.arithmetic_remark(result),
-        adding=partial(_command_adding, result, folder),
+        adding=partial(_command_adding, result, final_folder),
         tables=numbered,
         absent_tables=[number for number in TABLES if number not in result.selection.tables],
         sheets={sheet.name: sheet for sheet in sheets},
