@@ -32,6 +32,9 @@ class Reading:
 
     def run(self, data: Dataset, weka: str, engine: str) -> Run:
         settings = {**vars(self.setup), "protocol": self.protocol, "weka": weka, "engine": engine}
+        if self.learner in THESIS_LEARNERS:
+            # Learning an unknown pair as an abstention is the thesis's method, and none of its faults.
+            settings["unranked"] = "abstain"
         top = top_count(settings.pop("top"), len(data.labels))
         return Run(data, build(self.learner, settings), {"top": top})
 
