@@ -13,7 +13,7 @@ from lrml_weka.jvm.environment import arithmetic
 print(platform.machine(), arithmetic().name)
 for base in ("forest", "logistic"):
     run = Run(load("housing"), MultiLabelRanker("br", base=base))
-    folds = [run.ranker.answer_fold(run.train(fold), run.rows_to_predict(fold), 1).predicted for fold in range(10)]
+    folds = [run.ranker._predict_fold(run.train(fold), run.rows_to_predict(fold), 1).predicted for fold in range(10)]
     for part in ("bits", "confidences"):
         values = np.concatenate([getattr(fold, part) for fold in folds])
         print(base, part, hashlib.sha256(values.tobytes()).hexdigest()[:16], flush=True)

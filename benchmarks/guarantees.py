@@ -89,7 +89,7 @@ def promises(kind: str, samples: int) -> tuple[int, int]:
 
     @cache
     def error(threshold: float | None) -> float:
-        said = plain.read_with(threshold=threshold).decode(predicted).relations
+        said = plain._with_decoding(threshold=threshold).decode(predicted).relations
         right, wrong = ((one & new.relations).sum(axis=(1, 2)) / ordered for one in (said, said.swapaxes(1, 2)))
         return mean_by_units(new, wrong) / mean_by_units(new, right + wrong)
 

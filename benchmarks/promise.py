@@ -20,7 +20,7 @@ MAX_ERROR, HELD_OUT, NEW_ROWS, ROUNDS = 0.1, 1000, 2000, 5
 
 
 def best_in_hindsight(ranker: Ranker, predicted: PairBits, truth: np.ndarray) -> float:
-    said = (ranker.read_with(threshold=at).decode(predicted) for at in np.linspace(0.5, 1, 501))
+    said = (ranker._with_decoding(threshold=at).decode(predicted) for at in np.linspace(0.5, 1, 501))
     return max(completeness_score(truth, one) for one in said if not error_score(truth, one) > MAX_ERROR)
 
 

@@ -29,18 +29,18 @@ from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.tables import DECODERS, PROTOCOLS
 from lrml_weka.orders.types import Floats, Ints, Positions, Relations
 from lrml_weka.rankers.registry import DECODING, MAX_MODELS, is_ours
-from lrml_weka.rankers.released import ReleasedMethods, defining_class, method_of
 from lrml_weka.rankers.shared import checks, identity, naming, preparation
 from lrml_weka.rankers.shared.fold_result import FoldResult as FoldResult
 from lrml_weka.rankers.shared.fold_result import predicted_by
 from lrml_weka.rankers.shared.novelty import Familiar
+from lrml_weka.rankers.shared.subclasses import defining_class, method_of
 
 #: A fitted ranker's state in a model file: each part is an array, serialised Java objects, text, or another ranker.
 Parts = Mapping[str, Any]
 _CURVE_THRESHOLDS = (None, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.99, 1.0)
 
 
-class Ranker(ReleasedMethods, BaseEstimator, ABC):  # type: ignore[misc]
+class Ranker(BaseEstimator, ABC):  # type: ignore[misc]
     """Base class of every ranker. A subclass writes `learn` and `predict_bits`.
 
     It then has scikit-learn's interface, all decoders and thresholds, and works in `evaluate` and `compare`.
@@ -102,6 +102,16 @@ class Ranker(ReleasedMethods, BaseEstimator, ABC):  # type: ignore[misc]
         self.decoder = decoder
         self.threshold = threshold
         self.protocol = protocol
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if is_ours(cls):
+            return
+        # A parent's version does not vouch for a subclass's code, and the parent's folds would skip that code.
+        plain = {name: vars(Ranker)[name] for name in ("version", "_sharing_key", "_predict_fold", "_predict_folds")}
+        for name, value in plain.items():
+            if name not in vars(cls):
+                setattr(cls, name, value)
 
     # What a subclass writes.
 
@@ -576,15 +586,6 @@ class Ranker(ReleasedMethods, BaseEstimator, ABC):  # type: ignore[misc]
     def _restore_parts(self, parts: Parts) -> None:
         """The schema is set by now. Raise `ValueError` where the parts do not fit it."""
         raise InputError(f"{type(self).__name__} cannot be read from a model file")
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """A ranker that an earlier release pickled has no schema yet."""
-        super().__setstate__(state)
-        if "labels_" in state and "schema_" not in state:
-            how = self.preparation_ = state.get("preparation_", preparation.Preparation())
-            features = how.terms.sources if how.terms else self.features_
-            named = "feature_names_in_" in state, "label_names_in_" in state
-            self.schema_ = Schema(features, self.labels_, *named, questions=getattr(how, "questions", {}))
 
     def __sklearn_clone__(self) -> Self:
         """Keeps the way of decoding, also where a subclass's constructor does not take it."""

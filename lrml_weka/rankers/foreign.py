@@ -21,9 +21,9 @@ from lrml_weka.orders.types import Floats, Ints
 from lrml_weka.rankers import registry
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.registry import is_ours
-from lrml_weka.rankers.released import defining_class
 from lrml_weka.rankers.shared import naming, preparation
 from lrml_weka.rankers.shared.identity import estimator_identity
+from lrml_weka.rankers.shared.subclasses import defining_class
 
 _USER_METHODS = ("fit", "predict", "predict_relations", "predict_preferences", "predict_pair_confidences")
 

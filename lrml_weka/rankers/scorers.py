@@ -74,8 +74,3 @@ def _truth(estimator: Any, X: Any, y: Any, needs_values: bool) -> Truth:
     return frames.to_values(
         X if y is None else frames.in_label_order(y, estimator.labels_, estimator.schema_.named_labels)
     )
-
-
-def _score(measure: str, estimator: Any, X: Any, y: Any) -> float:
-    """What a search that an earlier release pickled holds as its scorer."""
-    return Scorer(measure)(estimator, X, y)

@@ -80,7 +80,7 @@ from lrml_weka import load_model, save_model
 tree = Classifier("weka.classifiers.trees.J48", options=["-M", "20"])
 ranker = clone(MultiLabelRanker(base=tree)).fit(*load_dataset("iris"))
 save_model(ranker, "model.lrml")
-print(MultiLabelRanker().versions()["weka"], load_model("model.lrml").versions()["weka"][:4])
+print(MultiLabelRanker()._library_versions()["weka"], load_model("model.lrml")._library_versions()["weka"][:4])
 j48 = "weka.classifiers.trees.J48"
 print(fit(base=tree) == fit(base=f"{{j48}} -M 20", weka="current") != fit(base=j48))
 """

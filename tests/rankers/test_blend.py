@@ -128,7 +128,7 @@ def test_tiny_constant_and_extreme_data(x, tmp_path):
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_awkward_data_gives_probabilities():
     data = awkward_data(3, missing=True, rows=49, labels=4)
-    confidences = to_matrices(BlendRanker().fit_dataset(data).predict_checked(data.x).confidences)
+    confidences = to_matrices(BlendRanker().fit(data).predict_bits(data.x).confidences)
     assert (confidences + confidences.swapaxes(1, 2) <= 1 + 1e-12).all()
 
 

@@ -165,7 +165,7 @@ def test_a_model_file_keeps_the_guarantee_until_it_is_read_otherwise(tmp_path):
     for method in ("predict_shortlist", "predict_intervals", "predict_relations"):
         np.testing.assert_array_equal(getattr(loaded, method)(data), getattr(ranker, method)(data))
     for reading in ({"threshold": 0.5}, {"decoder": "total"}):
-        other = loaded.read_with(**reading)
+        other = loaded._with_decoding(**reading)
         with pytest.warns(LrmlWarning, match="no longer holds"):
             assert other.predict_relations(data).sum() > ranker.predict_relations(data).sum()
         assert not other.details()["guarantee"]["holds"]

@@ -1,6 +1,5 @@
 """What both guarantees count as one: repeated cases, uneven groups, uneven rows and logs."""
 
-import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -147,8 +146,3 @@ def test_a_log_needs_no_dense_array(guard):
 def test_a_refusal_does_not_pass_a_rankers_limit_off_as_the_datas():
     with pytest.raises(InputError, match=r"For consensus, .* need not be the data's: try .*--learner blend"):
         CertifiedRanker(ConsensusRanker(), 0.1).fit(sample(ROWS, 600, 0))
-
-
-def test_pickles_of_earlier_releases_name_classes_that_exist():
-    assert pickle.loads(b"clrml_weka.rankers.certified\nCertifiedRanker\n.") is CertifiedRanker
-    assert pickle.loads(b"clrml_weka.rankers.certified\nPromise\n.").key == "promise"

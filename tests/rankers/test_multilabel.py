@@ -27,9 +27,7 @@ def test_meka_gives_mulans_bits(kebi, name, learner):
     data = load(name, data_dir=kebi)
     for train, test in MulanKFold(3).split(data.x):
         mulan, meka = (
-            MultiLabelRanker(which, base="logistic", weka="current")
-            .fit_dataset(data.take(train))
-            .predict_bits(data.x[test])
+            MultiLabelRanker(which, base="logistic", weka="current").fit(data.take(train)).predict_bits(data.x[test])
             for which in (learner, MEKA + learner.upper())
         )
         np.testing.assert_array_equal(meka.bits, mulan.bits)

@@ -68,7 +68,7 @@ def test_every_class_is_checked():
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("ranker", RANKERS, ids=lambda ranker: ranker.describe())
+@pytest.mark.parametrize("ranker", RANKERS, ids=lambda ranker: ranker._short_name())
 @pytest.mark.slow
 def test_check_estimator(ranker, monkeypatch):
     monkeypatch.setattr(estimator_checks, "_enforce_estimator_tags_y", as_rankings)
@@ -91,7 +91,7 @@ def test_check_estimator(ranker, monkeypatch):
     assert failed.keys() == expected.keys(), failed
 
 
-@pytest.mark.parametrize("ranker", RANKERS, ids=lambda ranker: ranker.describe())
+@pytest.mark.parametrize("ranker", RANKERS, ids=lambda ranker: ranker._short_name())
 @pytest.mark.slow
 def test_sparse_rows(ranker):
     x, y = learnable()

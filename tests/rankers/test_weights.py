@@ -42,7 +42,7 @@ def test_weights_act_as_repeated_rows_or_are_refused(name):
     if name in REFUSING or name.endswith("without weights"):
         with pytest.raises(InputError, match="cannot use row weights") as refusal:
             make().fit(X, Y, sample_weight=WEIGHTS)
-        assert str(refusal.value).startswith(make().describe())
+        assert str(refusal.value).startswith(make()._short_name())
         return
     repeated = make().fit(X.repeat(WEIGHTS, axis=0), Y.repeat(WEIGHTS, axis=0))
     plain, weighted = make().fit(X, Y), make().fit(X, Y, sample_weight=WEIGHTS)
