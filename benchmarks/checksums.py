@@ -9,11 +9,14 @@ from lrml_weka import MultiLabelRanker
 from lrml_weka.data.reading.datasets import load
 from lrml_weka.experiments.runs import Run
 from lrml_weka.jvm.environment import arithmetic
+from lrml_weka.rankers.folds import predict_fold
 
 print(platform.machine(), arithmetic().name)
 for base in ("forest", "logistic"):
     run = Run(load("housing"), MultiLabelRanker("br", base=base))
-    folds = [run.ranker._predict_fold(run.train(fold), run.rows_to_predict(fold), 1).predicted for fold in range(10)]
+    folds = [
+        predict_fold([run.ranker], run.train(fold), run.rows_to_predict(fold), 1)[0].predicted for fold in range(10)
+    ]
     for part in ("bits", "confidences"):
         values = np.concatenate([getattr(fold, part) for fold in folds])
         print(base, part, hashlib.sha256(values.tobytes()).hexdigest()[:16], flush=True)

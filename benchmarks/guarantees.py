@@ -21,9 +21,11 @@ from lrml_weka.errors import InputError
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.types import Floats
+from lrml_weka.rankers.answering import answers_from
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.guarantees.certified import CertifiedRanker
 from lrml_weka.rankers.guarantees.conformal import ConformalRanker
+from lrml_weka.rankers.settings import with_decoding
 
 LABELS, MAX_ERROR = 5, 0.1
 SCHEMA = Schema(tuple(Numeric(f"x{at}") for at in range(LABELS)), tuple("abcde"))
@@ -89,7 +91,7 @@ def promises(kind: str, samples: int) -> tuple[int, int]:
 
     @cache
     def error(threshold: float | None) -> float:
-        said = plain._with_decoding(threshold=threshold).decode(predicted).relations
+        said = with_decoding(plain, threshold=threshold).decode(predicted).relations
         right, wrong = ((one & new.relations).sum(axis=(1, 2)) / ordered for one in (said, said.swapaxes(1, 2)))
         return mean_by_units(new, wrong) / mean_by_units(new, right + wrong)
 
@@ -104,7 +106,7 @@ def promises(kind: str, samples: int) -> tuple[int, int]:
 
 def held(ranker: ConformalRanker, new: Dataset) -> Iterator[float]:
     """How often the shortlist, the order and the intervals hold."""
-    answers, truth = ranker._answers_from(ranker.predict_bits(new.x)), new.relations
+    answers, truth = answers_from(ranker, ranker.predict_bits(new.x)), new.relations
     above, below = truth.sum(axis=1), truth.sum(axis=2)
     assert answers.shortlists is not None
     best = (above == 0) & new.preferences.known.any(axis=2)

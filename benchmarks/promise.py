@@ -15,12 +15,13 @@ from lrml_weka import CertifiedRanker, InputError, completeness_score, error_sco
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.building import parse
+from lrml_weka.rankers.settings import with_decoding
 
 MAX_ERROR, HELD_OUT, NEW_ROWS, ROUNDS = 0.1, 1000, 2000, 5
 
 
 def best_in_hindsight(ranker: Ranker, predicted: PairBits, truth: np.ndarray) -> float:
-    said = (ranker._with_decoding(threshold=at).decode(predicted) for at in np.linspace(0.5, 1, 501))
+    said = (with_decoding(ranker, threshold=at).decode(predicted) for at in np.linspace(0.5, 1, 501))
     return max(completeness_score(truth, one) for one in said if not error_score(truth, one) > MAX_ERROR)
 
 

@@ -18,8 +18,8 @@ from lrml_weka.printable import printable
 from lrml_weka.rankers import building
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.foreign import as_ranker
+from lrml_weka.rankers.provenance import by_name
 from lrml_weka.rankers.registry import LEARNERS
-from lrml_weka.rankers.shared import naming
 from lrml_weka.report.delivery import report_folder
 from lrml_weka.report.evaluation import conclusions
 
@@ -170,7 +170,7 @@ def compare(
     if isinstance(rankers, Mapping):
         named = {str(name): _ranker(ranker) for name, ranker in rankers.items()}
     else:
-        named = naming.named([_ranker(one) for one in (rankers if isinstance(rankers, list | tuple) else [rankers])])
+        named = by_name([_ranker(one) for one in (rankers if isinstance(rankers, list | tuple) else [rankers])])
     roles = Sources(groups, weight, folds, optional_path(data_dir))
     datasets, validation = (
         roles.datasets(data),

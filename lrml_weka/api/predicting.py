@@ -17,7 +17,9 @@ from lrml_weka.files import refuse_overwriting, replacing
 from lrml_weka.models.model_file import load_model
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Ints
+from lrml_weka.rankers.answering import answers_from, batches_of_bits, offered_bits
 from lrml_weka.rankers.base import Ranker
+from lrml_weka.rankers.settings import decodes_ties, with_decoding
 from lrml_weka.rankers.shared.novelty import warn_of_novelty
 from lrml_weka.report.prediction.formats import Orders, as_text
 
@@ -96,7 +98,7 @@ class Forecast:
 
     def _batches(self, counts: RowCounts, advance: Callable[[int], None]) -> Iterator[Orders]:
         step = min(_ROWS_WRITTEN_AT_ONCE, _CELLS_WRITTEN_AT_ONCE // len(self.ranker.labels_) ** 2)
-        for batch, predicted in self.ranker._batches_of_bits(self.new.take(self.rows)):
+        for batch, predicted in batches_of_bits(self.ranker, self.new.take(self.rows)):
             for start in range(0, len(batch), step):
                 part = slice(start, start + step)
                 orders = self._orders(self.rows[batch[part]], predicted.take(part))
@@ -107,16 +109,16 @@ class Forecast:
                 advance(len(orders.rows))
 
     def _bits(self, rows: Ints) -> PairBits:
-        return self.ranker._offered_bits(self.new.take(rows))
+        return offered_bits(self.ranker, self.new.take(rows))
 
     def _orders(self, rows: Ints, predicted: PairBits) -> Orders:
         ranker, ids = self.ranker, {name: cells[rows] for name, cells in (self.new.ids or {}).items()}
-        answers = ranker._answers_from(predicted)
+        answers = answers_from(ranker, predicted)
         return Orders(
             (self.new.wider or ranker.schema_).labels,
             (rows + 1).tolist(),
             answers,
-            ranker._decodes_ties(),
+            decodes_ties(ranker),
             ids,
             self.best,
         )
@@ -137,7 +139,7 @@ def read_forecast(
     path = path_of(source, data_dir)
     second = [] if options.features is None else [Path(options.features)]
     refuse_overwriting([out] if out else [], [model, table_file(path), *second])
-    ranker = load_model(model)._with_decoding(**{name: value for name, value in overrides.items() if value is not None})
+    ranker = with_decoding(load_model(model), **{name: value for name, value in overrides.items() if value is not None})
     new = read_rows(path, ranker.schema_, options, unseen)
     if rows and max(rows) > len(new.x):
         raise InputError(f"{source} has {len(new.x):,} rows, so there is no row {max(rows)}")

@@ -32,6 +32,8 @@ def fit(
     from lrml_weka.api.fitting import train_and_save
     from lrml_weka.data.dataset import row_count
     from lrml_weka.data.reading.datasets import read
+    from lrml_weka.rankers.provenance import library_versions
+    from lrml_weka.rankers.settings import short_name
     from lrml_weka.report.details import detail_lines
     from lrml_weka.report.inspection_sheets import unlisted_sentence
 
@@ -41,14 +43,14 @@ def fit(
     if as_json:
         summary = {
             "model": str(model),
-            "ranker": ranker._short_name(),
+            "ranker": short_name(ranker),
             "rows": row_count(dataset),
             "labels": dataset.labels,
         }
-        environment = support.with_command(ranker._library_versions())
+        environment = support.with_command(library_versions(ranker))
         support.print_json({**summary, "details": ranker.details(), "environment": environment})
     else:
-        trained = f"Trained {ranker._short_name()} on {row_count(dataset):,} rows of {dataset.name}"
+        trained = f"Trained {short_name(ranker)} on {row_count(dataset):,} rows of {dataset.name}"
         support.say(
             f"{trained} to rank {len(dataset.labels)} labels, and wrote {model}.", *detail_lines(ranker.details())
         )

@@ -114,11 +114,12 @@ class _SweptModelFlags:
 class ModelFlags(CommonModelFlags, _SweptModelFlags):
     def ranker(self, **further: Any) -> "Ranker":
         from lrml_weka.rankers import building
+        from lrml_weka.rankers.settings import short_name
 
         flags, options = {**self.settings(), **further}, building.parse_options(self.options or [])
         ranker = building.build(self.learner, flags, options)
         for idle in building.idle_flags(self.learner, flags, options):
-            support.note(f"--{'base-seed' if idle == 'seed' else idle} has no effect on {ranker._short_name()}")
+            support.note(f"--{'base-seed' if idle == 'seed' else idle} has no effect on {short_name(ranker)}")
         return ranker
 
 

@@ -17,6 +17,7 @@ from lrml_weka.experiments.runs import Run
 from lrml_weka.experiments.validation import Validation
 from lrml_weka.measures.table import MEASURES, PAIRS, SHORTLISTS, possible, rankable
 from lrml_weka.rankers.base import Ranker
+from lrml_weka.rankers.settings import all_settings
 from lrml_weka.rankers.shared import checks
 
 
@@ -75,7 +76,7 @@ def _gap(result: Evaluation) -> float:
 def _refuse_unmeasurable(measure: str, run: Run) -> None:
     if measure not in possible((PAIRS, SHORTLISTS)) and not (run.tested.truth.values and run.data.truth.values):
         raise InputError(f"{measure} needs costs or scores (--values), and {run.data.name} has only rankings")
-    if SHORTLISTS in MEASURES[measure].needs and "coverage" not in run.ranker._all_settings():
+    if SHORTLISTS in MEASURES[measure].needs and "coverage" not in all_settings(run.ranker):
         raise InputError(f"{measure} needs a guarantee for single rows (--coverage), which {run.name} does not give")
 
 

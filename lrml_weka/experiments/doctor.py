@@ -55,7 +55,7 @@ def _cache() -> str:
 
 
 def _trains(weka: str, learner: str) -> str:
-    MultiLabelRanker(learner, weka=weka, engine="mulan")._fit_dataset(load("iris"))
+    MultiLabelRanker(learner, weka=weka, engine="mulan").fit(load("iris"))
     found = describe_java(weka)
     versions = ", ".join(f"{name} {found[name]}" for name in ("weka", "mulan", "meka") if name in found)
     return f"{versions}; trains on iris"

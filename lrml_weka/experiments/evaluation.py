@@ -24,12 +24,15 @@ from lrml_weka.experiments.validation import Validation
 from lrml_weka.measures.coverage import fixed_list_length
 from lrml_weka.measures.scores import Scores, average, joined, mean, scores_of
 from lrml_weka.orders.degradations import DEGRADATIONS
+from lrml_weka.rankers.answering import for_more_options
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.baselines.consensus import ConsensusRanker
+from lrml_weka.rankers.folds import predicted_by, without_guarantee
 from lrml_weka.rankers.guarantees.statements import RowGuarantee
-from lrml_weka.rankers.shared.fold_result import FoldResult, predicted_by
+from lrml_weka.rankers.settings import curve_thresholds, decodes_ties, short_name
 from lrml_weka.rankers.shared.novelty import warn_of_novelty
 from lrml_weka.rankers.shared.preparation import weighed
+from lrml_weka.rankers.training import training_warnings
 
 
 def evaluate(
@@ -46,7 +49,7 @@ def evaluate_model(
 ) -> Evaluation:
     """Score a fitted ranker on new rows. The fixed order beside it is the best one for these very rows."""
     if ranker.schema_.nameless_options and len(data.labels) > len(ranker.labels_):
-        ranker = ranker._for_more_options(ranker.schema_.with_options(len(data.labels)))
+        ranker = for_more_options(ranker, ranker.schema_.with_options(len(data.labels)))
     data = written_out(
         replace(
             data, schema=ranker.schema_, x=aligned_x(data, ranker.schema_), truth=aligned_truth(data, ranker.schema_)
@@ -58,9 +61,8 @@ def evaluate_model(
     run = Run(
         data, ranker, dict.fromkeys(DEGRADATIONS), 1, with_shuffled_features=importance, splits=Splits(((rows, rows),))
     )
-    measurement = Measurement(run, tuple(ranker._curve_thresholds() if curve else ()), keeps_rows=True)
-    predicted = predicted_by(ranker, run.rows_to_predict(0))
-    measurement.add(0, FoldResult(predicted, ranker._library_versions(), ranker._reported_details()))
+    measurement = Measurement(run, curve_thresholds(ranker) if curve else (), keeps_rows=True)
+    measurement.add(0, predicted_by(ranker, run.rows_to_predict(0)))
     warn_of_novelty(ranker, data.x, data.name)
     return replace(_beside_the_fixed_order([measurement], Runner()), model=name)
 
@@ -68,10 +70,10 @@ def evaluate_model(
 def _beside_the_fixed_order(repeats: Sequence[Measurement], runner: Runner) -> Evaluation:
     runs = [repeat.run for repeat in repeats]
     ranker = runs[0].ranker
-    baseline = ConsensusRanker(decoder="ties" if ranker._decodes_ties() else "pairwise", protocol=ranker.protocol)
+    baseline = ConsensusRanker(decoder="ties" if decodes_ties(ranker) else "pairwise", protocol=ranker.protocol)
     # Quicker here than through a store or a cluster.
     fixed = Runner().measure([_without_features(run, baseline) for run in runs]) if _every_fold_can_learn(runs) else []
-    result = summary(repeats, ranker._short_name(), runner)
+    result = summary(repeats, short_name(ranker), runner)
     return replace(
         result,
         consensus=average(fold for repeat in fixed for fold in repeat.folds) if fixed else None,
@@ -85,7 +87,7 @@ def _beside_the_fixed_order(repeats: Sequence[Measurement], runner: Runner) -> E
 def give_advice(runs: Sequence[Run]) -> None:
     for run in runs:
         run.check()
-    texts = [text for run in runs for text in run.ranker._training_warnings(run.degrade(run.data, 0))]
+    texts = [text for run in runs for text in training_warnings(run.ranker, run.degrade(run.data, 0))]
     for text in filter(None, dict.fromkeys([*map(repeats_warning, {run.data: 0 for run in runs}), *texts])):
         warnings.warn(text, LrmlWarning, stacklevel=4)
 
@@ -115,7 +117,7 @@ def summary(repeats: Sequence[Measurement], name: str, runner: Runner) -> Evalua
         protocol=run.ranker.protocol,
         top=run.degraded["top"],
         missing=run.degraded["missing"],
-        main_measure="tau_x" if run.ranker._decodes_ties() else "kendall_tau",
+        main_measure="tau_x" if decodes_ties(run.ranker) else "kendall_tau",
         scores=scores,
         fixed_list_length=fixed_list_length(run.tested, covered, guarantee.within) if guarantee and covered else None,
         folds=folds,
@@ -125,7 +127,7 @@ def summary(repeats: Sequence[Measurement], name: str, runner: Runner) -> Evalua
         or None,
         values=("scores" if values.are_scores else "costs") if values else None,
         over_rows=over_rows,
-        full_order=None if run.ranker._without_guarantee() is run.ranker else full_order,
+        full_order=None if without_guarantee(run.ranker) is run.ranker else full_order,
         guarantee_holds=guarantee_holds(folds, getattr(run.ranker, "max_error", None)),
         cautions=[run.splits.leak] if run.splits and run.splits.leak else [],
         unlisted=truth.unlisted,

@@ -14,6 +14,7 @@ from sklearn import config_context
 
 from lrml_weka.errors import HeapError, LrmlError, RunError
 from lrml_weka.experiments.runs import Run
+from lrml_weka.rankers.folds import predict_fold, sharing_key
 from lrml_weka.rankers.shared.fold_result import FoldResult
 
 #: One result for each run of a job, or the reason why there is none.
@@ -28,7 +29,7 @@ class Job:
     @cached_property
     def cost(self) -> float:
         """Roughly its seconds. The dearest run trains most of the models that the others need."""
-        return max(run.cost for run in self.runs)
+        return max(run.workload.seconds for run in self.runs)
 
     @property
     def kind(self) -> Hashable:
@@ -38,7 +39,7 @@ class Job:
 
 def sharing_group(run: Run) -> Hashable:
     """Equal for runs that go into one job. Runs that share nothing are stored and resumed apart."""
-    shared = run.ranker._sharing_key(len(run.data.labels))
+    shared = sharing_key(run.ranker, len(run.data.labels))
     return run.key if shared is None else (run.split_key, shared)
 
 
@@ -48,7 +49,7 @@ def execute(job: Job, threads: int) -> Outcome:
     try:
         train, rankers = first.train(job.fold), [run.ranker for run in job.runs]
         with config_context(**first.scikit_settings):
-            return first.ranker._predict_folds(rankers, train, first.rows_to_predict(job.fold), threads)
+            return predict_fold(rankers, train, first.rows_to_predict(job.fold), threads)
     except LrmlError as error:
         return error
     except MemoryError:

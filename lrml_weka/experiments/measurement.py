@@ -16,7 +16,10 @@ from lrml_weka.orders.decoders import decode
 from lrml_weka.orders.encoding import PairBits, among
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.types import Bools, Ints
+from lrml_weka.rankers.answering import answers_from
 from lrml_weka.rankers.base import Ranker
+from lrml_weka.rankers.folds import decoder_of_fold, without_guarantee
+from lrml_weka.rankers.settings import with_decoding
 from lrml_weka.rankers.shared.fold_result import FoldResult
 
 
@@ -64,7 +67,7 @@ class Measurement:
         return Diagnostics.total(self.diagnostics_by_fold[fold] for fold in range(self.run.folds))
 
     def add(self, fold: int, result: FoldResult) -> None:
-        ranker, known = self.run.ranker._fold_decoder(result.details), self.run.known(fold)
+        ranker, known = decoder_of_fold(self.run.ranker, result.details), self.run.known(fold)
         offered = known.truth.offered
         batches = [self._read(ranker, result, rows, judge, fold, offered) for rows, judge in known.batches()]
 
@@ -99,14 +102,14 @@ class Measurement:
         def bits(copy: int) -> PairBits:
             return among(result.predicted.take(rows + copy * len(tested)), None if offered is None else offered[rows])
 
-        predicted, plain = bits(0), ranker._without_guarantee()
-        judged = judge(ranker._answers_from(predicted))
+        predicted, plain = bits(0), without_guarantee(ranker)
+        judged = judge(answers_from(ranker, predicted))
         own = tallies(judged)
 
         def at(threshold: float | None) -> Tallies:
             if threshold == ranker.threshold:
                 return own
-            return tallies(judge(ranker._with_decoding(threshold=threshold)._answers_from(predicted)))
+            return tallies(judge(answers_from(with_decoding(ranker, threshold=threshold), predicted)))
 
         shuffled = map(bits, range(1, 1 + len(run.data.features) * run.with_shuffled_features))
         undone = None
@@ -116,9 +119,9 @@ class Measurement:
             )
         return _Batch(
             own,
-            own if plain is ranker else tallies(judge(plain._answers_from(predicted))),
+            own if plain is ranker else tallies(judge(answers_from(plain, predicted))),
             list(map(at, self.thresholds)),
-            [tallies(judge(ranker._answers_from(one))) for one in shuffled],
+            [tallies(judge(answers_from(ranker, one))) for one in shuffled],
             choosing.regrets_of_best(judged) if judged.values else [],
             Diagnostics.of(judged.truth, judged.predicted, predicted),
             undone,

@@ -3,7 +3,7 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lrml_weka.errors import InputError, LrmlError, LrmlWarning, RunError
 from lrml_weka.experiments.jobs import Executor, Job, LocalExecutor, sharing_group
@@ -11,8 +11,9 @@ from lrml_weka.experiments.measurement import Measurement
 from lrml_weka.experiments.pace import Pace, Progress, in_working_order
 from lrml_weka.experiments.runs import Run
 from lrml_weka.experiments.store import Store
-from lrml_weka.rankers.base import Ranker
+from lrml_weka.rankers.settings import curve_thresholds
 from lrml_weka.rankers.shared.fold_result import FoldResult
+from lrml_weka.rankers.shared.workload import Workload
 
 LONG_WAIT_SECONDS = 120
 
@@ -29,9 +30,7 @@ class Runner:
         """Runs that differ only in how they are read are trained once."""
         for run in runs:
             run.check()
-        measurements = [
-            Measurement(run, tuple(run.ranker._curve_thresholds() if curves else ()), keep_rows) for run in runs
-        ]
+        measurements = [Measurement(run, curve_thresholds(run.ranker) if curves else (), keep_rows) for run in runs]
         for text in dict.fromkeys(
             f"{run.name} is not stored: {run.why_not_stored}" for run in runs if self.store and run.why_not_stored
         ):
@@ -67,7 +66,7 @@ class Runner:
 
     def _computed(self, jobs: list[Job]) -> Iterator[tuple[Run, int, FoldResult | LrmlError]]:
         pace = Pace(jobs, self.executor.workers())
-        warn_of_a_needless_wait((job.runs[0].ranker, job.cost / pace.workers) for job in jobs)
+        warn_of_a_needless_wait(replace(job.runs[0].workload, seconds=job.cost / pace.workers) for job in jobs)
         self.progress(pace.status())
         for job, outcome, seconds in self.executor.map(jobs):
             for at, run in enumerate(job.runs):
@@ -85,10 +84,10 @@ class Runner:
             self.progress(pace.status(f", the last for {job.runs[-1].name}"))
 
 
-def warn_of_a_needless_wait(waits: Iterable[tuple[Ranker, float]]) -> None:
+def warn_of_a_needless_wait(waits: Iterable[Workload]) -> None:
     by_way: dict[str | None, float] = defaultdict(float)
-    for ranker, seconds in waits:
-        by_way[ranker._quicker_way()] += seconds
+    for wait in waits:
+        by_way[wait.quicker_way] += wait.seconds
     for way, seconds in by_way.items():
         if way and seconds > LONG_WAIT_SECONDS:
             warnings.warn(f"this will take roughly {_in_words(seconds)}; {way}", LrmlWarning, stacklevel=2)

@@ -25,7 +25,12 @@ from lrml_weka.measures.judging import Known
 from lrml_weka.orders.degradations import DEGRADATIONS
 from lrml_weka.orders.types import Ints
 from lrml_weka.rankers.base import Ranker
+from lrml_weka.rankers.folds import workload
+from lrml_weka.rankers.provenance import process_key, store_identity
+from lrml_weka.rankers.settings import short_name
 from lrml_weka.rankers.shared import fold_result
+from lrml_weka.rankers.shared.workload import Workload
+from lrml_weka.rankers.training import check_can_learn
 
 PACKAGE = Path(__file__).parents[1]
 #: The sources that can change a stored bit.
@@ -75,7 +80,7 @@ class Run:
     def check(self) -> None:
         if self.splits is None:
             check_folds(self.data.name, len(self.data), self.folds, self.seed, self.data.units)
-        self.ranker._check_training_set(self.data)
+        check_can_learn(self.ranker, self.data)
         if self.with_shuffled_features:
             try:
                 check_size(len(self.rows(0)[1]) * (len(self.data.features) + 1), len(self.data.labels))
@@ -93,12 +98,12 @@ class Run:
     @cached_property
     def identity(self) -> dict[str, Any] | None:
         """None for a ranker whose folds must not be stored."""
-        return self.ranker._store_identity(len(self.data.labels))
+        return store_identity(self.ranker, len(self.data.labels))
 
     @cached_property
     def key(self) -> str:
         """Equal for runs that predict the same bits."""
-        ranker = self.identity or self.ranker._process_key()
+        ranker = self.identity or process_key(self.ranker)
         described = [self.split_key, ranker, repr(self.scikit_settings), code_checksum()]
         return hashlib.sha256(plain_json(described).encode()).hexdigest()
 
@@ -117,18 +122,18 @@ class Run:
 
     @property
     def name(self) -> str:
-        ranker = self.ranker._short_name(("engine", "protocol", "n_jobs", "decoder", "threshold"))
+        ranker = short_name(self.ranker, ("engine", "protocol", "n_jobs", "decoder", "threshold"))
         degradations = (DEGRADATIONS[name].wording.format(amount) for name, amount in self._degradations())
         return ", ".join([self.data.name, ranker, *degradations])
 
     @property
     def models(self) -> int:
-        return self.ranker._base_model_count(len(self.data.labels)) * self.folds
+        return self.workload.models * self.folds
 
     @cached_property
-    def cost(self) -> float:
-        """Roughly the seconds of one fold."""
-        return self.ranker._training_seconds(self.degrade(self.data, 0))
+    def workload(self) -> Workload:
+        """What one fold takes."""
+        return workload(self.ranker, self.degrade(self.data, 0))
 
     def rows(self, fold: int) -> tuple[Ints, Ints]:
         if self.splits:

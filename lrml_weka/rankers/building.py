@@ -16,6 +16,7 @@ from lrml_weka.errors import InputError
 from lrml_weka.rankers import registry
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.foreign import as_ranker
+from lrml_weka.rankers.settings import all_settings, short_name, with_decoding
 
 #: Settings with a flag of their own. One flag serves many learners, and those without a use for it ignore it.
 SHARED_SETTINGS = ("base", "ridge", "trees", "weka", "engine", "unranked", "seed", "n_jobs", *registry.DECODING)
@@ -51,10 +52,10 @@ def build(learner: str, flags: Settings, options: Settings | None = None) -> Ran
             "a MEKA command line such as meka.classifiers.multilabel.CC, or package.module:Class"
         )
     ranker = registry.ranker_class(registry.LEARNERS.get(learner, registry.LEARNERS["br"]))()
-    own = ranker._all_settings().keys() - {"learner", "ranker"}
-    if "learner" in ranker._all_settings():
+    own = all_settings(ranker).keys() - {"learner", "ranker"}
+    if "learner" in all_settings(ranker):
         ranker.set_params(learner=learner)
-    if "ranker" in ranker._all_settings():
+    if "ranker" in all_settings(ranker):
         left_flags, left_options = ({n: v for n, v in given.items() if n not in own} for given in (flags, options))
         member = str(left_options.pop("ranker", None) or left_flags.pop("ranker", "rpc"))
         ranker.set_params(ranker=build(member, {"base": "logistic", **left_flags}, left_options))
@@ -90,12 +91,12 @@ def line_up(
 def idle_flags(learner: str, flags: Settings, options: Settings) -> list[str]:
     """The given flags that this learner has no use for."""
     plain = {name: value for name, value in options.items() if "__" not in name}
-    name = build(learner, flags, plain)._short_name()
+    name = short_name(build(learner, flags, plain))
     others = {"ridge": -1.0, "trees": -1, "base": "another", "seed": -1}
     return [
         flag
         for flag, other in others.items()
-        if flags.get(flag) is not None and build(learner, {**flags, flag: other}, plain)._short_name() == name
+        if flags.get(flag) is not None and short_name(build(learner, {**flags, flag: other}, plain)) == name
     ]
 
 
@@ -151,7 +152,7 @@ def _imported_ranker(path: str, flags: dict[str, Any], options: dict[str, Any]) 
         if is_import_path(options.get("base")):
             options["base"] = _imported(options["base"], {})
     reading = {**{name: flags[name] for name in registry.DECODING if name in flags}, **reading}
-    ranker: Ranker = as_ranker(_imported(path, options))._with_decoding(**reading)
+    ranker: Ranker = with_decoding(as_ranker(_imported(path, options)), **reading)
     return ranker
 
 

@@ -18,12 +18,10 @@ from lrml_weka.orders.encoding import PairBits, to_matrices
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import transposed
 from lrml_weka.orders.types import Floats, Ints
-from lrml_weka.rankers import registry
 from lrml_weka.rankers.base import Ranker
-from lrml_weka.rankers.registry import is_ours
+from lrml_weka.rankers.settings import decoding_of, short_name
 from lrml_weka.rankers.shared import naming, preparation
-from lrml_weka.rankers.shared.identity import estimator_identity
-from lrml_weka.rankers.shared.subclasses import defining_class
+from lrml_weka.rankers.shared.subclasses import is_users
 
 _USER_METHODS = ("fit", "predict", "predict_relations", "predict_preferences", "predict_pair_confidences")
 
@@ -31,7 +29,7 @@ _USER_METHODS = ("fit", "predict", "predict_relations", "predict_preferences", "
 def as_ranker(estimator: Any) -> Ranker:
     """A ranker as it is, and anything else wrapped. So is a subclass that changes `fit` or `predict`."""
     if isinstance(estimator, Ranker):
-        if not any(_overrides(estimator, name) for name in _USER_METHODS):
+        if not any(is_users(estimator, name) for name in _USER_METHODS):
             return estimator
         return ForeignRanker(estimator, protocol=estimator.protocol)
     if isinstance(estimator, type):
@@ -68,11 +66,7 @@ def predicted_preferences(estimator: Any, X: Any, labels: Sequence[str] | None =
 
 
 def gives_relations(estimator: Any) -> bool:
-    return isinstance(estimator, Ranker) and not _overrides(estimator, "predict")
-
-
-def _overrides(ranker: Ranker, method: str) -> bool:
-    return not is_ours(defining_class(ranker, method))
+    return isinstance(estimator, Ranker) and not is_users(estimator, "predict")
 
 
 class ForeignRanker(Ranker):
@@ -105,7 +99,7 @@ class ForeignRanker(Ranker):
         said = predicted_preferences(estimator, rows, self.labels_)
         if (shape := said.relations.shape[:2]) != (len(x), len(self.labels_)):
             raise RunError(
-                f"{self._short_name()} predicted shape {shape} for {len(x)} rows of {len(self.labels_)} labels"
+                f"{short_name(self)} predicted shape {shape} for {len(x)} rows of {len(self.labels_)} labels"
             )
         if not gives_relations(estimator):
             return PairBits.from_preferences(said)
@@ -128,24 +122,20 @@ class ForeignRanker(Ranker):
         """Positions, unless they would turn unknown pairs into ties for a ranker that can take relations."""
         positions, last = data.preferences.positions(), innermost(self.estimator)
         # A ranker that reads `y` as costs or scores gets those.
-        if isinstance(last, Ranker) and (read := last._truth_from_y([[1, 2]]).values):
-            values = data.truth.values
-            return read.sign * (positions if values is None else values.sign * values.numbers)
+        if isinstance(last, Ranker) and (kind := last._values_in_y()):
+            values, sign = data.truth.values, -1 if kind == "scores" else 1
+            return sign * (positions if values is None else values.sign * values.numbers)
         if data.ties is None and gives_relations(last):
             read_back = Preferences.from_positions(positions)
             if read_back.ties.any() or (read_back.relations != data.relations).any():
                 return data.relations
         return positions
 
-    def _store_identity(self, labels: int) -> dict[str, Any] | None:
-        return estimator_identity(self.estimator)
+    def _uses(self) -> Collection[str]:
+        return [preparation.WEIGHTS] if takes_weights(self.estimator) else []
 
-    def _own_capabilities(self) -> Collection[str]:
-        return [preparation.WEIGHTS] * takes_weights(self.estimator)
-
-    def _short_name(self, hidden: Sequence[str] = naming.HIDDEN) -> str:
-        reading = {name: getattr(self, name) for name in registry.DECODING}
-        return naming.worded(self, reading, hidden, head=naming.estimator_name(self.estimator))
+    def _name(self, hidden: Sequence[str]) -> str:
+        return naming.worded(self, decoding_of(self), hidden, head=naming.estimator_name(self.estimator))
 
 
 def innermost(estimator: Any) -> Any:

@@ -11,6 +11,7 @@ from lrml_weka.errors import InputError
 from lrml_weka.measures.judging import known_of, measured
 from lrml_weka.measures.table import MEASURES, PAIRS, SHORTLISTS, VALUES, possible
 from lrml_weka.orders.answers import Answers
+from lrml_weka.rankers.answering import answers_from, new_rows, offered_bits, truth_to_score
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.foreign import as_ranker, final_step, gives_relations, predicted_preferences
 from lrml_weka.rankers.shared import checks
@@ -50,7 +51,7 @@ class Scorer:
 
         def answer(rows: Any) -> Answers:
             if gives_relations(estimator) and as_ranker(estimator) is estimator:
-                return estimator._answers_from(estimator._offered_bits(estimator._new_rows(rows)))
+                return answers_from(estimator, offered_bits(estimator, new_rows(estimator, rows)))
             return Answers(predicted_preferences(estimator, rows, labels))
 
         return (measure.direction or 1) * measured(self.measure, known, X, answer)
@@ -68,7 +69,7 @@ class Scorer:
 def _truth(estimator: Any, X: Any, y: Any, needs_values: bool) -> Truth:
     if not isinstance(estimator, Ranker):
         return frames.to_values(y) if needs_values else Truth(frames.to_preferences(y))
-    truth = estimator._truth_to_score(X, y)
+    truth = truth_to_score(estimator, X, y)
     if truth.values or not needs_values:
         return truth
     return frames.to_values(

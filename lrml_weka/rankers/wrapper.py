@@ -9,10 +9,12 @@ from sklearn.utils.metaestimators import available_if
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.matching.new_rows import NewRows
-from lrml_weka.data.truth import Truth
 from lrml_weka.orders.types import Floats
+from lrml_weka.rankers import training
+from lrml_weka.rankers.answering import batches_of_answers, new_rows
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.shared import preparation
+from lrml_weka.rankers.shared.workload import Workload
 
 
 def _wraps_one_with(method: str) -> Callable[[Any], bool]:
@@ -27,10 +29,10 @@ class Wrapper(Ranker):
 
     @abstractmethod
     def _wrapped(self) -> Ranker:
-        """Unfitted, and decoding as it will be asked to."""
+        """Return the wrapped ranker, unfitted, and decoding as it will be asked to."""
 
     def _trainings(self) -> float:
-        """How often the wrapped ranker is trained, in trainings on all rows."""
+        """Return how often the wrapped ranker is trained, in trainings on all rows."""
         return 1
 
     @available_if(_wraps_one_with("predict_values"))  # type: ignore[untyped-decorator]
@@ -45,7 +47,7 @@ class Wrapper(Ranker):
         -------
         ndarray of shape (rows, m)
         """
-        return self._offered_values(self._new_rows(X))
+        return self._offered_values(new_rows(self, X))
 
     @available_if(_wraps_one_with("predict_shares"))  # type: ignore[untyped-decorator]
     def predict_shares(self, X: Any) -> Floats:
@@ -59,16 +61,16 @@ class Wrapper(Ranker):
         -------
         ndarray of shape (rows, m)
         """
-        return np.concatenate([answers.shares for answers in self._batches_of_answers(X)])
+        return np.concatenate([answers.shares for answers in batches_of_answers(self, X)])
 
     @abstractmethod
     def _offered_values(self, new: NewRows) -> Floats: ...
 
     def check_settings(self, labels: int) -> None:
-        self._wrapped()._check_own_settings(labels)
+        training.check_settings(self._wrapped(), labels)
 
     def advice(self, data: Dataset) -> list[str]:
-        return list(self._wrapped()._own_advice(data))
+        return training.advice_of(self._wrapped(), data)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -76,33 +78,14 @@ class Wrapper(Ranker):
             tags.non_deterministic = self.ranker.__sklearn_tags__().non_deterministic
         return tags
 
-    def _check_training_set(self, data: Dataset) -> None:
-        super()._check_training_set(data)
-        self._wrapped()._check_training_set(data)
+    def _check_data(self, data: Dataset) -> None:
+        training.check_can_learn(self._wrapped(), data)
 
-    def _training_set(self, X: Any, y: Any, groups: Any, sample_weight: Any) -> Dataset:
-        return self._wrapped()._training_set(X, y, groups, sample_weight)
+    def _values_in_y(self) -> str | None:
+        return self._wrapped()._values_in_y()
 
-    def _truth_from_y(self, y: Any) -> Truth:
-        return self._wrapped()._truth_from_y(y)
+    def _weka(self) -> str | None:
+        return self._wrapped()._weka()
 
-    def _base_model_count(self, labels: int) -> int:
-        return int(self._trainings()) * self._wrapped()._base_model_count(labels)
-
-    def _training_seconds(self, data: Dataset) -> float:
-        return self._trainings() * self._wrapped()._training_seconds(data)
-
-    def _quicker_way(self) -> str | None:
-        return self._wrapped()._quicker_way()
-
-    def _store_identity(self, labels: int) -> dict[str, Any] | None:
-        """A wrapper works with decoded orders, so the other's way of decoding changes bits."""
-        wrapped = self._wrapped()
-        own, theirs = self._own_identity(without=["ranker"]), wrapped._store_identity(labels)
-        return own and theirs and {**own, "ranker": [theirs, repr(wrapped._decoding_settings())]}
-
-    def _library_versions(self) -> dict[str, Any]:
-        return {**super()._library_versions(), **self._wrapped()._library_versions()}
-
-    def _settings_in_use(self) -> dict[str, Any]:
-        return {**super()._settings_in_use(), "ranker": self._wrapped()._process_key()}
+    def _workload(self, data: Dataset) -> Workload:
+        return self._wrapped()._workload(data).times(self._trainings())

@@ -25,6 +25,7 @@ from lrml_weka import (
 from lrml_weka import ConsensusRanker as Consensus
 from lrml_weka.data.matching.new_rows import read_rows
 from lrml_weka.data.tables.times import duration
+from lrml_weka.rankers.answering import checked_bits, new_rows
 
 pytestmark = pytest.mark.filterwarnings("ignore::lrml_weka.errors.LrmlWarning")
 
@@ -115,7 +116,7 @@ def test_every_route_predicts_alike(kind, library, gaps, tmp_path):
     def confidences(ranker, source):
         if source is frame or isinstance(source, Dataset):
             return ranker.predict_pair_confidences(source)
-        return ranker._checked_bits(read_rows(source, ranker.schema_).x).pair_confidences()
+        return checked_bits(ranker, read_rows(source, ranker.schema_).x).pair_confidences()
 
     for own, route in zip([frame, *sources], routes, strict=True):
         if (data := or_refusal(route)) is None:
@@ -139,7 +140,7 @@ def test_a_csv_model_takes_the_file_through_pandas(saved):
     path = saved("cell,zip:nominal,km,L1,L2\nTRUE,01067,1,1,2\nFALSE,10115,DNF,2,1\n")
     data = read_dataset(path, na="DNF")
     frame = pd.read_csv(path).rename(columns={"zip:nominal": "zip"})
-    np.testing.assert_array_equal(Echo().fit(data)._new_rows(frame).x, data.x)
+    np.testing.assert_array_equal(new_rows(Echo().fit(data), frame).x, data.x)
 
 
 def test_rows_that_were_taken_cannot_be_changed():

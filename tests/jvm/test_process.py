@@ -77,10 +77,11 @@ def test_beside_python_weka_wrapper(tmp_path, who_starts):
 from sklearn.base import clone
 from weka.classifiers import Classifier
 from lrml_weka import load_model, save_model
+from lrml_weka.rankers.provenance import library_versions
 tree = Classifier("weka.classifiers.trees.J48", options=["-M", "20"])
 ranker = clone(MultiLabelRanker(base=tree)).fit(*load_dataset("iris"))
 save_model(ranker, "model.lrml")
-print(MultiLabelRanker()._library_versions()["weka"], load_model("model.lrml")._library_versions()["weka"][:4])
+print(library_versions(MultiLabelRanker())["weka"], library_versions(load_model("model.lrml"))["weka"][:4])
 j48 = "weka.classifiers.trees.J48"
 print(fit(base=tree) == fit(base=f"{{j48}} -M 20", weka="current") != fit(base=j48))
 """

@@ -20,6 +20,7 @@ from lrml_weka import (
 )
 from lrml_weka.data.catalogue.benchmarks import BUNDLED_FOLDER
 from lrml_weka.orders.relations import rank_by_score
+from lrml_weka.rankers.settings import with_decoding
 
 LABELS = 5
 
@@ -54,7 +55,7 @@ def test_the_promise_is_broken_no_more_often_than_the_confidence_allows():
             continue
     believer = Believer().fit(*clustered(5, 0))
     errors = {
-        at: error_score(new_rows[1], believer._with_decoding(threshold=at).predict_relations(new_rows[0]))
+        at: error_score(new_rows[1], with_decoding(believer, threshold=at).predict_relations(new_rows[0]))
         for at in {None, *thresholds}
     }
     broken = sum(errors[at] > 0.1 for at in thresholds)
@@ -141,7 +142,7 @@ def test_a_model_file_keeps_the_promise_until_it_is_read_otherwise(tmp_path):
     np.testing.assert_array_equal(loaded.predict_relations(x), ranker.predict_relations(x))
     for reading in ({"threshold": 0.5}, {"decoder": "total"}):
         with pytest.warns(LrmlWarning, match="no longer holds"):
-            assert loaded._with_decoding(**reading).predict_relations(x).sum() > ranker.predict_relations(x).sum()
+            assert with_decoding(loaded, **reading).predict_relations(x).sum() > ranker.predict_relations(x).sum()
 
 
 def test_a_fold_without_a_promise_states_nothing():

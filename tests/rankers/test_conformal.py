@@ -16,6 +16,7 @@ from lrml_weka.orders.relations import closure, has_cycle
 from lrml_weka.rankers.building import build
 from lrml_weka.rankers.guarantees import conformal_cuts
 from lrml_weka.rankers.guarantees.conformal import ConformalRanker
+from lrml_weka.rankers.settings import with_decoding
 from lrml_weka.report.evaluation import guarantees, pictures
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*is not stored")
@@ -165,7 +166,7 @@ def test_a_model_file_keeps_the_guarantee_until_it_is_read_otherwise(tmp_path):
     for method in ("predict_shortlist", "predict_intervals", "predict_relations"):
         np.testing.assert_array_equal(getattr(loaded, method)(data), getattr(ranker, method)(data))
     for reading in ({"threshold": 0.5}, {"decoder": "total"}):
-        other = loaded._with_decoding(**reading)
+        other = with_decoding(loaded, **reading)
         with pytest.warns(LrmlWarning, match="no longer holds"):
             assert other.predict_relations(data).sum() > ranker.predict_relations(data).sum()
         assert not other.details()["guarantee"]["holds"]

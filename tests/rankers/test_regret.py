@@ -10,6 +10,7 @@ from lrml_weka import CertifiedRanker, MultiLabelRanker, load_model, read_datase
 from lrml_weka.errors import InputError
 from lrml_weka.rankers.regret import forest, kernel
 from lrml_weka.rankers.regret.ranker import RegretRanker
+from lrml_weka.rankers.training import check_can_learn
 
 
 def runtimes(rows, seed=0, noise=2.0):
@@ -238,4 +239,4 @@ def test_a_bad_setting_is_refused_by_name(settings):
     with pytest.raises(InputError, match=next(iter(settings))):
         RegretRanker(**settings).fit(*TRAIN)
     with pytest.raises(InputError, match=next(iter(settings))):
-        RegretRanker(**settings)._check_training_set(read_dataset("iris"))
+        check_can_learn(RegretRanker(**settings), read_dataset("iris"))

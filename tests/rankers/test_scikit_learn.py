@@ -31,6 +31,8 @@ from lrml_weka.orders.encoding import encode
 from lrml_weka.orders.relations import from_positions
 from lrml_weka.rankers.building import build
 from lrml_weka.rankers.registry import CLASSES
+from lrml_weka.rankers.settings import short_name
+from lrml_weka.rankers.training import capabilities
 
 RANKERS = [
     *(build(name, {}) for name in ("br", "rpc", "plackett-luce", "mallows", "consensus", "blend", "regret", "logit")),
@@ -68,7 +70,7 @@ def test_every_class_is_checked():
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("ranker", RANKERS, ids=lambda ranker: ranker._short_name())
+@pytest.mark.parametrize("ranker", RANKERS, ids=lambda ranker: short_name(ranker))
 @pytest.mark.slow
 def test_check_estimator(ranker, monkeypatch):
     monkeypatch.setattr(estimator_checks, "_enforce_estimator_tags_y", as_rankings)
@@ -80,7 +82,7 @@ def test_check_estimator(ranker, monkeypatch):
     failed = {result["check_name"]: result["exception"] for result in results if result["status"] == "failed"}
     assert len(results) > 30
     expected = EXPECTED_FAILURES | (CANNOT_PROMISE if guarantees else {})
-    if "weights" not in ranker._capabilities():
+    if "weights" not in capabilities(ranker):
         refused = {name: error for name, error in failed.items() if "sample_weight" in name and name not in expected}
         causes = "cannot use row weights" + "|which rows belong together" * guarantees
         assert all(re.search(causes, str(error)) for error in refused.values()), refused
@@ -91,7 +93,7 @@ def test_check_estimator(ranker, monkeypatch):
     assert failed.keys() == expected.keys(), failed
 
 
-@pytest.mark.parametrize("ranker", RANKERS, ids=lambda ranker: ranker._short_name())
+@pytest.mark.parametrize("ranker", RANKERS, ids=lambda ranker: short_name(ranker))
 @pytest.mark.slow
 def test_sparse_rows(ranker):
     x, y = learnable()

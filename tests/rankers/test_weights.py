@@ -14,6 +14,8 @@ import lrml_weka
 from lrml_weka import ConsensusRanker, InputError, MulanKFold, MultiLabelRanker, evaluate, scorer
 from lrml_weka.rankers import building, registry
 from lrml_weka.rankers.foreign import as_ranker
+from lrml_weka.rankers.settings import short_name
+from lrml_weka.rankers.training import training_set
 
 # Each case occurs with both orders: the rarer order wins only by its weight.
 X = np.repeat(np.arange(12.0), 5)[:, None]
@@ -42,7 +44,7 @@ def test_weights_act_as_repeated_rows_or_are_refused(name):
     if name in REFUSING or name.endswith("without weights"):
         with pytest.raises(InputError, match="cannot use row weights") as refusal:
             make().fit(X, Y, sample_weight=WEIGHTS)
-        assert str(refusal.value).startswith(make()._short_name())
+        assert str(refusal.value).startswith(short_name(make()))
         return
     repeated = make().fit(X.repeat(WEIGHTS, axis=0), Y.repeat(WEIGHTS, axis=0))
     plain, weighted = make().fit(X, Y), make().fit(X, Y, sample_weight=WEIGHTS)
@@ -93,4 +95,4 @@ def test_weights_reach_the_folds_scores_everywhere(lrml, tmp_path):
 @pytest.mark.parametrize("weights", [[1, 2], -WEIGHTS, WEIGHTS * np.nan, WEIGHTS * 0, ["heavy"] * 60])
 def test_bad_weights(weights):
     with pytest.raises(InputError, match="sample_weight"):
-        ConsensusRanker()._training_set(X, Y, None, weights)
+        training_set(ConsensusRanker(), X, Y, None, weights)

@@ -9,6 +9,7 @@ from lrml_weka.orders.relations import from_positions, rank_by_score
 from lrml_weka.orders.types import Floats
 from lrml_weka.rankers.base import Parts, Ranker
 from lrml_weka.rankers.shared import checks, preparation
+from lrml_weka.rankers.shared.workload import Workload
 
 #: The exact search visits every subset of the labels.
 EXACT_UP_TO = 14
@@ -52,8 +53,8 @@ class ConsensusRanker(Ranker):
         one_row = PairBits.from_matrices(from_positions(self.positions_[None]), self.shares_[None])
         return one_row.take(np.zeros(len(x), np.int64))
 
-    def _training_seconds(self, data: Dataset) -> float:
-        return 0.01 + 1e-8 * len(data) * (10 if data.truth.is_listed else len(data.labels) ** 2)
+    def _workload(self, data: Dataset) -> Workload:
+        return Workload(seconds=0.01 + 1e-8 * len(data) * (10 if data.truth.is_listed else len(data.labels) ** 2))
 
     def _export_parts(self) -> Parts:
         return {"positions": self.positions_, "shares": self.shares_}

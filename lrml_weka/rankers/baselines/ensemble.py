@@ -13,11 +13,15 @@ from lrml_weka.orders.encoding import PairBits, to_matrices
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import closure
 from lrml_weka.orders.types import Floats, Relations
+from lrml_weka.rankers.answering import checked_bits, decoded
 from lrml_weka.rankers.base import Parts, Ranker
 from lrml_weka.rankers.foreign import as_ranker
 from lrml_weka.rankers.pairs.pairwise import PairwiseRanker
 from lrml_weka.rankers.registry import ENSEMBLE_MEMBERS
+from lrml_weka.rankers.settings import all_settings, short_name, with_decoding
 from lrml_weka.rankers.shared import checks, design, naming, preparation
+from lrml_weka.rankers.shared.workload import check_model_count
+from lrml_weka.rankers.training import trained_copy
 from lrml_weka.rankers.wrapper import Wrapper
 
 
@@ -92,7 +96,7 @@ class EnsembleRanker(Wrapper):
 
     def _wrapped(self) -> Ranker:
         member = PairwiseRanker() if self.ranker is None else as_ranker(self.ranker)
-        return member._with_decoding(protocol="thesis") if self.protocol == "thesis" else member
+        return with_decoding(member, protocol="thesis") if self.protocol == "thesis" else member
 
     def check_settings(self, labels: int) -> None:
         checks.whole_number("members", self.members)
@@ -104,16 +108,14 @@ class EnsembleRanker(Wrapper):
         samples = design.bootstrap(random, (self.members, len(data)), data.weights)
         # A weight has done its work once the samples are drawn.
         data = replace(data, weights=None)
-        self.members_: list[Ranker] = [
-            self._wrapped()._unfitted_copy()._fit_dataset(data.take(rows)) for rows in samples
-        ]
+        self.members_ = [trained_copy(self._wrapped(), data.take(rows)) for rows in samples]
 
     def predict_bits(self, x: Floats) -> PairBits:
         votes = np.zeros((len(x), len(self.labels_), len(self.labels_)))
         values, utilities = [], []
         for member in self.members_:
-            predicted = member._checked_bits(x)
-            votes += member._decoded(predicted).relations
+            predicted = checked_bits(member, x)
+            votes += decoded(member, predicted).relations
             values += [] if predicted.values is None else [predicted.values]
             utilities += [] if predicted.utilities is None else [predicted.utilities]
         shares = votes / len(self.members_)
@@ -129,17 +131,18 @@ class EnsembleRanker(Wrapper):
         order = agreed_order(to_matrices(predicted.confidences), self.threshold)
         return decoders.from_order(order, predicted, self.decoder, self.threshold)
 
-    def _check_training_set(self, data: Dataset) -> None:
-        super()._check_training_set(data)
-        self._wrapped()._check_training_set(replace(data, weights=None))
+    def _check_data(self, data: Dataset) -> None:
+        # Weights act in the samples, so a member need not take them.
+        super()._check_data(replace(data, weights=None))
+        check_model_count(self._workload(data).models, len(data.labels))
 
-    def _short_name(self, hidden: Sequence[str] = naming.HIDDEN) -> str:
-        member = self._wrapped()._short_name((*hidden, "protocol") if self.protocol == "thesis" else hidden)
-        if any(f" {name}=" in member for name in self._all_settings()):
+    def _name(self, hidden: Sequence[str]) -> str:
+        member = short_name(self._wrapped(), (*hidden, "protocol") if self.protocol == "thesis" else hidden)
+        if any(f" {name}=" in member for name in all_settings(self)):
             member = f"({member})"
         return naming.worded(
             self,
-            self._all_settings(),
+            all_settings(self),
             (*hidden, "ranker"),
             f"{naming.learner_name(type(self))} of {member}",
         )

@@ -16,6 +16,7 @@ from lrml_weka.rankers.base import Parts, Ranker
 from lrml_weka.rankers.registry import MAX_TREES
 from lrml_weka.rankers.shared import checks, design, preparation
 from lrml_weka.rankers.shared.trees import leaves_reached
+from lrml_weka.rankers.shared.workload import Workload
 
 # The columns of a tree's array, which has one row for each node. A leaf's ranking follows them.
 _LEFT, _RIGHT, _INPUT, _THRESHOLD, _MISSING_GOES_LEFT, _RANKING = range(6)
@@ -123,9 +124,9 @@ class LabelRankingForest(Ranker):
             votes += from_positions(tree[_leaves(tree, x, *sources), _RANKING:])
         return PairBits.from_matrices(from_positions(rank_by_score(votes.sum(axis=2))), votes / len(self.trees_))
 
-    def _training_seconds(self, data: Dataset) -> float:
+    def _workload(self, data: Dataset) -> Workload:
         rankings = 1 if self.target == "top" else len(np.unique(data.take(slice(2000)).relations.sum(axis=2), axis=0))
-        return self.trees * (2e-3 + len(data) * (2e-6 + 4e-7 * math.sqrt(rankings)))
+        return Workload(seconds=self.trees * (2e-3 + len(data) * (2e-6 + 4e-7 * math.sqrt(rankings))))
 
     def _export_parts(self) -> Parts:
         return {str(at): tree for at, tree in enumerate(self.trees_)}

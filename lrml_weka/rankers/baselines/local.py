@@ -95,6 +95,7 @@ class LocalRanker(Ranker):
 
     def check_settings(self, labels: int) -> None:
         checks.whole_number("neighbours", self.neighbours)
+        self._check_threshold()
 
     def learn(self, data: Dataset) -> None:
         data = ordering_rows(data)
@@ -113,16 +114,16 @@ class LocalRanker(Ranker):
         return PairBits.from_matrices(likely_order(marginals, 0.5), marginals)
 
     def decode(self, predicted: PairBits) -> Preferences:
+        self._check_threshold()
         order = likely_order(predicted.pair_confidences(), self.threshold or 0.5)
         return decoders.from_order(order, predicted, self.decoder, self.threshold)
 
-    def _check_decoding(self) -> None:
-        super()._check_decoding()
+    def _check_threshold(self) -> None:
         if self.threshold is not None and not 0.5 <= self.threshold < 1:
             raise InputError(f"threshold must be at least 0.5 and below 1 for this model, not {self.threshold}")
 
-    def _curve_thresholds(self) -> Sequence[float | None]:
-        return [threshold for threshold in super()._curve_thresholds() if threshold != 1]
+    def _thresholds(self) -> Sequence[float | None]:
+        return [threshold for threshold in super()._thresholds() if threshold != 1]
 
     def _export_parts(self) -> Parts:
         return {**self.index_.parts, "relations": self.relations_}

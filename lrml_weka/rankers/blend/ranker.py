@@ -5,8 +5,6 @@ from typing import Any
 from joblib import effective_n_jobs
 
 from lrml_weka.data.dataset import Dataset
-from lrml_weka.jvm import jars
-from lrml_weka.jvm.environment import arithmetic, describe_java
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
 from lrml_weka.rankers.base import Parts, Ranker
@@ -14,6 +12,7 @@ from lrml_weka.rankers.blend.model import MEMBERS, Blend
 from lrml_weka.rankers.blend.pair_forests import WEKA
 from lrml_weka.rankers.blend.questions import to_bits
 from lrml_weka.rankers.shared import checks, preparation
+from lrml_weka.rankers.shared.workload import Workload
 
 
 class BlendRanker(Ranker):
@@ -82,16 +81,12 @@ class BlendRanker(Ranker):
         shares = {member.name: float(share) for member, share in zip(blend.members, blend.shares, strict=True)}
         self.blend_, self.weights_ = blend, {kind.name: shares.get(kind.name, 0.0) for kind in MEMBERS}
 
-    def _training_seconds(self, data: Dataset) -> float:
+    def _workload(self, data: Dataset) -> Workload:
         labels = len(data.labels)
-        return 1 + 1e-5 * labels**3 + min(len(data), 10_000) * (5e-4 + 2e-6 * labels**2)
+        return Workload(seconds=1 + 1e-5 * labels**3 + min(len(data), 10_000) * (5e-4 + 2e-6 * labels**2))
 
-    def _store_identity(self, labels: int) -> dict[str, Any] | None:
-        own = super()._store_identity(labels)
-        return own and {**own, "jars": jars.checksums(WEKA), "arithmetic": arithmetic().name}
-
-    def _library_versions(self) -> dict[str, Any]:
-        return {**super()._library_versions(), **describe_java(WEKA)}
+    def _weka(self) -> str:
+        return WEKA
 
     def _export_parts(self) -> Parts:
         return self.blend_.parts()

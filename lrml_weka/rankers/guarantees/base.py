@@ -1,4 +1,4 @@
-"""What both guarantees share: their settings and refusals, when they are void, and how folds and files keep them."""
+"""What both guarantees share: their settings and refusals, when they are void, and how model files keep them."""
 
 import warnings
 from abc import abstractmethod
@@ -13,16 +13,18 @@ import numpy as np
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.matching.new_rows import NewRows
 from lrml_weka.data.repeats import repeats_warning
-from lrml_weka.data.schema import Rows
 from lrml_weka.errors import InputError, LrmlWarning
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
 from lrml_weka.rankers import registry
-from lrml_weka.rankers.base import FoldResult, Parts, Ranker
+from lrml_weka.rankers.answering import checked_bits
+from lrml_weka.rankers.base import Parts, Ranker
 from lrml_weka.rankers.foreign import as_ranker
 from lrml_weka.rankers.guarantees.held_out import Units
 from lrml_weka.rankers.guarantees.statements import Statement
-from lrml_weka.rankers.shared import checks, fold_result, naming
+from lrml_weka.rankers.settings import all_settings, decoding_of, short_name, with_decoding
+from lrml_weka.rankers.shared import checks, naming
+from lrml_weka.rankers.training import details_of
 from lrml_weka.rankers.wrapper import Wrapper
 
 _LEFT_TO_LEARN_FROM = 2
@@ -79,20 +81,16 @@ class Guarded(Wrapper):
     def predict_bits(self, x: Floats) -> PairBits:
         if not self._is_decoded_as_judged():
             warnings.warn(self._void_sentence(), LrmlWarning, stacklevel=4)
-        return self.ranker_._checked_bits(x)
+        return checked_bits(self.ranker_, x)
 
     def details(self) -> dict[str, Any]:
         statement = self._statement()
         if not self._is_decoded_as_judged():
             statement = replace(statement, holds=False, sentence=self._void_sentence())
-        return {**self.ranker_._reported_details(), **statement.as_details()}
+        return {**details_of(self.ranker_), **statement.as_details()}
 
     def _wrapped(self) -> Ranker:
-        found: Ranker = as_ranker(self.ranker)._with_decoding(**self._decoding_settings())
-        return found
-
-    def _without_guarantee(self) -> Ranker:
-        return self._wrapped()
+        return with_decoding(as_ranker(self.ranker), **decoding_of(self))
 
     def _offered_values(self, new: NewRows) -> Floats:
         return self.ranker_._offered_values(new)  # type: ignore[no-any-return]
@@ -125,40 +123,28 @@ class Guarded(Wrapper):
             )
         return int(self.held_out)
 
-    def _check_training_set(self, data: Dataset) -> None:
+    def _check_data(self, data: Dataset) -> None:
         if data.weights is not None and np.ptp(data.weights[data.weights > 0]):
             raise InputError(
-                f"{self._short_name()} cannot use row weights, since a guarantee counts every row alike: leave out "
+                f"{short_name(self)} cannot use row weights, since a guarantee counts every row alike: leave out "
                 f"{self._asked_by} or sample_weight (--weight). "
                 "If the weights say how often a row occurred, give them as count (--count)"
             )
-        super()._check_training_set(data)
+        super()._check_data(data)
         if self.threshold is not None:
             raise InputError(f"{self._asked_by} chooses the threshold itself: give one or the other")
         if repeats := repeats_warning(data):
             raise InputError(f"{self._asked_by} needs to know which rows belong together: {repeats}")
 
-    def _short_name(self, hidden: Sequence[str] = naming.HIDDEN) -> str:
-        head, asked = self._wrapped()._short_name(hidden), self._asked_by.split()[0]
+    def _name(self, hidden: Sequence[str]) -> str:
+        head, asked = short_name(self._wrapped(), hidden), self._asked_by.split()[0]
         said = ("seed",) if f" seed={self.seed}" in head else ()
-        name = naming.worded(self, self._all_settings(), (*hidden, *registry.DECODING, "ranker", *said), head)
+        name = naming.worded(self, all_settings(self), (*hidden, *registry.DECODING, "ranker", *said), head)
         # Even at its default, this setting tells the guarded ranker from the plain one.
         return name if f" {asked}=" in name else f"{name} {asked}={naming.text(getattr(self, asked))}"
 
-    def _predict_fold(self, train: Dataset, x: Rows, threads: int) -> FoldResult:
-        """A fold in which nothing can be guaranteed states nothing, and says why."""
-        ranker, statement = self._judge(self._wrapped()._with_threads(threads), Units.of(train, self.seed))
-        details = {**ranker._reported_details(), **statement.as_details()}
-        return FoldResult(fold_result.predicted_by(ranker, x), self._library_versions(), details)
-
-    def _fold_decoder(self, details: dict[str, Any]) -> Any:
-        return self._with_decoding(**self._keeping(self._kind.among(details)))
-
-    def _curve_thresholds(self) -> Sequence[float | None]:
-        return [at for at in self._wrapped()._curve_thresholds() if at is not None] or [None]
-
-    def _saved_settings(self) -> dict[str, Any]:
-        return {**super()._saved_settings(), "ranker": self._wrapped()}
+    def _thresholds(self) -> Sequence[float | None]:
+        return [at for at in self._wrapped()._thresholds() if at is not None]
 
     def _export_parts(self) -> Parts:
         return {"ranker": self.ranker_, self._kind.key: dumps(asdict(self._statement()))}
@@ -172,11 +158,6 @@ class Guarded(Wrapper):
         ):
             raise ValueError(f"the {statement.key} is not one that was made")
         self.__dict__.update(ranker_=parts["ranker"], **self._keeping(statement))
-
-
-def trained(ranker: Ranker, data: Dataset) -> Ranker:
-    fitted: Ranker = ranker._unfitted_copy()._fit_dataset(data)
-    return fitted
 
 
 def _is_share(value: object) -> bool:

@@ -10,11 +10,14 @@ from lrml_weka.data.dataset import Dataset
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import transposed
+from lrml_weka.rankers.answering import decoded
 from lrml_weka.rankers.base import Ranker
-from lrml_weka.rankers.guarantees.base import Guarded, trained
+from lrml_weka.rankers.guarantees.base import Guarded
 from lrml_weka.rankers.guarantees.held_out import Sample, Units, ranks_all
 from lrml_weka.rankers.guarantees.promise import THRESHOLDS, Shares, Trial, fewest_units
 from lrml_weka.rankers.guarantees.statements import Promise, percent
+from lrml_weka.rankers.settings import curve_thresholds, short_name, with_decoding
+from lrml_weka.rankers.training import trained_copy
 
 #: Planning needs only a rough idea, and decodes its rows at every threshold.
 _PLANNING_UNITS, _PLANNING_CELLS = 1000, 2_000_000
@@ -80,9 +83,8 @@ class CertifiedRanker(Guarded):
 
     def decode(self, predicted: PairBits) -> Preferences:
         if self.threshold is not None:
-            found: Preferences = self._wrapped()._decoded(predicted)
-            return found
-        said = self._wrapped()._with_decoding(threshold=self.promise_.threshold)._decoded(predicted)
+            return decoded(self._wrapped(), predicted)
+        said = decoded(with_decoding(self._wrapped(), threshold=self.promise_.threshold), predicted)
         return said if self.promise_.holds else Preferences.of(np.zeros_like(said.relations))
 
     def _judge(self, wrapped: Ranker, units: Units) -> tuple[Ranker, Promise]:
@@ -93,17 +95,17 @@ class CertifiedRanker(Guarded):
                 f"Nothing can be promised from {len(units)} {units.noun}s with an order; an error of "
                 f"{percent(self.max_error)} takes {3 * fewest_units(self.max_error, self.confidence):,} at least."
             )
-            return trained(wrapped, units.data), Promise(False, sentence, *basis)
+            return trained_copy(wrapped, units.data), Promise(False, sentence, *basis)
         held, others = np.split(units.drawn, [count])
         most = min(len(others) // 3, _PLANNING_UNITS, _PLANNING_CELLS // len(units.data.labels) ** 2)
         planning = others[: max(1, most)]
-        thresholds = THRESHOLDS if len(wrapped._curve_thresholds()) > 1 else THRESHOLDS[:1]
+        thresholds = THRESHOLDS if len(curve_thresholds(wrapped)) > 1 else THRESHOLDS[:1]
         planned = _shares(
-            trained(wrapped, units.without(np.concatenate([held, planning]))),
+            trained_copy(wrapped, units.without(np.concatenate([held, planning]))),
             units.sample(planning, _PLANNING_CELLS),
             thresholds,
         )
-        ranker = trained(wrapped, units.without(held))
+        ranker = trained_copy(wrapped, units.without(held))
         trial = Trial(planned, _shares(ranker, units.sample(held), thresholds), self.confidence)
         if (at := trial.certified(self.max_error)) is None:
             return ranker, Promise(False, self._refusal(trial, units, count, len(thresholds) > 1), *basis)
@@ -122,7 +124,7 @@ class CertifiedRanker(Guarded):
         )
 
     def _refusal(self, trial: Trial, units: Units, held: int, can_abstain: bool) -> str:
-        name, kind = self._wrapped()._short_name(), f"{units.noun}s"
+        name, kind = short_name(self._wrapped()), f"{units.noun}s"
         words = [
             f"For {name}, an error of at most {percent(self.max_error)} cannot be promised with "
             f"{percent(self.confidence)} confidence from {held:,} held-out {kind}."
@@ -168,7 +170,7 @@ def _shares(ranker: Ranker, sample: Sample, thresholds: Sequence[float | None]) 
     for predicted, truth in sample.predicted(ranker):
         counts = np.zeros((2, len(thresholds), len(truth)))
         for at, threshold in enumerate(thresholds):
-            said = ranker._with_decoding(threshold=threshold)._decoded(predicted).relations
+            said = decoded(with_decoding(ranker, threshold=threshold), predicted).relations
             counts[:, at] = [(one & truth.dense.relations).sum(axis=(1, 2)) for one in (said, transposed(said))]
         batches.append(counts / truth.ordered)
     right, wrong = np.apply_along_axis(sample.by_unit, 2, np.concatenate(batches, axis=2))

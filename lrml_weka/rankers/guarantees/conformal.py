@@ -2,25 +2,28 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import replace
+from typing import Any, cast
 
 import numpy as np
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.errors import InputError
 from lrml_weka.measures.coverage import best_labels
-from lrml_weka.orders.answers import Shortlists
+from lrml_weka.orders.answers import Answers, Shortlists
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import transposed
 from lrml_weka.orders.tables import DECODERS
 from lrml_weka.orders.types import Bools, Floats, Ints
+from lrml_weka.rankers.answering import batches_of_answers, batches_of_bits, decoded, new_rows
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.guarantees import conformal_cuts
-from lrml_weka.rankers.guarantees.base import Guarded, trained
+from lrml_weka.rankers.guarantees.base import Guarded
 from lrml_weka.rankers.guarantees.held_out import Sample, Units, ranks_all
 from lrml_weka.rankers.guarantees.statements import RowGuarantee, percent
 from lrml_weka.rankers.shared import checks
+from lrml_weka.rankers.training import trained_copy
 
 #: Those that can leave a pair open without calling it a tie.
 _DECODERS = [name for name, decoder in DECODERS.items() if decoder.can_abstain and not decoder.states_ties]
@@ -112,7 +115,7 @@ class ConformalRanker(Guarded):
         ndarray of int, shape (rows, m, 2)
             Each label's best and worst position, both included. 1 is best, and 0 marks a label that is not on offer.
         """
-        return np.concatenate([answers.intervals for answers in self._batches_of_answers(X)])
+        return np.concatenate([answers.intervals for answers in batches_of_answers(self, X)])
 
     def predict_value_intervals(self, X: Any) -> Floats:
         """Predict a range for each label's cost or score. It holds for cells like those that were measured.
@@ -141,15 +144,14 @@ class ConformalRanker(Guarded):
     def decode(self, predicted: PairBits) -> Preferences:
         wrapped = self._wrapped()
         if self.threshold is not None or self.decoder not in _DECODERS:
-            found: Preferences = wrapped._decoded(predicted)
-            return found
+            return decoded(wrapped, predicted)
         edges = _edges(wrapped, predicted, predicted.pair_confidences())
         return Preferences.of(
             conformal_cuts.order_above(edges, self.guarantee_.pair_cut if self.guarantee_.holds else math.inf)
         )
 
     def _batches(self, X: Any) -> Iterator[PairBits]:
-        return (predicted for _, predicted in self._batches_of_bits(self._new_rows(X)))
+        return (predicted for _, predicted in batches_of_bits(self, new_rows(self, X)))
 
     def _judge(self, wrapped: Ranker, units: Units) -> tuple[Ranker, RowGuarantee]:
         coverage, within = float(self.coverage), None if self.within is None else float(self.within)
@@ -158,8 +160,10 @@ class ConformalRanker(Guarded):
         held = units.drawn[: self._held_out_count(units, max(usual, min(needed, len(units) // 2)))]
         basis = wrapped.decoder, wrapped.protocol, len(held), coverage, within
         if len(held) < needed:
-            return trained(wrapped, units.data), RowGuarantee(False, self._refusal(units, len(held), needed), *basis)
-        ranker, sample = trained(wrapped, units.without(held)), units.sample(held)
+            return trained_copy(wrapped, units.data), RowGuarantee(
+                False, self._refusal(units, len(held), needed), *basis
+            )
+        ranker, sample = trained_copy(wrapped, units.without(held)), units.sample(held)
         scores, expected = _scores(ranker, sample, within)
         # A row that knows few pairs can show few errors. So where enough rows know all, they must be covered too.
         complete = ranks_all(sample.data.truth)
@@ -215,8 +219,8 @@ class ConformalRanker(Guarded):
         spans = (statement.value_cut or 0, statement.greatest_value - statement.least_value)
         return cuts_made and all(0 <= span < math.inf for span in spans) and asked and statement.decoder in _DECODERS
 
-    def _check_training_set(self, data: Dataset) -> None:
-        super()._check_training_set(data)
+    def _check_data(self, data: Dataset) -> None:
+        super()._check_data(data)
         if self.decoder not in _DECODERS:
             raise InputError(
                 f"the decoder {self.decoder} cannot leave a pair open, which coverage (--coverage) needs: "
@@ -227,6 +231,11 @@ class ConformalRanker(Guarded):
                 f"within (--within) is an amount of cost or score, and {data.name} has only rankings: "
                 "leave it out, or read the data with values='costs' or 'scores' (--values)"
             )
+
+    def _completed(self, answers: Answers) -> Answers:
+        predicted = cast(PairBits, answers.predicted)
+        shortlists, value_intervals = self._shortlists_from(predicted), self._value_intervals_from(predicted)
+        return replace(answers, shortlists=shortlists, value_intervals=value_intervals)
 
     def _shortlists_from(self, predicted: PairBits) -> Shortlists:
         made = self.guarantee_
@@ -244,7 +253,7 @@ class ConformalRanker(Guarded):
 
 
 def _edges(ranker: Ranker, predicted: PairBits, confidences: Floats) -> Floats:
-    return conformal_cuts.edge_strengths(ranker._decoded(predicted).relations, confidences)
+    return conformal_cuts.edge_strengths(decoded(ranker, predicted).relations, confidences)
 
 
 def _scores(ranker: Ranker, sample: Sample, within: float | None) -> tuple[Floats, Floats | None]:

@@ -13,6 +13,7 @@ from lrml_weka.data.repeats import unnamed_cases
 from lrml_weka.data.truth import Truth
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Bools, Floats, Ints
+from lrml_weka.rankers.answering import batches_of_bits
 from lrml_weka.rankers.base import Ranker
 
 #: Past this many rows × m × m, large units are judged by a random sample of their rows.
@@ -43,7 +44,7 @@ class Sample:
         return np.bincount(self.unit, by_row * self.shares).astype(np.float64)
 
     def predicted(self, ranker: Ranker) -> Iterator[tuple[PairBits, Truth]]:
-        for rows, predicted in ranker._batches_of_bits(NewRows(self.data.x, offered=self.data.truth.offered)):
+        for rows, predicted in batches_of_bits(ranker, NewRows(self.data.x, offered=self.data.truth.offered)):
             yield predicted, self.data.truth.take(rows)
 
 

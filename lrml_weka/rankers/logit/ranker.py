@@ -14,12 +14,14 @@ from lrml_weka.data.schema import Schema
 from lrml_weka.errors import InputError, warn
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
+from lrml_weka.rankers.answering import batches_of_answers
 from lrml_weka.rankers.base import Parts, Ranker
 from lrml_weka.rankers.logit.design import Design
 from lrml_weka.rankers.logit.estimates import Fit
 from lrml_weka.rankers.logit.likelihood import Likelihood
 from lrml_weka.rankers.shared import checks, preparation
 from lrml_weka.rankers.shared.threads import serial_blas
+from lrml_weka.rankers.training import keep_schema
 
 #: Without a penalty every step needs a matrix of terms × terms.
 _MOST_UNPENALISED_TERMS = 2000
@@ -78,7 +80,7 @@ class LogitRanker(Ranker):
         ndarray of shape (rows, m)
             Each row adds up to 1. A label that is not on offer has 0.
         """
-        return np.concatenate([answers.shares for answers in self._batches_of_answers(X)])
+        return np.concatenate([answers.shares for answers in batches_of_answers(self, X)])
 
     def check_settings(self, labels: int) -> None:
         checks.number("ridge", self.ridge, 0)
@@ -112,15 +114,15 @@ class LogitRanker(Ranker):
     def details(self) -> dict[str, Any]:
         return {name: part for name, part in self.summary_.items() if part}
 
-    def _for_more_options(self, schema: Schema) -> Ranker:
+    def _widened(self, schema: Schema) -> Ranker | None:
         if self.preparation_.terms:
-            return super()._for_more_options(schema)
+            return None
         other, known = copy.copy(self), self.design_
         means, scales = np.zeros(len(schema.features)), np.ones(len(schema.features))
         for columns in schema.label_columns().values():
             means[columns], scales[columns] = known.means[columns[0]], known.scales[columns[0]]
         other.design_ = Design(schema, means, scales)
-        other._keep_schema(schema, preparation.Preparation())
+        keep_schema(other, schema, preparation.Preparation())
         return other
 
     def _export_parts(self) -> Parts:

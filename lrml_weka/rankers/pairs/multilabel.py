@@ -135,7 +135,6 @@ class MultiLabelRanker(PairModelRanker):
             f'them. To learn from the known pairs alone, use {other}--unranked skip (unranked="skip" in Python)'
         ]
 
-    def _own_capabilities(self) -> Collection[str]:
-        """The thesis's own set-up learns an unranked label as it learns any unknown pair."""
-        inherited = super()._own_capabilities()
-        return [*inherited, *[preparation.UNRANKED_LABELS] * (self.unranked == "abstain")]
+    def _uses(self) -> Collection[str]:
+        # The thesis's own set-up learns an unranked label as it learns any unknown pair.
+        return [*super()._uses(), preparation.UNRANKED_LABELS] if self.unranked == "abstain" else super()._uses()

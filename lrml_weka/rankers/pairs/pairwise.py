@@ -75,7 +75,3 @@ class PairwiseRanker(PairModelRanker):
             wins = predicted.relations()
             votes = (wins.sum(axis=2) - wins.sum(axis=1)).astype(float)
         return PairBits(encode(from_positions(rank_by_score(votes))), predicted.confidences)
-
-    def _store_identity(self, labels: int) -> dict[str, Any] | None:
-        identity = super()._store_identity(labels)
-        return identity and {**identity, "voting": self.voting}

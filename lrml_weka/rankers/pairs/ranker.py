@@ -2,7 +2,7 @@
 
 import copy
 from abc import abstractmethod
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from joblib import effective_n_jobs
@@ -12,12 +12,14 @@ from lrml_weka.errors import InputError
 from lrml_weka.jvm import jars
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
-from lrml_weka.rankers.base import FoldResult, Parts, Ranker
+from lrml_weka.rankers.base import Parts, Ranker
 from lrml_weka.rankers.pairs import scikit
 from lrml_weka.rankers.pairs import weka as on_weka
 from lrml_weka.rankers.pairs.plan import Plan
 from lrml_weka.rankers.registry import ENGINES, MAX_TREES, MEKA_PREFIX, base_models, is_ours
-from lrml_weka.rankers.shared import checks, fold_result, naming, preparation
+from lrml_weka.rankers.settings import all_settings
+from lrml_weka.rankers.shared import checks, naming, preparation
+from lrml_weka.rankers.shared.workload import Workload, check_model_count
 
 
 class PairModelRanker(Ranker):
@@ -65,6 +67,7 @@ class PairModelRanker(Ranker):
         checks.whole_number("seed", self.seed, low=0)
         checks.number("ridge", self.ridge, 0)
         checks.threads(self.n_jobs)
+        check_model_count(base_models(self._learner(), labels), labels)
         if self._is_on_scikit():
             scikit.check(self.base, self._plan(labels))
         elif self.base.strip() if isinstance(self.base, str) else hasattr(self.base, "to_commandline"):
@@ -101,65 +104,31 @@ class PairModelRanker(Ranker):
             state.update(base=self._base_name(), weka="current")
         return state
 
-    def _own_capabilities(self) -> Collection[str]:
+    def _uses(self) -> Collection[str]:
         takes = (
             scikit.takes_weights(self.base) if self._is_on_scikit() else self._weka_setup().takes_weights(self._plan(2))
         )
-        return [preparation.WEIGHTS] * takes
+        return [preparation.WEIGHTS] if takes else []
 
-    def _base_model_count(self, labels: int) -> int:
-        return base_models(self._learner(), labels)
+    def _weka(self) -> str | None:
+        return None if self._is_on_scikit() else self._weka_version()
 
-    def _training_seconds(self, data: Dataset) -> float:
-        plan = self._plan(len(data.labels))
+    def _workload(self, data: Dataset) -> Workload:
+        plan, models = self._plan(len(data.labels)), base_models(self._learner(), len(data.labels))
         if self._is_on_scikit():
-            return self._base_model_count(len(data.labels)) * (0.02 + 5e-5 * len(data))
-        return self._weka_setup().seconds(plan, data)
-
-    def _quicker_way(self) -> str | None:
-        if self._is_on_scikit() or not self._weka_setup().has_kernel_unused(self._plan(2)):
-            return None
-        return "--engine fast gives the same bits many times sooner"
-
-    def _sharing_key(self, labels: int) -> Hashable | None:
-        shared = None if self._is_on_scikit() else self._weka_setup().sharing_key(self._plan(labels))
-        return shared and (shared, preparation.UNRANKED_LABELS in self._capabilities())
-
-    def _predict_folds(self, rankers: Sequence[Any], train: Dataset, x: Floats, threads: int) -> list[FoldResult]:
-        if self._is_on_scikit() or not fold_result.can_be_held(len(x), len(train.labels)):
-            return super()._predict_folds(rankers, train, x, threads)
-        jobs = [(one._weka_setup(), one._plan(len(train.labels))) for one in rankers]
-        train, how = preparation.prepared(train, self._capabilities())
-        answers = on_weka.answer_together(jobs, self._training_rows(train), how.rows(x), threads)
-        return [
-            FoldResult(how.answer(one._combined(predicted), len(train.labels)), {**one._library_versions(), **record})
-            for one, (predicted, record) in zip(rankers, answers, strict=True)
-        ]
-
-    def _store_identity(self, labels: int) -> dict[str, Any] | None:
-        plan = self._plan(labels)
-        if not is_ours(type(self)) or self._is_on_scikit():
-            if (own := super()._store_identity(labels)) is None:
-                return None
-            own["plan"] = vars(plan)
-            return own if self._is_on_scikit() else {**own, **self._weka_setup().identity(plan)}
-        return self._weka_setup().identity(plan)
-
-    def _library_versions(self) -> dict[str, Any]:
-        return (
-            {**super()._library_versions(), "engine": "scikit-learn"}
-            if self._is_on_scikit()
-            else self._weka_setup().versions()
-        )
+            return Workload(models * (0.02 + 5e-5 * len(data)), models)
+        setup = self._weka_setup()
+        quicker = "--engine fast gives the same bits many times sooner" if setup.has_kernel_unused(plan) else None
+        return Workload(setup.seconds(plan, data), models, quicker)
 
     def _settings_in_use(self) -> dict[str, Any]:
         learner = str(self._learner())
         base = None if learner == "mlknn" or " -W weka." in learner else self._base_name()
         unused = {"trees": base != "forest", "ridge": base != "logistic", "base": base is None, "n_jobs": True}
         unused |= dict.fromkeys(("weka", "engine"), self._is_on_scikit())
-        return {name: value for name, value in self._all_settings().items() if not unused.get(name)}
+        return {name: value for name, value in all_settings(self).items() if not unused.get(name)}
 
-    def _short_name(self, hidden: Sequence[str] = naming.HIDDEN) -> str:
+    def _name(self, hidden: Sequence[str]) -> str:
         settings = self._settings_in_use()
         head = [
             *([] if is_ours(type(self)) else [type(self).__name__]),
@@ -167,14 +136,6 @@ class PairModelRanker(Ranker):
             *([self._base_name()] if "base" in settings else []),
         ]
         return naming.worded(self, settings, (*hidden, "learner", "base"), " ".join(head))
-
-    def _saved_settings(self) -> dict[str, Any]:
-        if self._is_on_scikit():
-            raise InputError(
-                f"a model file holds only plain data and Weka's objects, not a {type(self.base).__name__}: "
-                "save this ranker from Python, with pickle or joblib"
-            )
-        return {**super()._saved_settings(), "base": self._base_name(), "weka": self._weka_version()}
 
     def _export_parts(self) -> Parts:
         return on_weka.export(self.model_)

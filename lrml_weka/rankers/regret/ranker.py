@@ -6,19 +6,18 @@ from typing import Any
 import numpy as np
 from joblib import effective_n_jobs
 
-from lrml_weka.data import frames
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.matching.new_rows import NewRows
-from lrml_weka.data.truth import Truth
-from lrml_weka.data.views import VALUES_LEFT_OUT
-from lrml_weka.errors import InputError, warn
+from lrml_weka.errors import InputError
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
+from lrml_weka.rankers.answering import new_rows
 from lrml_weka.rankers.base import Parts, Ranker
 from lrml_weka.rankers.regret.cells import CellModel, gaps_fall_at_random
 from lrml_weka.rankers.regret.model import Selector
 from lrml_weka.rankers.regret.parts import from_parts, parts_of
 from lrml_weka.rankers.shared import checks
+from lrml_weka.rankers.shared.workload import Workload
 
 
 class RegretRanker(Ranker):
@@ -91,7 +90,7 @@ class RegretRanker(Ranker):
             Expected values in the data's units, within the range of the training values; or positions if it had none.
             NaN for a label that no row ranked, or that is not on offer.
         """
-        return self._offered_values(self._new_rows(X))
+        return self._offered_values(new_rows(self, X))
 
     def check_settings(self, labels: int) -> None:
         if self.values not in ("costs", "scores"):
@@ -129,22 +128,11 @@ class RegretRanker(Ranker):
         expected[:, list(self.preparation_.unranked)] = np.nan
         return expected if new.offered is None else np.where(new.offered, expected, np.nan)
 
-    def _truth_from_y(self, y: Any) -> Truth:
-        """Relations, and the positions that `load_dataset` gives in place of values, are read as by any ranker."""
-        if np.ndim(y) == 3 or getattr(y, "attrs", {}).get(VALUES_LEFT_OUT):
-            return Truth(frames.to_preferences(y))
-        return frames.to_values(y, self.values)
+    def _values_in_y(self) -> str:
+        return self.values
 
-    def _training_set(self, X: Any, y: Any, groups: Any, sample_weight: Any) -> Dataset:
-        if getattr(y, "attrs", {}).get(VALUES_LEFT_OUT):
-            warn(
-                "y holds only the positions of its costs or scores, so the values are not learnt: "
-                "give the Dataset from read_dataset in the place of X and y, as in fit(data)"
-            )
-        return super()._training_set(X, y, groups, sample_weight)
-
-    def _training_seconds(self, data: Dataset) -> float:
-        return 0.4 + min(len(data), 2000) * 2e-3 + len(data) * (3e-4 + 4e-6 * len(data.features))
+    def _workload(self, data: Dataset) -> Workload:
+        return Workload(seconds=0.4 + min(len(data), 2000) * 2e-3 + len(data) * (3e-4 + 4e-6 * len(data.features)))
 
     def _export_parts(self) -> Parts:
         cells = {f"cells/{name}": part for name, part in parts_of(self.cells_).items()} if self.cells_ else {}

@@ -1,5 +1,6 @@
 """What a ranker returns for one fold of a cross-validation."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,12 +16,11 @@ _MOST_CELLS_HELD = 40_000_000
 class BitsOnDemand:
     """Stands for predictions that are too many to hold or to store."""
 
-    ranker: Any
+    predict: Callable[[Rows], PairBits]
     x: Rows
 
     def take(self, rows: slice | Ints) -> PairBits:
-        predicted: PairBits = self.ranker._checked_bits(self.x[rows])
-        return predicted
+        return self.predict(self.x[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,3 @@ class FoldResult:
 
 def can_be_held(rows: int, labels: int) -> bool:
     return rows * labels**2 <= _MOST_CELLS_HELD
-
-
-def predicted_by(fitted: Any, x: Rows) -> PairBits | BitsOnDemand:
-    return fitted._checked_bits(x) if can_be_held(len(x), len(fitted.labels_)) else BitsOnDemand(fitted, x)

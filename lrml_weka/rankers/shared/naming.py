@@ -1,7 +1,6 @@
 """Short names for rankers: the learner, and the settings that differ from their defaults."""
 
 import inspect
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -45,28 +44,6 @@ def estimator_name(estimator: Any) -> str:
     plain = {name: value for name, value in settings.items() if np.isscalar(value) or hasattr(value, "fit")}
     words = changed_words(estimator, plain)
     return type(estimator).__name__ + (f"({', '.join(words)})" if words else "")
-
-
-def named(rankers: Sequence[Any]) -> dict[str, Any]:
-    """Each distinct ranker once, under a name of its own."""
-    varying = {
-        name
-        for name in ("engine", "protocol")
-        if len({value for ranker in rankers for value in _values_of(ranker, name)}) > 1
-    }
-    hidden = [name for name in HIDDEN if name not in varying]
-    distinct = {ranker._process_key(): ranker for ranker in rankers}
-    seen: Counter[str] = Counter()
-    found = {}
-    for ranker in distinct.values():
-        seen[name := ranker._short_name(hidden)] += 1
-        found[name if seen[name] == 1 else f"{name} ({seen[name]})"] = ranker
-    return found
-
-
-def _values_of(ranker: Any, setting: str) -> list[str]:
-    settings = {**ranker.get_params(deep=True), **ranker._all_settings()}
-    return [str(value) for name, value in settings.items() if name.rpartition("__")[2] == setting]
 
 
 def text(value: Any) -> str:
