@@ -61,6 +61,18 @@ def description_of(given: Dataset, writer: Writer) -> Description:
     )
 
 
+def favourite_depends_on_unlisted(given: Dataset) -> bool:
+    """Return whether the data do not say what leaving a label out means, and the label that leads depends on it."""
+    if given.truth.unlisted or given.schema.nameless_options or not given.truth.leaves_out.any():
+        return False
+    bare = only_features(given, [])
+    try:
+        placings = _placings(bare)
+    except InputError:
+        return True  # No row compares two labels, unless those that it leaves out came last.
+    return _standings(bare, Overall(placings))[1] == "winner"
+
+
 def _placings(given: Dataset) -> Placings:
     used = given.truth.ordered + given.truth.tied > 0
     if (weights := row_weights(given)) is not None:
