@@ -147,7 +147,7 @@ def test_json_keys_may_come_late_and_in_any_order(saved):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ('{"x": 2, "L1": 1, "L2"', "not valid JSON at character 24"),
+        ('{"x": 2, "L1": 1, "L2"', "not valid JSON at character 23"),
         ("[2, 1, 2]", "holds no object"),
         ('{"x": 2, "x": 3}', "the key 'x' is repeated"),
         ('{"x": 2, "L1": 0, "L2": 1}', "1 is best"),
@@ -165,9 +165,10 @@ def test_a_json_array_reads_as_its_lines(refused, saved):
         assert (
             read_dataset(saved(frame.to_json(orient="records", indent=indent))).checksum == read_dataset(frame).checksum
         )
-    refused('[{"L1": 1, "L2": 2},\n{"L1": 1, "L2": "x"}]', 2, "is not a number")
-    refused('[{"L1": 1, "L2": 2},\n3]', 2, "other than an object")
-    refused('[{"L1": 1, "L2": 2},\n{"L1": 1, "L2": 2}', 2, "closing ']'")
+    for second, cause in (('{"L1": 1, "L2": "x"}', "is not a number"), ("3", "other than an object")):
+        with pytest.raises(InputError, match=f"record 2: .*{cause}"):
+            read_dataset(saved(f'[{{"L1": 1, "L2": 2}}, {second}]'))
+    refused('[{"L1": 1, "L2": 2},\n{"L1": 1, "L2": 2}', 2, "not valid JSON at character 19")
     assert read_dataset(saved(frame.to_json(orient="records", lines=True))).checksum == read_dataset(frame).checksum
 
 

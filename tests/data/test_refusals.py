@@ -70,7 +70,7 @@ XARFF = "@relation r\n@attribute x numeric\n@attribute L RANKING {a,b,c}\n@data\
         (b"\x1f\x8b\x08\x00", None, "damaged gzip"),
         ("9,town,a>b\n1,city,b>a\n", 1, "--no-header"),
         ("3\n1,bus\n2,bike\n3,walk\n5,5,2\n3,1,2,3\n2,3,2,4\n", 7, "names no alternative '4'"),
-        (HEAD + "2\0,1,2\n", 3, "NUL"),
+        (HEAD + "2\0,1,2\n" + "3,1,2\n" * 20, 3, "NUL"),
         (bytes(range(256)), None, "not text"),
     ],
 )

@@ -18,13 +18,9 @@ _PACKINGS: dict[str, tuple[bytes, Callable[[io.BytesIO], io.BufferedIOBase]]] = 
     "gzip": (rb"\x1f\x8b", gzip.open),
     "bzip2": (rb"BZh[1-9](?:1AY&SY|\x17rE8P)", bz2.open),
 }
-_OTHER_FILES = {
-    b"\xd0\xcf\x11\xe0": "an older or encrypted Excel workbook; save it as .xlsx without a password, or as CSV",
-    b"\xfd7zXZ": "compressed with xz; unpack it",
-    b"\x28\xb5\x2f\xfd": "compressed with Zstandard; unpack it",
-}
 #: Left to choose among all code pages, a detector takes a short Western file for a Baltic or Chinese one.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252")
+_NOT_TEXT = "the file is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"
 _SHOWN_AS = {"ASCII": "UTF-8", "UTF-8-SIG": "UTF-8", "WINDOWS-1252": "Windows-1252"}
 
 
@@ -72,22 +68,17 @@ def unpacked_name(path: Path) -> Path:
 
 
 def decode(path: Path, raw: bytes) -> tuple[str, str]:
-    """A file's text, with every line ending in LF, and the name of its encoding."""
-    for signature, kind in _OTHER_FILES.items():
-        if raw.startswith(signature):
-            raise InputError.at(path, None, f"the file is {kind}")
-    encoding = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=len(raw) + 1)["encoding"] or "utf-8"
+    """Return a file's text, with every line ending in LF, and the name of its encoding."""
+    encoding = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=len(raw) + 1)["encoding"]
+    if encoding is None:
+        raise InputError.at(path, None, _NOT_TEXT)
     try:
-        text = raw.decode(encoding)
+        # Ctrl-Z is the end-of-file mark of old Windows tools.
+        text = io.TextIOWrapper(io.BytesIO(raw), encoding).read().lstrip("\ufeff").removesuffix("\x1a")
     except UnicodeError:
-        cause = "the file is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"
-        raise InputError.at(path, None, cause) from None
-    # Ctrl-Z is the end-of-file mark of old Windows tools.
-    text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+        raise InputError.at(path, None, _NOT_TEXT) from None
     if "\0" in text:
-        cause = (
-            "holds a NUL character, so the file is not text, or is UTF-16 without a byte-order mark; save it as UTF-8"
-        )
+        cause = "holds a NUL character, which no text has; save the file again, as UTF-8"
         raise InputError.at(path, text.count("\n", 0, text.index("\0")) + 1, cause)
     if not text or text.isspace():
         raise InputError.at(path, None, "the file is empty")
