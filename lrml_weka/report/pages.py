@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lrml_weka.data.spreadsheet import csv_text
 from lrml_weka.files import write_text
+from lrml_weka.printable import printable
 from lrml_weka.report.delivery import PAGE
 
 
@@ -36,4 +37,5 @@ def write_page(folder: Path, template: str, **values: Any) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    write_text(folder / PAGE, templates.get_template(template).render(values))
+    # Escaping for HTML leaves control characters as they are, though HTML allows none.
+    write_text(folder / PAGE, printable(templates.get_template(template).render(values)))
