@@ -7,6 +7,7 @@ import signal
 import sys
 import warnings
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated, NoReturn
 
 from typer import Exit, Option, Typer
@@ -76,6 +77,14 @@ for _command in (
 app.add_typer(data.datasets, name="datasets")
 
 
+def _arguments() -> list[str]:
+    """Return the command's arguments. Left to itself on Windows, Typer would take `--labels "Q4_*"` for file names."""
+    if sys.platform != "win32":
+        return sys.argv[1:]
+    # No shell has expanded the home folder there.
+    return [str(Path(word).expanduser()) if word.startswith(("~/", "~\\")) else word for word in sys.argv[1:]]
+
+
 def _run() -> int:
     shown: set[str] = set()
 
@@ -90,7 +99,7 @@ def _run() -> int:
             warnings.simplefilter("always", LrmlWarning)
             warnings.showwarning = show_warning
             try:
-                app(prog_name="lrml")
+                app(_arguments(), prog_name="lrml")
             finally:
                 sys.stdout.flush()
     except SystemExit as done:

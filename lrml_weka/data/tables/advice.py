@@ -4,11 +4,11 @@ import csv
 import io
 import json
 import re
-import shlex
 from collections.abc import Sequence
 
 from lrml_weka.data.tables.table import MISSING, Table
 from lrml_weka.errors import in_python
+from lrml_weka.printable import shell_line
 
 _ROWS_TO_GLANCE_AT = 200
 
@@ -17,7 +17,7 @@ def flag_value(names: Sequence[str]) -> str:
     """Return a list of columns as one types it in a shell, or in Python for a caller there."""
     csv.writer(line := io.StringIO()).writerow(names)
     text = line.getvalue().removesuffix("\r\n")
-    return json.dumps(text, ensure_ascii=False) if in_python() else shlex.quote(text)
+    return json.dumps(text, ensure_ascii=False) if in_python() else shell_line([text])
 
 
 def flag(name: str, given: Sequence[str] | None, further: Sequence[str]) -> str:
