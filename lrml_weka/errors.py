@@ -47,8 +47,10 @@ class LrmlWarning(UserWarning):
 _IN_PYTHON = ContextVar("in_python", default=False)
 _SETTING = (
     r"(?<![\w-])--(labels|values|id|ignore|group|weight|count|folds|long|pairs|per-label|unlisted|features|text|na"
-    r"""|no-header|sheet|xml|data-dir)\b(?:[ =]("(?:[^"\\]|\\.)*+"|positions|costs|scores|choices|counts|last|absent"""
-    r"|unknown)(?!\w))?( (?=--))?"
+    r"""|no-header|sheet|xml|data-dir)\b(?:[ =]("(?:[^"\\]|\\.)*+\""""
+    # A bare word is a value only after the flag that takes it. Elsewhere the sentence goes on with it.
+    r"|(?<=--values.)(?:positions|costs|scores|choices|counts)|(?<=--unlisted.)(?:last|absent|unknown))(?!\w))?"
+    r"( (?=--))?"
 )
 #: A user's own text stands in single quotes, and is passed over.
 _QUOTED_OR_FLAG = re.compile(rf"(?<!\w)'[^']*+'|{_SETTING}")
@@ -77,7 +79,7 @@ def _with_keywords(text: str) -> str:
         if not name:
             return match[0]
         value = "True" if name == "no-header" else f'"{value}"' if value and value.isalpha() else value or ""
-        return f"{name.replace('-', '_')}={value}" + ", " * bool(has_next)
+        return f"{name.replace('-', '_')}={value}" + (", " if has_next else "")
 
     return _QUOTED_OR_FLAG.sub(keyword, text)
 
