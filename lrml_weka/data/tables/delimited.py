@@ -11,7 +11,7 @@ from lrml_weka.data.tables import header as headers
 from lrml_weka.data.tables.grid import grid_table
 from lrml_weka.data.tables.numbers import looks_numeric
 from lrml_weka.data.tables.table import Record, Table
-from lrml_weka.data.tables.text import lines_of
+from lrml_weka.data.tables.text import lines_of, located
 from lrml_weka.errors import InputError
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space"}
@@ -29,7 +29,8 @@ def parse_csv(
         sample = list(itertools.islice(_records(path, text, separator), headers.SAMPLE_ROWS))
         if not sample:
             raise InputError.at(path, None, "the file is empty but for separators")
-        header = headers.no_header(sample) if no_header else headers.find_header(sample, expected, filled_rows)
+        with located(path):
+            header = headers.no_header(sample) if no_header else headers.find_header(sample, expected, filled_rows)
         # A decimal comma also makes a row too long, but R quotes its row names.
         return headers.with_row_names(header, _start_with_quotes(text, sample[header.at :]), separator in "\t ")
 

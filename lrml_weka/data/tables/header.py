@@ -111,8 +111,12 @@ def _counted_columns(rows: Sequence[Sequence[str]], filled_rows: int) -> list[Co
     if len(first) != 3 or len(rows) < 2 or not all(re.fullmatch(r"[0-9]{1,9}", cell) for cell in first):
         return []
     count, features, labels = map(int, first)
-    if width_of(rows[1]) != features + labels or filled_rows != count + 1:
+    if width_of(rows[1]) != features + labels:
         return []
+    if filled_rows != count + 1:
+        if features + labels == len(first):
+            return []  # The line may well be a row of data.
+        raise InputError(f"has {filled_rows - 1:,} rows, but its first line says {count:,}, so lines may be lost")
     return [Column(f"{letter}{at + 1}") for letter, size in (("A", features), ("L", labels)) for at in range(size)]
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lrml_weka.data import limits
 from lrml_weka.data.tables.table import Column, Record, Table, shown, tidy
-from lrml_weka.data.tables.text import lines_of, located
+from lrml_weka.data.tables.text import lines_of, located, unpacked_name
 from lrml_weka.errors import InputError
 from lrml_weka.orders.notation import NOTHING, quote_label
 
@@ -15,7 +15,8 @@ HEAD = re.compile(r"^#[ \t]*+(?:NUMBER ALTERNATIVES|ALTERNATIVE NAME \d++)[ \t]*
 _ANY_ORDER = re.compile(r"^[ \t]*+\d++[ \t]*+:", re.MULTILINE)
 #: Until 2022 a file started with the number of alternatives, and then numbered and named them.
 _OLD_HEAD = re.compile(r"\s*+(\d{1,3})[ \t]*+\n1,[^\n]*+\n2,")
-_OLD_TOTALS = re.compile(r"(\d{1,15}),\d++,\d++")
+#: Then came the number of voters, the sum of the orders' counts, and the number of orders.
+_OLD_TOTALS = re.compile(r"\d++,(\d{1,15}),\d++")
 _FACT = re.compile(r"#\s*+([^:]*+):(.*)")
 _ORDER = re.compile(r"(\d{1,15})[:,]((?:(?:\d++|\{\d++(?:,\d++)*+\})(?:,|\Z))*+)")
 
@@ -50,8 +51,18 @@ def parse_preflib(path: Path, text: str) -> Table:
     if facts.get("NUMBER VOTERS", str(voters)) != str(voters):
         cause = f"has {voters:,} voters, but its header says {shown(facts['NUMBER VOTERS'])}, so lines may be lost"
         raise InputError.at(path, None, cause)
+    if facts.get("DATA TYPE", unpacked_name(path).suffix[1:]).lower() in ("soc", "toc"):
+        _refuse_cut_line(path, orders, len(names))
     columns = [Column("voters", "numeric"), Column("ranking", "order", tuple(names.values()))]
     return Table(path, columns, [0, 0], iter(records), len(records), str, count_columns=(0,))
+
+
+def _refuse_cut_line(path: Path, orders: Lines, alternatives: int) -> None:
+    """Refuse a file of complete orders that ends inside the last one. Its count of voters is still right."""
+    is_complete = [len(re.findall(r"\d+", line)) > alternatives for _, line in orders]
+    if len(orders) > 1 and all(is_complete[:-1]) and not is_complete[-1]:
+        cause = f"the order lacks some of the {alternatives} alternatives, so the file may be cut short"
+        raise InputError.at(path, orders[-1][0], cause)
 
 
 def _parts(lines: Lines) -> tuple[dict[str, str], Lines]:
@@ -65,6 +76,8 @@ def _old_parts(lines: Lines) -> tuple[dict[str, str], Lines]:
     count = int(lines[0][1])
     named = (line.partition(",") for _, line in lines[1 : count + 1])
     facts = {f"ALTERNATIVE NAME {number}": tidy(name) for number, _, name in named}
+    if totals := _OLD_TOTALS.fullmatch(lines[count + 1][1]):
+        facts["NUMBER VOTERS"] = totals[1]
     return facts, lines[count + 2 :]
 
 

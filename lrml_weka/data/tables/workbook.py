@@ -46,8 +46,8 @@ def parse_workbook(
             yield from merged_cells.filled(records(), sheet.merged, first_line)
 
     sample = list(itertools.islice(records(), headers.SAMPLE_ROWS))
-    header = headers.no_header(sample) if no_header else headers.find_header(sample, expected, len(rows))
     with located(path):
+        header = headers.no_header(sample) if no_header else headers.find_header(sample, expected, len(rows))
         header = merged_cells.with_groups(header, sheet.merged)
     header = replace(headers.with_row_names(header), durations=sheet.duration_columns)
     first_line = sample[header.at + header.height - 1][0] + 1 if header.height else sample[header.at][0]
