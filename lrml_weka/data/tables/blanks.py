@@ -12,7 +12,7 @@ from lrml_weka.errors import warn
 def blank_out(table: Table, texts: Sequence[str] | None, ranking_patterns: Sequence[str] | None) -> None:
     """Empty the cells that hold one of `texts`, but for IDs and other columns that are set aside.
 
-    A number counts in the columns of rankings alone, however it is written: `--na 0` must not cost the features
+    A number applies to the columns of rankings alone, however it is written: `--na 0` must not cost the features
     their zeros. Those columns are `ranking_patterns`, or else the ones that their headings mark; None says that the
     table has none.
     """
@@ -27,7 +27,7 @@ def blank_out(table: Table, texts: Sequence[str] | None, ranking_patterns: Seque
     for index in sorted(rankings | (set(range(len(table.columns))) - table.aside)):
         cleaned = {cell: text for cell in set(table.cells(index)) if (text := table.clean(cell))}
         empty = [cell for cell, text in cleaned.items() if text in words]
-        sought = numbers if index in rankings else numbers - {0}
+        sought = {table.as_stored(index, number) for number in numbers if number or index in rankings}
         equal = [cell for cell, text in cleaned.items() if sought and number_of(text, table.decimal_mark) in sought]
         if index in rankings:
             empty += equal
@@ -36,5 +36,5 @@ def blank_out(table: Table, texts: Sequence[str] | None, ranking_patterns: Seque
         if empty:
             table.rewrite(index, dict.fromkeys(empty, ""))
     if spared and rankings:
-        cause = f"a number in --na counts in the columns of rankings alone, so it stays a number in {listed(spared)}"
+        cause = f"a number in --na applies to the columns of rankings alone, so it stays a number in {listed(spared)}"
         warn(f"{table.path}: {cause}; empty those cells if it means a missing value there too")

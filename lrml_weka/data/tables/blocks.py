@@ -31,6 +31,9 @@ class Storage(Protocol):
     def numbers(self, index: int) -> Floats | None:
         """Return a column whose type says that it holds numbers, truth values or times."""
 
+    def as_stored(self, index: int, number: float) -> float:
+        """Return a number, rounded to the precision of a column's type."""
+
     def last(self, index: int) -> str: ...
 
     def take(self, rows: Sequence[int] | Ints) -> "Storage": ...
@@ -63,6 +66,9 @@ class Blocks:
 
     def numbers(self, index: int) -> Floats | None:
         return None
+
+    def as_stored(self, index: int, number: float) -> float:
+        return number
 
     def last(self, index: int) -> str:
         return str(self.parts[-1][-1, index])

@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from datetime import MAXYEAR
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from lrml_weka.data.tables import surveys
 from lrml_weka.data.tables.grid import grid_table
 from lrml_weka.data.tables.header import Header
 from lrml_weka.data.tables.headings import names_rankings, parse_heading
-from lrml_weka.data.tables.series import SeriesStorage, as_pandas, columns_of, kind_of, texts_of
+from lrml_weka.data.tables.series import SeriesStorage, as_pandas, columns_of, kind_of, texts_of, workable
 from lrml_weka.data.tables.spelling import clean
 from lrml_weka.data.tables.table import Column, Record, Table
 from lrml_weka.data.tables.text import located, well_formed
@@ -39,12 +40,13 @@ def open_frame(frame: Any, no_header: bool = False, row_names: str = "", path: P
     if row_names and is_unnamed and _heading(frame.columns[0]):
         frame = frame.rename_axis(row_names)
     levels = [at for at, name in enumerate(frame.index.names) if name is not None and name not in list(frame.columns)]
-    series = [frame.index.get_level_values(at).to_series() for at in levels] + columns_of(frame)
+    series = [workable(frame.index.get_level_values(at).to_series()) for at in levels] + columns_of(frame)
     height = frame.columns.nlevels
     names = [(frame.index.names[at], *[""] * (height - 1)) for at in levels]
     names += [name if height > 1 else (name,) for name in frame.columns]
     head = [(0, [_heading(name[level]) for name in names]) for level in range(height)]
     with located(path):
+        _refuse_far_dates(series)
         header = _header(head, list(itertools.islice(_records(series, step=3), 3)), series, no_header)
     header = replace(header, durations={at for at, column in enumerate(series) if kind_of(column) == "duration"})
     records = itertools.chain(header.sample[: 0 if no_header else height], _records(series))
@@ -69,6 +71,13 @@ def table_as_it_stands(frame: Any, name: str) -> Table:
     where = _row_namer(frame.index)
     table = Table(Path(name), columns, [0] * len(columns), iter(()), len(frame), str, is_callers_own=True, where=where)
     return table.holding(SeriesStorage(lines, series))
+
+
+def _refuse_far_dates(series: Sequence[Any]) -> None:
+    """Refuse a year of five digits, whose text would pass for a category."""
+    for column in series:
+        if column.dtype.kind == "M" and (last := pd.to_datetime(column, utc=True).max()).year > MAXYEAR:
+            raise InputError(f"the date {last} in column {column.name!r} lies after the year {MAXYEAR}")
 
 
 def _header(head: list[Record], top: list[Record], series: Sequence[Any], no_header: bool) -> Header:

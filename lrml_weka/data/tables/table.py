@@ -125,6 +125,10 @@ class Table:
         """Return a data frame's column of numbers, truth values or times, without the way through text."""
         return self._storage.numbers(index)
 
+    def as_stored(self, index: int, number: float) -> float:
+        """Return a number as this column would hold it. A data frame's float32 holds -9.9 as -9.8999996."""
+        return self._storage.as_stored(index, number)
+
     def first_text(self, index: int) -> str:
         """The first of a column's `texts` that is not missing, or an empty one."""
         return next((text for text in map(self.clean, self._storage.column(index)) if text and text not in MISSING), "")

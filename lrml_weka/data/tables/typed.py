@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -19,8 +19,8 @@ def text_of(value: object) -> str:
             return ""
         case float() | np.floating():
             return _float_text(float(value))
-        case datetime() if value.tzinfo is None and value.time() == time():
-            return str(value.date())
+        case datetime():
+            return str(value).removesuffix(" 00:00:00")
         case timedelta():
             return _duration_text(value)
         case Decimal():
