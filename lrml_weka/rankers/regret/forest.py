@@ -2,17 +2,15 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.tree import ExtraTreeRegressor
 
 from lrml_weka.orders.types import Floats, Ints
 from lrml_weka.rankers.regret.examples import Examples, centred
-from lrml_weka.rankers.shared.threads import side_by_side
-from lrml_weka.rankers.shared.trees import leaves_reached
+from lrml_weka.rankers.shared.trees import Sample, Trees, grow
 
 _FEWEST_TREES, _MOST_TREES, _ROWS_IN_ALL_TREES = 60, 200, 400_000
 _MAX_ROWS_IN_A_TREE = 20_000
@@ -21,17 +19,9 @@ _CELLS_AT_ONCE = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Forest:
-    """Nodes are numbered depth first through all trees, so a left child follows its parent."""
+class Forest(Trees):
+    """Trees, with the weights and the targets of the training rows that they name."""
 
-    roots: Ints
-    #: The column that a node tests; negative in a leaf.
-    columns: NDArray[np.int32]
-    thresholds: Floats
-    rights: NDArray[np.int32]
-    #: Node i holds the training rows `members[starts[i]:starts[i + 1]]`.
-    starts: Ints
-    members: NDArray[np.int32]
     weights: Floats
     targets: Floats
 
@@ -54,66 +44,40 @@ class Forest:
         # Sums of these are exact, so a node of equal rows is seen to be pure.
         guide = np.ascontiguousarray(np.round(guide * 1024))
 
-        def grow(task: tuple[int, int]) -> tuple[Any, ...]:
-            at, seed = task
-            rows = np.flatnonzero(examples.part_of != (at % parts if parts else -1))
-            rows = np.random.default_rng(seed).permutation(rows)[:_MAX_ROWS_IN_A_TREE]
-            own, weights = np.asfortranarray(x[rows]), examples.weights[rows]
-            # A row of little weight gets no leaf of its own, in which it would have all the say.
-            learner = ExtraTreeRegressor(
-                max_features=tried, min_samples_leaf=leaf, min_weight_fraction_leaf=0.5 / len(rows), random_state=seed
-            )
-            tree = learner.fit(own, guide[rows], sample_weight=weights, check_input=False).tree_
-            leaves = tree.apply(own)
-            sizes, members = np.bincount(leaves, minlength=tree.node_count), rows[np.argsort(leaves, kind="stable")]
-            return tree.feature.astype(np.int32), tree.threshold.copy(), tree.children_right.copy(), sizes, members
-
         count = int(np.clip(_ROWS_IN_ALL_TREES // len(x), _FEWEST_TREES, _MOST_TREES))
         count = count if leaf == 1 else _FEWEST_TREES  # Large leaves vary little from tree to tree.
-        trees = side_by_side(grow, enumerate(random.integers(2**31, size=count).tolist()), threads)
-        columns, thresholds, rights, sizes, members = map(np.concatenate, zip(*trees, strict=True))
-        nodes = [len(tree[0]) for tree in trees]
-        roots = np.cumsum([0, *nodes[:-1]])
-        rights, starts = (rights + np.repeat(roots, nodes)).astype(np.int32), np.r_[0, np.cumsum(sizes)]
-        members = members.astype(np.int32)
-        forest = cls(roots, columns, thresholds, rights, starts, members, examples.weights, examples.targets)
+        seeds = random.integers(2**31, size=count)
+
+        def sample_of(tree: int) -> Sample:
+            rows = np.flatnonzero(examples.part_of != (tree % parts if parts else -1))
+            rows = np.random.default_rng(seeds[tree]).permutation(rows)[:_MAX_ROWS_IN_A_TREE]
+            return rows, np.asfortranarray(x[rows]), guide[rows], examples.weights[rows]
+
+        trees = grow(sample_of, seeds, threads, tried, leaf)
+        forest = cls(**vars(trees), weights=examples.weights, targets=examples.targets)
         held_out = [
             forest.predictions(x[rows], slice(part, None, parts)) for part, rows in enumerate(examples.held_out)
         ]
         return forest, np.vstack([examples.targets[:0], *held_out])
 
     def predictions(self, x: NDArray[np.float32], trees: slice = slice(None)) -> Floats:
-        """The mean over the trees of the mean targets in a row's leaf."""
-        roots, found = self.roots[trees], np.empty((len(x), self.targets.shape[1]))
-        step = max(1, _CELLS_AT_ONCE // (len(roots) * found.shape[1]))
+        """Return the mean over the trees of the mean targets in a row's leaf."""
+        count, found = len(self.roots[trees]), np.empty((len(x), self.targets.shape[1]))
+        step = max(1, _CELLS_AT_ONCE // (count * found.shape[1]))
         for start in range(0, len(x), step):
-            leaves, reached = np.unique(self._descend(x[start : start + step], roots), return_inverse=True)
-            found[start : start + step] = self._means(leaves)[reached.reshape(-1, len(roots))].mean(axis=1)
+            leaves, reached = np.unique(self.leaves(x[start : start + step], trees), return_inverse=True)
+            found[start : start + step] = self._means(leaves)[reached.reshape(-1, count)].mean(axis=1)
         return found
 
     def is_sound(self, columns: int, targets: int) -> bool:
-        """Whether every walk ends in a leaf that holds known rows."""
-        nodes, inner = len(self.columns), np.flatnonzero(self.columns >= 0)
-        indices = self.roots, self.columns, self.rights, self.starts, self.members
+        """Return whether the arrays fit each other, and so many columns and targets."""
         return bool(
-            all(part.ndim == 1 and part.size and part.dtype.kind == "i" for part in indices)
-            and self.thresholds.shape == self.rights.shape == self.starts[1:].shape == (nodes,)
-            and self.weights.ndim == 1
+            self.weights.ndim == 1
+            and self.are_sound(len(self.weights))
             and self.targets.shape == (len(self.weights), targets)
             and self.columns.max() < columns
-            and 0 <= self.roots.min() <= self.roots.max() < nodes
-            and ((inner < self.rights[inner]) & (self.rights[inner] < nodes)).all()
-            and (self.starts[0], self.starts[-1]) == (0, len(self.members))
-            and (np.diff(self.starts) >= (self.columns < 0)).all()
-            and 0 <= self.members.min() <= self.members.max() < len(self.weights)
             and self.weights.min() > 0
         )
-
-    def _descend(self, x: NDArray[np.float32], roots: Ints) -> Ints:
-        def child(rows: Ints, nodes: Ints) -> Ints:
-            return np.where(x[rows, self.columns[nodes]] > self.thresholds[nodes], self.rights[nodes], nodes + 1)
-
-        return leaves_reached(roots, len(x), self.columns >= 0, child)
 
     def _means(self, leaves: Ints) -> Floats:
         sizes = self.starts[leaves + 1] - self.starts[leaves]
