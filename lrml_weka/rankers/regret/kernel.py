@@ -1,7 +1,6 @@
 """Ridge regression with a Laplacian kernel, on landmarks so that its time is linear in the rows."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,10 +64,6 @@ class Kernel:
     def is_sound(self, columns: int, targets: int) -> bool:
         shapes = self.landmarks.shape[1:], self.bandwidth.shape, self.coefficients.shape
         return bool(shapes == ((columns,), (1,), (len(self.landmarks) + 1, targets)) and self.bandwidth[0] > 0)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Earlier pickles call the bandwidth `reach`."""
-        vars(self).update({name.replace("reach", "bandwidth"): part for name, part in state.items()})
 
 
 def _nearness(x: NDArray[np.float32], landmarks: NDArray[np.float32], bandwidth: Floats) -> Floats:
