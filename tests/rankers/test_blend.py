@@ -180,18 +180,29 @@ def test_utilities_of_two_labels_are_logistic_regression(newton, monkeypatch):
 def test_a_network_s_gradient_is_that_of_the_log_loss(kind):
     random = np.random.default_rng(0)
     x, answers = random.normal(size=(9, 2)), random.integers(-1, 2, size=(9, 6)).astype(float)
-    head = AnswerHead(TrainingSet(encoded(x), answers, 3, (1,), 1, small=True), kind.pace, kind.own_terms)
-    shapes = (3, 4), (5, 4), (5, len(head.biases))
-    weights = random.normal(size=32 + 5 * len(head.biases))
+    head = AnswerHead([TrainingSet(encoded(x), answers, 3, (1,), 1, small=True)], kind.pace, kind.own_terms)
+    shapes = (3, 4), (5, 4), (5, head.biases.size)
+    weights = random.normal(size=32 + 5 * head.biases.size)
 
     def loss(flat):
-        first, second, last = network._split(flat, shapes)
+        first, second, last = network._split(flat[None], shapes)
         hidden = kind.activate(network._apply(second, kind.activate(network._apply(first, x))[0]))[0]
         return 2 * (np.logaddexp(0, -answers * head.forward(network._apply(last, hidden))) * np.abs(answers)).sum()
 
     gradient = np.zeros_like(weights)
-    kind._differentiate(network._split(weights, shapes), head, x, np.arange(9), network._split(gradient, shapes))
+    layers, slopes = (network._split(flat[None], shapes) for flat in (weights, gradient))
+    kind._differentiate(layers, head, x[None], np.arange(9)[None], slopes)
     np.testing.assert_allclose(gradient, optimize.approx_fprime(weights, loss), atol=1e-3)
+
+
+@pytest.mark.parametrize("kind", [network.SmoothNetwork, network.UtilityNetwork])
+@pytest.mark.parametrize("sizes", [(40, 41, 43), (40, 1200)], ids=["equal steps", "unequal steps"])
+def test_networks_trained_as_a_stack_equal_those_trained_alone(kind, sizes):
+    random = np.random.default_rng(0)
+    inputs, answers = encoded(random.normal(size=(1200, 2))), random.integers(-1, 2, size=(1200, 3), dtype=np.int8)
+    trains = [TrainingSet(inputs.take(slice(size)), answers[-size:], 3, (size,), 1, small=True) for size in sizes]
+    for stacked, train in zip(kind.fit_each(trains), trains, strict=True):
+        np.testing.assert_equal(stacked.parts(), kind.fit(train).parts())
 
 
 def test_held_out_rows_share_no_group_with_their_training_rows():

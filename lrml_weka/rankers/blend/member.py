@@ -1,7 +1,7 @@
 """What the blend asks of a member."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Self
 
@@ -49,6 +49,11 @@ class Member(ABC):
     @classmethod
     @abstractmethod
     def fit(cls, train: TrainingSet) -> Self: ...
+
+    @classmethod
+    def fit_each(cls, trains: Sequence[TrainingSet]) -> list[Self]:
+        """Return what `fit` gives for each of several parts of one training set."""
+        return [cls.fit(train) for train in trains]
 
     @abstractmethod
     def logits(self, inputs: Inputs) -> Singles:

@@ -127,19 +127,15 @@ def _predictions(
     ask: Callable[[Member, Ints], Any],
     questions: int,
 ) -> Singles:
-    """Shape (predictions, held-out rows, questions)."""
+    """Return the log odds in shape (predictions, held-out rows, questions)."""
+    parts = [
+        replace(train, inputs=train.inputs.take(rows), answers=train.answers[rows], seed=(*train.seed, at), small=True)
+        for at, (rows, _) in enumerate(splits, start=1)
+    ]
 
-    def predictions(task: tuple[type[Member], int]) -> Any:
-        kind, at = task
-        rows, test = splits[at]
-        inputs, answers = train.inputs.take(rows), train.answers[rows]
-        part = replace(train, inputs=inputs, answers=answers, seed=(*train.seed, at + 1), small=True)
-        return ask(kind.fit(part), test)
+    def predictions(kind: type[Member]) -> Singles:
+        if not splits:
+            return np.zeros((kind.outputs, 0, questions), np.float32)
+        return np.hstack([ask(member, held) for member, (_, held) in zip(kind.fit_each(parts), splits, strict=True)])
 
-    found = iter(side_by_side(predictions, [(kind, at) for kind in kinds for at in range(len(splits))], train.threads))
-    return np.vstack(
-        [
-            np.hstack([np.zeros((kind.outputs, 0, questions), np.float32), *(next(found) for _ in splits)])
-            for kind in kinds
-        ]
-    )
+    return np.vstack(side_by_side(predictions, kinds, train.threads))
