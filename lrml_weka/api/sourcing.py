@@ -22,8 +22,9 @@ def load_all(sources: Iterable[str], options: ReadOptions, data_dir: Path | None
     """The options are for the files among them, since the catalogue's sets need none."""
     names = benchmarks.expand(sources)
     # What was asked of the rows is never dropped in silence.
-    of_rows = ReadOptions(group=options.group, weight=options.weight, folds=options.folds, count=options.count)
-    return [load(name, options if is_file(name) or len(names) == 1 else of_rows, data_dir) for name in names]
+    return [
+        load(name, options if is_file(name) or len(names) == 1 else options.row_facts(), data_dir) for name in names
+    ]
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class Sources:
     def test_file(self, source: "str | os.PathLike[str] | TestFile", schema: Schema) -> Dataset:
         """Return a file for a saved model, read as its training file was wherever nothing else is said."""
         file = source if isinstance(source, TestFile) else TestFile(os.fspath(source), self._options(), self.data_dir)
-        given = {name: value for name, value in vars(file.options).items() if value is not None and value is not False}
+        given = file.options.given()
         kept = {"header": None, "sheet": None}
         if given.keys() & _LAYOUT:
             kept |= dict.fromkeys(_LAYOUT)

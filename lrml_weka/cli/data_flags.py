@@ -1,13 +1,12 @@
-"""The flags that say how to read a file."""
+"""The flags that say how to read a file. They follow from the declarations in `ReadOptions`."""
 
-from dataclasses import dataclass
+from dataclasses import field, make_dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
-if TYPE_CHECKING:
-    from lrml_weka.data.options import ReadOptions
+from lrml_weka.data.options import DEFAULTS, OPTIONS, ReadOptions, flag_of
 
 DATA, RARE_DATA = "Data", "Data: less common"
 
@@ -16,62 +15,37 @@ def data_flag(text: str, panel: str = DATA, metavar: str | None = None) -> Any:
     return Option(help=text, rich_help_panel=panel, metavar=metavar)
 
 
+def _flag(name: str) -> Any:
+    """Return the annotation from which Typer makes an option's flag."""
+    option = OPTIONS[name]
+    types: dict[str, Any] = {"choice": Literal[option.choices] | None, "switch": bool, "table": Path | None}
+    panel = RARE_DATA if option.is_rare else DATA
+    flag = Option(flag_of(name), help=option.help, rich_help_panel=panel, metavar=option.metavar)
+    return Annotated[types.get(option.kind, str | None), flag]
+
+
 Data = Annotated[str, Argument(help="A file, or a name from `lrml datasets list`.", show_default=False)]
-Id = Annotated[str | None, data_flag("Columns that name each row. They reach the predictions.", metavar="COLUMNS")]
-Features = Annotated[
-    Path | None,
-    data_flag("A second file with the features, joined by --id or else the first column.", RARE_DATA, "FILE"),
-]
-Na = Annotated[str | None, data_flag("Texts that stand for an empty cell, such as DNF or 0.", RARE_DATA, "TEXTS")]
-NoHeader = Annotated[
-    bool,
-    Option("--no-header", help="The first line is data; flags number the columns from 1.", rich_help_panel=RARE_DATA),
-]
-SheetName = Annotated[str | None, data_flag("A workbook's sheet, by name or number.", RARE_DATA, "NAME")]
 DataDir = Annotated[Path | None, data_flag("A folder with the benchmark's files (or LRML_DATA_DIR).", RARE_DATA, "DIR")]
 
 
-@dataclass(frozen=True)
-class DataFlags:
-    labels: Annotated[
-        str | None,
-        data_flag(
-            "The labels' columns, joined by commas, or the one column of orders. * is a wildcard.", DATA, "COLUMNS"
-        ),
-    ] = None
-    values: Annotated[
-        Literal["positions", "costs", "scores", "choices", "counts"] | None,
-        data_flag("What their cells are. The smallest cost is best, and the largest score. Default: positions."),
-    ] = None
-    unlisted: Annotated[
-        Literal["last", "absent", "unknown"] | None,
-        data_flag("A label that a row leaves out came last, was not on offer, or was not measured."),
-    ] = None
-    id: Id = None
-    ignore: Annotated[str | None, data_flag("Columns to leave out.", DATA, "COLUMNS")] = None
-    text: Annotated[str | None, data_flag("Columns of free text, whose words are features.", DATA, "COLUMNS")] = None
-    group: Annotated[
-        str | None, data_flag("A column whose equal cells mark rows that belong together.", DATA, "COLUMN")
-    ] = None
-    weight: Annotated[str | None, data_flag("A column that says how much each row counts.", DATA, "COLUMN")] = None
-    count: Annotated[str | None, data_flag("A column that says how many rows each row stands for.", DATA, "COLUMN")] = (
-        None
-    )
-    long: Annotated[
-        str | None, data_flag("The columns of a table with a row for each ID and label.", DATA, "LABEL,VALUE")
-    ] = None
-    pairs: Annotated[str | None, data_flag("The columns of a log of comparisons.", DATA, "A,B,WINNER")] = None
-    per_label: Annotated[
-        str | None, data_flag("With --long: columns that describe each label, such as its price.", RARE_DATA, "COLUMNS")
-    ] = None
-    features: Features = None
-    na: Na = None
-    no_header: NoHeader = False
-    sheet: SheetName = None
-    xml: Annotated[Path | None, data_flag("Mulan's label file, if not beside the ARFF file.", RARE_DATA, "FILE")] = None
-    data_dir: DataDir = None
+class _Flags:
+    data_dir: Path | None
+    features: Path | None
 
-    def options(self) -> "ReadOptions":
-        from lrml_weka.data.options import ReadOptions
+    def options(self) -> ReadOptions:
+        return ReadOptions.of(**{name: value for name, value in vars(self).items() if name in OPTIONS})
 
-        return ReadOptions.of(**{name: value for name, value in vars(self).items() if name != "data_dir"})
+
+def _flag_group(title: str, names: list[str]) -> Any:
+    flags = [(name, _flag(name), field(default=getattr(DEFAULTS, name))) for name in names]
+    return make_dataclass(title, [*flags, ("data_dir", DataDir, field(default=None))], bases=(_Flags,), frozen=True)
+
+
+if TYPE_CHECKING:
+    DataFlags = _Flags
+    NewRowFlags = _Flags
+else:
+    # The commands that take folds have a `--folds` of their own, which may also be a number.
+    DataFlags = _flag_group("DataFlags", [name for name in OPTIONS if name != "folds"])
+    #: A model remembers the other options.
+    NewRowFlags = _flag_group("NewRowFlags", ["id", "features", "na", "no_header", "sheet"])

@@ -71,16 +71,12 @@ def predict(
     as_json: flags.AsJson = False,
     decoder: Annotated[flags.DecoderName | None, flags.model_flag("Overrides the model's.")] = None,
     threshold: Annotated[float | None, flags.model_flag("Overrides the model's.")] = None,
-    id: data_flags.Id = None,
+    *,
+    reading: data_flags.NewRowFlags,
     unseen: Annotated[
         Literal["refuse", "missing"],
         data_flags.data_flag("What to do with a nominal value that the model does not know."),
     ] = "refuse",
-    features: data_flags.Features = None,
-    na: data_flags.Na = None,
-    no_header: data_flags.NoHeader = False,
-    sheet: data_flags.SheetName = None,
-    data_dir: data_flags.DataDir = None,
     heap: flags.Heap = None,
 ) -> None:
     """Predict an order for each row.
@@ -95,7 +91,6 @@ def predict(
     support.prepare_rankers(heap)
 
     from lrml_weka.api import predicting
-    from lrml_weka.data.options import ReadOptions
     from lrml_weka.jvm.heap import be_frugal
     from lrml_weka.report.progress import progress_bar
 
@@ -107,9 +102,10 @@ def predict(
         raise InputError(
             f"a diagram ({chosen}) shows the whole order: leave out --best, or write text, csv, json or xlsx"
         )
-    options = ReadOptions.of(id=id, features=features, na=na, no_header=no_header, sheet=sheet)
     overrides = {"decoder": decoder, "threshold": threshold}
-    forecast = predicting.read_forecast(model, data, options, unseen, row, best, overrides, data_dir, out)
+    forecast = predicting.read_forecast(
+        model, data, reading.options(), unseen, row, best, overrides, reading.data_dir, out
+    )
     if out:
         with progress_bar(len(forecast.rows)) as advance:
             predicting.write_pieces(forecast.pieces(chosen, counts := predicting.RowCounts(), advance), out)

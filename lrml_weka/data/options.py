@@ -1,12 +1,16 @@
-"""What a user can say about a file, beyond what the file says itself."""
+"""What a user can say about a file, beyond what the file says itself.
+
+Each option is declared once, as a field of `ReadOptions`. The commands' flags, the keywords of `read_dataset`, what a
+model file keeps and the spelling in messages all follow from it. `--help` imports this module, so it imports little.
+"""
 
 import csv
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, fields, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias, TypeGuard
+from typing import Any, Literal, TypeAlias, TypeGuard
 
 from lrml_weka.errors import InputError
 
@@ -38,102 +42,145 @@ class TrainingHeader:
 
 #: A data frame of pandas, Polars or another library.
 Frame: TypeAlias = Any
-VALUES = ("positions", "costs", "scores", "choices", "counts")
-UNLISTED = ("last", "absent", "unknown")
-_COLUMN_LISTS = ("labels", "id", "ignore", "long", "pairs", "per_label", "text", "na")
-_SINGLE_NAMES = ("group", "sheet", "weight", "folds", "count")
-_PATHS = ("xml", "features")
+
+
+@dataclass(frozen=True)
+class Option:
+    """How users give an option, and what they are told of it."""
+
+    #: "list" is several texts, which one text with commas can give, and "name" is one. A "table" is a path or a frame.
+    kind: Literal["list", "name", "choice", "switch", "table"]
+    help: str
+    #: What stands for the value in `--help`.
+    metavar: str | None = None
+    choices: tuple[str, ...] = ()
+    #: Whether `--help` shows it among the less common flags.
+    is_rare: bool = False
+    #: Whether it names a column with a fact of each row, which `X` and `y` cannot hold.
+    is_row_fact: bool = False
+
+
+def _option(kind: Any, text: str, metavar: str | None = None, **further: Any) -> Any:
+    option = Option(kind, text, metavar, **further)
+    return field(default=False if kind == "switch" else None, metadata={"option": option})
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Each field is a keyword of `read_dataset` and a flag of the commands."""
-
-    #: The columns of the labels, or the one column of orders.
-    labels: Sequence[str] | None = None
-    #: Mulan's label file.
-    xml: Path | None = None
-    #: The column whose equal cells mark rows that belong in one fold.
-    group: str | None = None
-    #: What the cells of the label columns are: one of `VALUES`.
-    values: str | None = None
-    #: The columns that identify a row. They reach the predictions, and are no features.
-    id: Sequence[str] | None = None
-    ignore: Sequence[str] | None = None
-    #: In a table with a row for each ID and label: the column of labels, and that of their values.
-    long: Sequence[str] | None = None
-    #: In a log of comparisons: the columns of the two labels, and that of the winner.
-    pairs: Sequence[str] | None = None
-    no_header: bool = False
-    #: A workbook's sheet, by name or by number from 1.
-    sheet: str | None = None
-    #: The column of each row's weight, and that of its fold.
-    weight: str | None = None
-    folds: str | None = None
-    #: A second table, whose features are joined to the rows by their IDs.
-    features: Path | Frame | None = None
-    #: In a long table: the columns that describe a label, and so become one feature for each.
-    per_label: Sequence[str] | None = None
-    #: The columns of free text.
-    text: Sequence[str] | None = None
-    #: Further texts that stand for an empty cell.
-    na: Sequence[str] | None = None
-    #: The one field that is no flag. Reading a file fills it, for the model to keep; older models lack it.
+    labels: Sequence[str] | None = _option(
+        "list", "The labels' columns, joined by commas, or the one column of orders. * is a wildcard.", "COLUMNS"
+    )
+    values: str | None = _option(
+        "choice",
+        "What their cells are. The smallest cost is best, and the largest score. Default: positions.",
+        choices=("positions", "costs", "scores", "choices", "counts"),
+    )
+    unlisted: str | None = _option(
+        "choice",
+        "A label that a row leaves out came last, was not on offer, or was not measured.",
+        choices=("last", "absent", "unknown"),
+    )
+    id: Sequence[str] | None = _option("list", "Columns that name each row. They reach the predictions.", "COLUMNS")
+    ignore: Sequence[str] | None = _option("list", "Columns to leave out.", "COLUMNS")
+    text: Sequence[str] | None = _option("list", "Columns of free text, whose words are features.", "COLUMNS")
+    group: str | None = _option(
+        "name", "A column whose equal cells mark rows that belong together.", "COLUMN", is_row_fact=True
+    )
+    weight: str | None = _option("name", "A column that says how much each row counts.", "COLUMN", is_row_fact=True)
+    count: str | None = _option(
+        "name", "A column that says how many rows each row stands for.", "COLUMN", is_row_fact=True
+    )
+    folds: str | None = _option(
+        "name", "A column with each row's fold. \"fold\" names an ASlib scenario's own.", "COLUMN", is_row_fact=True
+    )
+    long: Sequence[str] | None = _option(
+        "list", "The columns of a table with a row for each ID and label.", "LABEL,VALUE"
+    )
+    pairs: Sequence[str] | None = _option("list", "The columns of a log of comparisons.", "A,B,WINNER")
+    per_label: Sequence[str] | None = _option(
+        "list", "Columns that describe each label, such as its price.", "COLUMNS", is_rare=True
+    )
+    features: Path | Frame | None = _option(  # noqa: RUF009
+        "table", "A second table with the features, joined by the IDs or else the first column.", "FILE", is_rare=True
+    )
+    na: Sequence[str] | None = _option(
+        "list", "Texts that stand for an empty cell, such as DNF or 0.", "TEXTS", is_rare=True
+    )
+    no_header: bool = _option("switch", "The first line is data, and the columns are numbered from 1.", is_rare=True)
+    sheet: str | None = _option("name", "A workbook's sheet, by name or number.", "NAME", is_rare=True)
+    xml: Path | None = _option("table", "Mulan's label file, if not beside the ARFF file.", "FILE", is_rare=True)  # noqa: RUF009
+    #: This is no option. Reading a file fills it, for the model to keep; older models lack it.
     header: TrainingHeader | None = None
-    #: What it means that a row does not list a label: one of `UNLISTED`.
-    unlisted: str | None = None
-    #: The column that says how many rows each row stands for.
-    count: str | None = None
 
     def __post_init__(self) -> None:
-        if self.values is not None and self.values not in VALUES:
-            raise InputError(f"--values takes {', '.join(VALUES)}, not {self.values!r}")
-        if self.unlisted is not None and self.unlisted not in UNLISTED:
-            raise InputError(f"--unlisted takes {', '.join(UNLISTED)}, not {self.unlisted!r}")
+        for name, value in self.given().items():
+            if (choices := OPTIONS[name].choices) and value not in choices:
+                raise InputError(f"{flag_of(name)} takes {', '.join(choices)}, not {value!r}")
         if self.values == "counts" and not self.pairs:
             raise InputError("--values counts goes with --pairs. --count names a column that counts whole rows")
-        if len(given := [f"--{name}" for name in ("labels", "long", "pairs") if getattr(self, name)]) > 1:
+        if len(given := [flag_of(name) for name in ("labels", "long", "pairs") if getattr(self, name)]) > 1:
             raise InputError(f"{' and '.join(given)} each say where the rankings are; give one of them")
 
     @classmethod
     def of(cls, **given: Any) -> "ReadOptions":
-        """From flags or keywords, where a list of columns may be one text with commas, and a column a number."""
-        for name, value in given.items():
-            if value is not None and name in _COLUMN_LISTS:
-                given[name] = _names(value)
-            elif value is not None and name in _SINGLE_NAMES:
-                given[name] = _one_name(name, value)
-            elif name in _PATHS and is_named(value):
-                given[name] = Path(value)
-        return cls(**given)
+        """Return the options for flags or keywords, where a list may be one text with commas, and a name a number."""
+        return cls(**{name: _parsed(name, value) for name, value in given.items() if value is not None})
 
-    def flags(self) -> list[str]:
-        """The flags that were given."""
-        given = [name for name, value in vars(self).items() if (value is not None if name in _PATHS else value)]
-        return [f"--{name.replace('_', '-')}" for name in given]
+    def given(self) -> dict[str, Any]:
+        """Return the options that were given, by their names."""
+        values = {name: getattr(self, name) for name in OPTIONS}
+        return {name: one for name, one in values.items() if (one is not None if _is_table(name) else one)}
+
+    def row_facts(self) -> "ReadOptions":
+        """Return only the options that name a column with a fact of each row."""
+        return ReadOptions(**{name: value for name, value in self.given().items() if OPTIONS[name].is_row_fact})
 
     def command_line(self) -> str:
         words = []
         for name, value in replace(self, header=None).to_json().items():
-            words.append(f"--{name.replace('_', '-')}")
+            words.append(flag_of(name))
             if value is not True:
                 words.append(",".join(value) if isinstance(value, list) else value)
         return shlex.join(words)
 
     def to_json(self) -> dict[str, Any]:
-        """What a model file keeps. A path means nothing on the machine that predicts."""
-        given = {name: value for name, value in vars(self).items() if name not in _PATHS and value}
-        given |= {"header": self.header.to_json()} if self.header else {}
-        return {name: list(value) if name in _COLUMN_LISTS else value for name, value in given.items()}
+        """Return what a model file keeps. A path means nothing on the machine that predicts."""
+        kept = {name: value for name, value in self.given().items() if not _is_table(name)}
+        kept = {name: list(value) if OPTIONS[name].kind == "list" else value for name, value in kept.items()}
+        return kept | ({"header": self.header.to_json()} if self.header else {})
 
     @classmethod
     def from_json(cls, kept: Mapping[str, Any] | None) -> "ReadOptions":
-        given = {name: value for name, value in (kept or {}).items() if name in vars(DEFAULTS) and name not in _PATHS}
-        return cls.of(**given | {"header": TrainingHeader.from_json(given["header"]) if "header" in given else None})
+        kept = kept or {}
+        given = {name: value for name, value in kept.items() if name in OPTIONS and not _is_table(name)}
+        return replace(cls.of(**given), header=TrainingHeader.from_json(kept["header"]) if "header" in kept else None)
+
+
+#: Every option, by the name of its keyword.
+OPTIONS: dict[str, Option] = {one.name: one.metadata["option"] for one in fields(ReadOptions) if one.metadata}
+
+
+def flag_of(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _is_table(name: str) -> bool:
+    return OPTIONS[name].kind == "table"
+
+
+def _parsed(name: str, value: Any) -> Any:
+    match OPTIONS[name].kind:
+        case "list":
+            return _names(value)
+        case "name":
+            return _one_name(name, value)
+        case "table" if is_named(value):
+            return Path(value)
+    return value
 
 
 def is_named(source: Any) -> TypeGuard[str | Path]:
-    """Whether this is a path or a name, rather than the data themselves."""
+    """Return whether this is a path or a name, rather than the data themselves."""
     return isinstance(source, str | PathLike)
 
 

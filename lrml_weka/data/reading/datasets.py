@@ -10,7 +10,7 @@ from lrml_weka.data.layouts import LAYOUTS, hints
 from lrml_weka.data.layouts.multilabel import check_scores, read_pairs
 from lrml_weka.data.layouts.pair_columns import fold_output_pairs
 from lrml_weka.data.layouts.rankings import Rankings, refuse_cycles
-from lrml_weka.data.options import DEFAULTS, Frame, ReadOptions, is_named
+from lrml_weka.data.options import DEFAULTS, Frame, ReadOptions, flag_of, is_named
 from lrml_weka.data.reading import leaks
 from lrml_weka.data.reading.assembly import Loaded, assembled
 from lrml_weka.data.reading.features import declare_as, other_columns
@@ -36,7 +36,8 @@ def load(source: str | Path | Frame, options: ReadOptions = DEFAULTS, data_dir: 
 def read(source: str | Path | Frame, options: ReadOptions = DEFAULTS, data_dir: Path | None = None) -> Loaded:
     if not is_named(source) or is_file(source):
         return _read(source, options)
-    if flags := replace(options, id=None, ignore=None, group=None, weight=None, folds=None, count=None).flags():
+    allowed = {"id", "ignore", *options.row_facts().given()}
+    if flags := [flag_of(name) for name in options.given() if name not in allowed]:
         raise InputError(f"{source} is a data set of the catalogue, so it takes no {' or '.join(flags)}")
     found = _read(path_of(source, data_dir), options, is_published=True)
     return replace(found, data=replace(found.data, name=str(source).lower(), is_published=True))
