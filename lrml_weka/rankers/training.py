@@ -39,16 +39,15 @@ def training_set(ranker: "Ranker", X: Any, y: Any, groups: Any, sample_weight: A
         truth = truth_in(ranker, frames.in_label_order(y, X.labels, X.schema.named_labels))
         if (len(truth), truth.labels) != (len(X), len(X.labels)):
             raise InputError(f"y does not have the {len(X):,} rows and {len(X.labels)} labels of {X.name}")
-        data = replace(X, truth=replace(X.truth, preferences=truth.preferences, values=truth.values))
+        truth = replace(truth, first_side=X.truth.first_side, mentioned=X.truth.mentioned)
+        data = replace(X, truth=truth.with_unlisted(X.truth.unlisted))
     return with_facts(data, groups=groups, weights=sample_weight)
 
 
 def truth_in(ranker: "Ranker", y: Any) -> Truth:
     """Read `y` as this ranker does. Relations, and positions that stand in for values, are read alike by all."""
     kind = ranker._values_in_y()
-    if kind is None or np.ndim(y) == 3 or _lost_its_values(y):
-        return Truth(frames.to_preferences(y))
-    return frames.to_values(y, kind)
+    return frames.to_truth(y, None if kind and (np.ndim(y) == 3 or _lost_its_values(y)) else kind)
 
 
 def _lost_its_values(y: Any) -> bool:
