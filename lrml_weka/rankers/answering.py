@@ -1,6 +1,7 @@
 """All that happens around a ranker's `predict_bits`: new rows go in, and checked, decoded answers come out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.limits import check_size
 from lrml_weka.data.matching.datasets import aligned_truth
 from lrml_weka.data.matching.new_rows import NewRows, rows_of
-from lrml_weka.data.schema import Rows, Schema
+from lrml_weka.data.schema import Numeric, Rows, Schema
 from lrml_weka.data.truth import Truth, row_batches
 from lrml_weka.errors import InputError, RunError
 from lrml_weka.orders.answers import Answers
@@ -25,10 +26,33 @@ from lrml_weka.rankers.training import truth_in
 if TYPE_CHECKING:
     from lrml_weka.rankers.base import Ranker
 
+_PredictBits = Callable[[Any, Any], PairBits]
+
 
 def new_rows(ranker: "Ranker", X: Any) -> NewRows:
     check_is_fitted(ranker)
     return rows_of(X, ranker.schema_, type(ranker).__name__)
+
+
+def taking_any_rows(predict_bits: _PredictBits) -> _PredictBits:
+    """Return a class's `predict_bits` such that a user's rows reach it as they reach `predict`: through the schema."""
+
+    @wraps(predict_bits)
+    def matched(self: "Ranker", x: Any) -> PairBits:
+        # A call through `super()`, or from within `learn`, has the rows that the method expects.
+        is_outermost = getattr(type(self).predict_bits, "as_written", None) is predict_bits
+        if not (is_outermost and hasattr(self, "labels_")) or _holds_codes(self, x):
+            return predict_bits(self, x)
+        return offered_bits(self, new_rows(self, x))
+
+    vars(matched)["as_written"] = predict_bits
+    return matched
+
+
+def _holds_codes(ranker: "Ranker", x: Any) -> bool:
+    """Return whether these are rows as `learn` saw them, with numbers in the place of nominal values or of text."""
+    is_like_training = isinstance(x, np.ndarray) and x.dtype.kind == "f" and x.shape[1:] == (len(ranker.features_),)
+    return is_like_training and not all(isinstance(feature, Numeric) for feature in ranker.schema_.features)
 
 
 def checked_bits(ranker: "Ranker", x: Rows) -> PairBits:
@@ -36,7 +60,9 @@ def checked_bits(ranker: "Ranker", x: Rows) -> PairBits:
     check_decoding(ranker)
     labels, name = len(ranker.labels_), type(ranker).__name__
     check_size(len(x), labels)
-    predicted, shape = method_of(ranker, "predict_bits")(ranker.preparation_.rows(x)), (len(x), labels * (labels - 1))
+    method = type(ranker).predict_bits
+    predicted = getattr(method, "as_written", method)(ranker, ranker.preparation_.rows(x))
+    shape = len(x), labels * (labels - 1)
     if not isinstance(predicted, PairBits) or not predicted.bits.shape == predicted.confidences.shape == shape:
         raise RunError(f"{name}.predict_bits must return PairBits for {len(x)} rows, {labels} labels")
     if not (np.abs(predicted.confidences - 0.5) <= 0.5 + 1e-6).all():
@@ -84,4 +110,5 @@ def truth_to_score(ranker: "Ranker", X: Any, y: Any) -> Truth:
     check_is_fitted(ranker)
     if y is None and isinstance(X, Dataset):
         return aligned_truth(X, ranker.schema_)
-    return truth_in(ranker, frames.in_label_order(y, ranker.labels_, ranker.schema_.named_labels))
+    truth = truth_in(ranker, frames.in_label_order(y, ranker.labels_, ranker.schema_.named_labels))
+    return truth.with_unlisted(ranker.schema_.reading.unlisted)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 
 from lrml_weka.data.dataset import Dataset
@@ -20,8 +21,9 @@ from lrml_weka.orders.types import Floats, Positions, Relations
 from lrml_weka.rankers import answering, training
 from lrml_weka.rankers.registry import DECODING, is_ours
 from lrml_weka.rankers.settings import all_settings, decodes_ties
-from lrml_weka.rankers.shared import naming, preparation
+from lrml_weka.rankers.shared import checks, naming, preparation
 from lrml_weka.rankers.shared.novelty import Familiar
+from lrml_weka.rankers.shared.subclasses import is_users
 from lrml_weka.rankers.shared.workload import Workload
 
 #: A fitted ranker's state in a model file: each part is an array, serialised Java objects, text, or another ranker.
@@ -97,6 +99,8 @@ class Ranker(BaseEstimator, ABC):  # type: ignore[misc]
         # A parent's version does not vouch for a subclass's code.
         if not is_ours(cls) and "version" not in vars(cls):
             cls.version = None
+        if not hasattr(cls.predict_bits, "as_written") and cls.predict_bits is not Ranker.predict_bits:
+            cls.predict_bits = answering.taking_any_rows(cls.predict_bits)  # type: ignore[method-assign, assignment]
 
     # What a subclass writes.
 
@@ -121,7 +125,8 @@ class Ranker(BaseEstimator, ABC):  # type: ignore[misc]
         Parameters
         ----------
         x : ndarray of shape (rows, features)
-            With the columns that `learn` saw.
+            With the columns that `learn` saw. A caller may also give whatever `predict` takes, which is turned
+            into such an array first.
 
         Returns
         -------
@@ -185,12 +190,12 @@ class Ranker(BaseEstimator, ABC):  # type: ignore[misc]
         object
             With the `relations`, and the `ties` among the other pairs, both of shape (rows, m, m).
         """
-        said = decoders.stated(self.predict_relations(X), decodes_ties(self))
-        if not decodes_ties(self):
-            return said
-        with warnings.catch_warnings(action="ignore", category=LrmlWarning):
-            offered = answering.new_rows(self, X).offered
-        return said if offered is None else said.restricted(offered[:, :, None] & offered[:, None, :])
+        if is_users(self, "predict_relations"):
+            return decoders.stated(self.predict_relations(X), decodes_ties(self))
+        batches = answering.batches_of_bits(self, answering.new_rows(self, X))
+        said = [answering.decoded(self, predicted) for _, predicted in batches]
+        ties = np.concatenate([one.ties for one in said]) if any(one.ties.any() for one in said) else None
+        return Preferences.of(np.concatenate([one.relations for one in said]), ties)
 
     def predict(self, X: Any) -> Positions:
         """Predict each label's position, by wins minus losses.
@@ -207,6 +212,32 @@ class Ranker(BaseEstimator, ABC):  # type: ignore[misc]
             nor tell it from a tie: see `predict_preferences`.
         """
         return self.predict_preferences(X).positions()
+
+    def predict_best(self, X: Any, k: int = 1) -> NDArray[np.object_]:
+        """Choose each row's first labels, as `lrml predict --best` does and as `evaluate` judges them.
+
+        Where the order abstains, the confidences decide. So every row gets a choice, also under a guarantee.
+
+        Parameters
+        ----------
+        X : array, data frame or Dataset
+            New rows. Named columns are matched by name.
+        k : int, default=1
+            How many to choose, up to the number of labels.
+
+        Returns
+        -------
+        ndarray of shape (rows, k)
+            The labels' names, the best first. None fills a row that has fewer labels on offer.
+        """
+        checks.whole_number("k", k)
+        new = answering.new_rows(self, X)
+        names, chosen = np.array((new.wider or self.schema_).labels, dtype=object), []
+        for _, predicted in answering.batches_of_bits(self, new):
+            answers = answering.answers_from(self, predicted)
+            first = answers.choices[:, :k]
+            chosen.append(np.where(np.take_along_axis(answers.offered, first, axis=1), names[first], np.array(None)))
+        return np.concatenate(chosen)
 
     def predict_pair_confidences(self, X: Any) -> Floats:
         """Say how sure the ranker is of each pair.
