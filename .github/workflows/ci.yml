@@ -16,8 +16,9 @@ jobs:
     timeout-minutes: 90
     steps:
       - run: apt-get update -qq && apt-get install -y -qq git ca-certificates
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
+          persist-credentials: false
       - run: git config --global --add safe.directory '*'
       - run: .ci/run
