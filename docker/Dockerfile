@@ -1,6 +1,7 @@
 # Build from the repository's root: docker build -f docker/Dockerfile -t lrml .
 # BASE is any Debian image with Python 3.11 or newer and its venv module.
-ARG BASE=python:3.11-slim-bookworm
+# The digest is that of Python 3.11.17 for all platforms, as docker-library/repo-info records it.
+ARG BASE=python:3.11-slim-bookworm@sha256:0a310eeecf4e1f5a0743f9a6520c90c88d089c903ca5fd283f501e3a805f5f89
 
 FROM ${BASE} AS build
 ARG LRML_MAVEN_URL=

@@ -1,6 +1,9 @@
 # A Dask scheduler, workers, and the command that uses them:
 #   docker compose -f docker/compose.yaml run --rm lrml
+#   docker compose -f docker/compose.yaml down
 # No port is published, because whoever reaches a Dask scheduler can run code on its workers.
+name: lrml
+
 x-built-image: &built-image
   image: lrml
   pull_policy: never
@@ -29,11 +32,15 @@ services:
 
   lrml:
     <<: *built-image
+    # Root only hands `out` over. The command runs as that folder's owner.
+    user: root
+    entrypoint: [sh, /as-owner, lrml]
     command: [replicate, --engine, fast, --scheduler, "tcp://scheduler:8786", --out, /out]
     volumes:
       - data:/data
       - cache:/cache
       - ../out:/out
+      - ./as-owner:/as-owner:ro
     depends_on: [worker]
 
 volumes:
