@@ -115,16 +115,6 @@ def test_compare_counts_the_leaders_wins(lrml):
     assert int(wins) == (scores[leader] > scores.drop(columns=leader).max(axis=1)).sum()
 
 
-def test_lr_rf_says_what_its_published_scores_need(lrml):
-    assert all(
-        "target=ranking" in text for text in lrml("compare", "iris", "--learner", "lr-rf,consensus", "--folds", 2)
-    )
-    assert (
-        "published"
-        not in lrml("evaluate", "iris", "--learner", "lr-rf", "--option", "target=ranking", "--folds", 2).err
-    )
-
-
 def test_equal_measures_are_printed_once(lrml):
     out = lrml("evaluate", "iris", "--learner", "logit").out
     assert "correctness = correctness × completeness = Kendall's tau = tau-x" in out

@@ -121,8 +121,8 @@ def test_rpc_trains_a_pair_only_on_rows_that_order_it():
 def test_only_whole_rankings_as_classes_split_below_the_top_label():
     x, y = learnable(labels=2)
     y = np.column_stack([np.ones(len(y)), y + 1])
-    assert len(np.unique(LabelRankingForest().fit(x, y).predict(x), axis=0)) == 1
-    assert LabelRankingForest(target="ranking").fit(x, y).score(x, y) > 0.95
+    assert len(np.unique(LabelRankingForest(target="top").fit(x, y).predict(x), axis=0)) == 1
+    assert LabelRankingForest().fit(x, y).score(x, y) > 0.95
 
 
 @pytest.mark.parametrize("threshold", [0.4, 1])

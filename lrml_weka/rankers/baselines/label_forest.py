@@ -20,10 +20,6 @@ from lrml_weka.rankers.shared.workload import Workload
 
 # The columns of a tree's array, which has one row for each node. A leaf's ranking follows them.
 _LEFT, _RIGHT, _INPUT, _THRESHOLD, _MISSING_GOES_LEFT, _RANKING = range(6)
-WEAKER_THAN_PUBLISHED = (
-    "lr-rf splits for each row's top label, as its paper describes. Its published scores need "
-    "target=ranking (--option target=ranking), which can score far higher: compare with that too"
-)
 
 
 class LabelRankingForest(Ranker):
@@ -34,8 +30,9 @@ class LabelRankingForest(Ranker):
     trees : int, default=50
     depth : int, default=8
         The trees' greatest depth.
-    target : {"top", "ranking"}, default="top"
-        The class that splits are chosen for: each row's top label, or its whole ranking.
+    target : {"ranking", "top"}, default="ranking"
+        The class that splits are chosen for. A row's whole ranking gives the published scores; its top label is
+        what the paper describes.
     seed : int, default=1
         Seeds samples and splits.
     decoder, threshold, protocol
@@ -58,7 +55,7 @@ class LabelRankingForest(Ranker):
         *,
         trees: int = 50,
         depth: int = 8,
-        target: str = "top",
+        target: str = "ranking",
         seed: int = 1,
         decoder: str = "pairwise",
         threshold: float | None = None,
@@ -75,9 +72,6 @@ class LabelRankingForest(Ranker):
         checks.whole_number("depth", self.depth)
         checks.whole_number("seed", self.seed, low=0)
         checks.one_of("target", self.target, ("top", "ranking"))
-
-    def advice(self, data: Dataset) -> list[str]:
-        return [WEAKER_THAN_PUBLISHED] if self.target == "top" and len(data.labels) > 2 else []
 
     def learn(self, data: Dataset) -> None:
         data = ordering_rows(data)

@@ -8,7 +8,6 @@ import numpy as np
 from lrml_weka.experiments.results import Comparison, Evaluation
 from lrml_weka.experiments.significance import ALPHA, ranks
 from lrml_weka.measures.table import MEASURES
-from lrml_weka.rankers.baselines.label_forest import WEAKER_THAN_PUBLISHED
 from lrml_weka.report.evaluation import guarantees
 from lrml_weka.report.sheets import amount, figure, level_words
 
@@ -29,13 +28,7 @@ def of_evaluation(result: Evaluation) -> list[str]:
         *_best_where_measured(result),
         *_on_values(result),
     ]
-    return lines + _weak_rival([result]) + [f"Next: {step}." for step in [_next_step(result)] if step]
-
-
-def _weak_rival(results: Sequence[Evaluation]) -> list[str]:
-    """A report is read without the command's notes."""
-    settings = (one.ranker.split() for one in results if len(one.folds[0].tested[0].data.labels) > 2)
-    return [f"{WEAKER_THAN_PUBLISHED}."] * any("lr-rf" in words and "target=ranking" not in words for words in settings)
+    return lines + [f"Next: {step}." for step in [_next_step(result)] if step]
 
 
 def _doubt(result: Evaluation) -> list[str]:
@@ -169,7 +162,7 @@ def of_comparison(result: Comparison) -> list[str]:
     if doubts:
         return [*cautions, doubts[0].partition(" Until")[0]]
     lines = [line for share in result.standings for line in _standing(result, share)]
-    return [*cautions, *lines, *_values_instead(result), *_weak_rival(result.results)]
+    return [*cautions, *lines, *_values_instead(result)]
 
 
 def _values_instead(result: Comparison) -> list[str]:
