@@ -40,6 +40,8 @@ class Dataset:
     unlisted : {"last", "absent", "unknown"}, optional
         What NaN in `y` means, as in `read_dataset`.
     weights, groups, folds, counts : array of shape (rows,), optional
+    ids : array of shape (rows,), dict or data frame, optional
+        What names each row. Rows with equal IDs stay together. By default, a named index of `X` gives them.
     name : str, optional
 
     Attributes
@@ -91,7 +93,7 @@ class Dataset:
         weights: Any = None,
         groups: Any = None,
         folds: Any = None,
-        ids: Ids | None = None,
+        ids: Any = None,
         name: str = "data",
         is_published: bool = False,
         counts: Any = None,
@@ -107,18 +109,19 @@ class Dataset:
 
             found = frames.dataset_fields(X, y, partial(frames.to_truth, values=values))
             found |= frames.checked_facts(len(found["x"]), **facts)
+            if ids is not None:
+                found["ids"] = frames.checked_ids(ids, len(found["x"]))
             found["schema"] = replace(found["schema"], reading=ReadOptions(unlisted=unlisted))
             found["truth"] = found["truth"].with_unlisted(unlisted)
         else:
             found = {"schema": X, "x": y, "truth": truth, "ids": ids, **facts}
         if unknown := set(parts) - {"schema", "x", "group_names", "files"}:
             raise TypeError(f"Dataset takes no {', '.join(sorted(unknown))}")
-        self.__setstate__({**found, **parts, "name": name, "is_published": is_published})
+        vars(self).update(by_row.read_only({**found, **parts, "name": name, "is_published": is_published}))
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Unpickled arrays are writable again, and earlier releases pickled their fingerprints."""
-        kept = {one.name: state[one.name] for one in fields(self) if one.name in state}
-        vars(self).update(by_row.read_only(kept))
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Unpickled arrays could be written to, so a copy is made by the constructor."""
+        return _dataset_from, ({one.name: getattr(self, one.name) for one in fields(self)},)
 
     def take(self, rows: Any) -> "Dataset":
         """Choose rows.
@@ -146,7 +149,7 @@ class Dataset:
         Dataset
             Without costs or scores.
         """
-        return replace(self, truth=replace(self.truth, preferences=rows, values=None))
+        return replace(self, truth=replace(self.truth, preferences=rows, values=None, in_partial_order=None))
 
     def top(self, k: int | None) -> "Dataset":
         """Forget the order among all but each row's first labels.
@@ -242,6 +245,10 @@ class Dataset:
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name}: {len(self):,} rows, {len(self.features):,} features, {len(self.labels)} labels>"
+
+
+def _dataset_from(parts: dict[str, Any]) -> Dataset:
+    return Dataset(**parts)
 
 
 def dataset_of(

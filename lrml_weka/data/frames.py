@@ -1,6 +1,6 @@
 """Arrays and data frames from Python callers, checked and turned into data sets, and back."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
 from typing import Any
@@ -17,7 +17,7 @@ from lrml_weka.data.tables.frame import table_as_it_stands
 from lrml_weka.data.tables.series import as_pandas, columns_of, kind_of, numbers_of, texts_of
 from lrml_weka.data.tables.typed import text_of
 from lrml_weka.data.truth import Truth, Values
-from lrml_weka.data.views import EQUAL_POSITIONS, VALUES_LEFT_OUT, NamedRelations
+from lrml_weka.data.views import EQUAL_POSITIONS, PARTIAL_ORDERS, VALUES_LEFT_OUT, NamedRelations
 from lrml_weka.errors import InputError
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import drop_conflicts, has_cycle
@@ -97,8 +97,11 @@ def to_preferences(y: Any, predicted: bool = False) -> Preferences:
 
 def to_truth(y: Any, values: str | None = None) -> Truth:
     truth = Truth(to_preferences(y)) if values in (None, "positions") else to_values(y, str(values))
+    numbers = _target_numbers(y, "number")
+    if numbers.ndim == 3 or getattr(y, "attrs", {}).get(PARTIAL_ORDERS):
+        truth = truth.as_partial_orders()
     # A label that stands alone in its row is in no pair, and yet listed.
-    if (numbers := _target_numbers(y, "number")).ndim != 2 or not ((~np.isnan(numbers)).sum(axis=1) == 1).any():
+    if numbers.ndim == 3 or not ((~np.isnan(numbers)).sum(axis=1) == 1).any():
         return truth
     return replace(truth, mentioned=~np.isnan(numbers) & (numbers != _MISSING_LABEL))
 
@@ -205,6 +208,16 @@ def _checked_counts(counts: Any, rows: int) -> Ints:
     if (wrong := np.flatnonzero(values % 1)).size:
         raise InputError(f"counts, row {wrong[0]}: a count is a whole number, not {values[wrong[0]]}")
     return values.astype(np.int64)
+
+
+def checked_ids(ids: Any, rows: int) -> dict[str, Any]:
+    """Return a caller's IDs as texts. They come as one column, or as several in a dict or a data frame."""
+    ids = as_pandas(ids)
+    columns = ids if isinstance(ids, Mapping | pd.DataFrame) else {getattr(ids, "name", None) or "id": ids}
+    for name in columns:
+        if (shape := np.shape(columns[name])) != (rows,):
+            raise InputError(f"ids needs one value for each of the {rows:,} rows, but {name!r} has shape {shape}")
+    return {str(name): np.array(texts_of(pd.Series(columns[name])), object) for name in columns}
 
 
 def group_codes(groups: Any, rows: int, name: str = "groups") -> Ints:

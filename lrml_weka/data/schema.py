@@ -22,12 +22,6 @@ class Feature:
     def to_json(self) -> dict[str, Any]:
         return {"name": self.name, "values": self.values}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Pickles of earlier releases hold this class itself, with the kind left to `values`."""
-        vars(self).update(state)
-        if type(self) is Feature:
-            object.__setattr__(self, "__class__", Numeric if self.values is None else Nominal)
-
 
 class Numeric(Feature):
     """A cell is a float."""
@@ -110,6 +104,8 @@ class Schema:
     nameless_options: bool = field(default=False, compare=False)
     #: The numeric features that hold milliseconds since 1970.
     dates: tuple[str, ...] = field(default=(), compare=False)
+    #: The columns that the reader left out by itself, such as text that differs in nearly every row.
+    set_aside: tuple[str, ...] = field(default=(), compare=False)
 
     def label_columns(self) -> dict[str, list[int]]:
         """Return, for each column of `--per-label`, where each label's feature stands."""
@@ -165,7 +161,3 @@ class Schema:
             nameless_options=bool(manifest.get("nameless_options")),
             dates=reading.header.dates if reading.header else (),
         )
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Pickles of earlier releases lack the newer fields."""
-        vars(self).update({"per_label": {}, **state})

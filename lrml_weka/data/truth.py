@@ -13,7 +13,7 @@ from lrml_weka.orders.degradations import DEGRADATIONS, Seed
 from lrml_weka.orders.listed import ListedPairs
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import ranked_labels
-from lrml_weka.orders.types import Bools, Floats, Ints
+from lrml_weka.orders.types import Bools, Floats, Ints, Relations
 
 _CELLS_AT_ONCE = 5_000_000
 
@@ -105,6 +105,23 @@ class Truth:
     mentioned: Bools | None = None
     #: In a log whose columns are sides, such as home and away: each row's label on the first side.
     first_side: Ints | None = None
+    #: Shape (rows, m): the labels whose unknown pairs among themselves a row states as incomparable, as
+    #: `a > b | a > c` does b and c. None where no row has such a pair.
+    in_partial_order: Bools | None = None
+
+    @property
+    def incomparable(self) -> Relations | None:
+        """Shape (rows, m, m), symmetric: the pairs that a partial order leaves open on purpose."""
+        if (members := self.in_partial_order) is None:
+            return None
+        among = members[:, :, None] & members[:, None, :] & ~np.eye(self.labels, dtype=bool)
+        return np.asarray(among & ~self.dense.known)
+
+    def as_partial_orders(self) -> "Truth":
+        """Return the truth in which each row states the unknown pairs among its listed labels as incomparable."""
+        members = self.listed_labels
+        sizes, known = members.sum(axis=1), self.dense.known.sum(axis=(1, 2))
+        return replace(self, in_partial_order=members) if (known < sizes * (sizes - 1)).any() else self
 
     @property
     def listed_labels(self) -> Bools:
@@ -208,4 +225,5 @@ class Truth:
         """By one of `DEGRADATIONS`. A label that is left out loses its value, which would give its place away."""
         preferences, kept = DEGRADATIONS[name].apply(self.dense, amount, seed)
         values = self.values and replace(self.values, numbers=np.where(kept, self.values.numbers, np.nan), charged=None)
-        return replace(self, preferences=preferences, values=values)
+        members = None if self.in_partial_order is None else self.in_partial_order & kept
+        return replace(self, preferences=preferences, values=values, in_partial_order=members)

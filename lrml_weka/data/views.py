@@ -14,6 +14,8 @@ from lrml_weka.orders.types import Relations
 
 #: In a DataFrame's `attrs`, "unknown" says that equal positions are no ties.
 EQUAL_POSITIONS = "equal_positions"
+#: In a DataFrame's `attrs`, this says that labels of equal position are stated as incomparable.
+PARTIAL_ORDERS = "partial_orders"
 #: In a DataFrame's `attrs`, this marks positions that stand for costs or scores, so that none takes them for those.
 VALUES_LEFT_OUT = "values_left_out"
 
@@ -61,6 +63,8 @@ def target(truth: Truth, labels: Sequence[str], ids: Mapping[str, Any] | None) -
     y = pd.DataFrame(positions, columns=labels, index=_index(ids, len(truth)))
     if not truth.tied.any() and Preferences.from_positions(positions).ties.any():
         y.attrs[EQUAL_POSITIONS] = "unknown"
+    if truth.in_partial_order is not None:
+        y.attrs[PARTIAL_ORDERS] = True
     if truth.values:
         y.attrs[VALUES_LEFT_OUT] = True
     return y

@@ -45,7 +45,7 @@ def read_pairs(table: Table, pairs: PairColumns) -> Rankings:
     scores /= pairs.voters
     columns = [*pairs.columns, *pairs.ignored]
     return Rankings(
-        pairs.format, columns, pairs.labels, dense_truth(to_matrices(scores == 1)), scores=scores, may_hold_cycles=True
+        pairs.format, columns, pairs.labels, dense_truth(to_matrices(scores == 1)), scores=scores, states_pairs=True
     )
 
 

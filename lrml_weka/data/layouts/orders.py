@@ -98,7 +98,7 @@ def _read_orders(table: Table, index: int) -> Rankings:
             raise table.cell_error(texts.index(text), index, f"is not a ranking: {error}") from None
     name = "order CSV" if table.relation is None else "WEKA-LR xarff" if column.kind == "order" else "ARFF with orders"
     truth = dense_truth(relations[codes], ties[codes] if ties.any() else None, listed=named[codes])
-    return Rankings("PrefLib" if table.count_columns else name, [index], labels, truth, may_hold_cycles=True)
+    return Rankings("PrefLib" if table.count_columns else name, [index], labels, truth, states_pairs=True)
 
 
 def xarff_text(data: Dataset) -> str:

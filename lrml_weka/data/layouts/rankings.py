@@ -37,8 +37,8 @@ class Rankings:
     #: How many rows each stands for, where the layout itself has counts.
     counts: Ints | None = None
     nameless_options: bool = False
-    #: Only a layout that states pairs one by one can.
-    may_hold_cycles: bool = False
+    #: Whether the layout states pairs one by one. Only then can a row hold a cycle, or call two labels incomparable.
+    states_pairs: bool = False
     #: For each feature that the layout made, the file's column that it came from.
     sources: Mapping[str, str] = field(default_factory=dict)
 
@@ -94,7 +94,7 @@ def numbered_columns(table: Table) -> list[tuple[int, int]]:
 
 
 def refuse_cycles(table: Table, rankings: Rankings) -> None:
-    if not rankings.may_hold_cycles:
+    if not rankings.states_pairs:
         return
     relations = rankings.truth.dense.relations
     suspects = np.flatnonzero(~fits_positions(relations))

@@ -15,7 +15,7 @@ from lrml_weka.data.truth import Truth
 from lrml_weka.errors import InputError, warn
 from lrml_weka.orders.listed import ListedPairs
 from lrml_weka.orders.preferences import Preferences
-from lrml_weka.orders.types import Floats, Ints, Relations
+from lrml_weka.orders.types import Bools, Floats, Ints, Relations
 
 
 def aligned(test: Dataset, train: Dataset) -> Dataset:
@@ -75,6 +75,9 @@ def _relabelled(data: Dataset, schema: Schema) -> Truth:
         wide[:, places] = numbers
         return wide
 
+    def spread_marks(marks: Bools | None) -> Bools | None:
+        return None if marks is None else spread_values(marks.astype(np.float64)) == 1
+
     def spread_pairs(pairs: Relations) -> Relations:
         check_size(len(data), count)
         wide = np.zeros((len(data), count, count), bool)
@@ -84,11 +87,8 @@ def _relabelled(data: Dataset, schema: Schema) -> Truth:
     if values := data.truth.values:
         charged = None if values.charged is None else spread_values(values.charged)
         values = replace(values, numbers=spread_values(values.numbers), charged=charged)
-    mentioned = None
-    if data.truth.mentioned is not None:
-        mentioned = np.zeros((len(data), count), bool)
-        mentioned[:, places] = data.truth.mentioned
-    truth = replace(data.truth, values=values, mentioned=mentioned)
+    mentioned, members = spread_marks(data.truth.mentioned), spread_marks(data.truth.in_partial_order)
+    truth = replace(data.truth, values=values, mentioned=mentioned, in_partial_order=members)
     if isinstance(held := truth.preferences, ListedPairs):
         pairs = replace(held, labels=count, ahead=places[held.ahead], behind=places[held.behind])
         return replace(

@@ -38,7 +38,13 @@ def assembled(inputs: InputTables, rankings: Rankings) -> Loaded:
     for role, columns in {**vars(roles), "id": ids}.items():
         if both := sorted(set(columns) & set(rankings.columns)):
             raise table.header_error(f"{listed(names_of(table, both))} holds rankings, so it cannot be in --{role} too")
+    named_aside = [set(part.table.aside) for part in inputs]
     features, x = _features(inputs, rankings)
+    set_aside = [
+        name
+        for part, known in zip(inputs, named_aside, strict=True)
+        for name in names_of(part.table, sorted(part.table.aside - known))
+    ]
     facts, fact_names = _facts(inputs, rankings)
     header = _header(inputs, rankings, features)
     questions = {one.name: header.questions[one.name] for one in features if one.name in header.questions}
@@ -55,6 +61,7 @@ def assembled(inputs: InputTables, rankings: Rankings) -> Loaded:
         per_label=per_label,
         nameless_options=rankings.nameless_options,
         dates=header.dates,
+        set_aside=tuple(set_aside),
     )
     paths = (table.path, *table.companions, *([inputs.joined.table.path] if inputs.joined else []))
     files = tuple(path.absolute() for path in paths)

@@ -123,5 +123,6 @@ def _warn_of_counts(path: Path, data: Dataset) -> None:
 def _find_rankings(table: Table, options: ReadOptions) -> Rankings:
     for layout in LAYOUTS:
         if found := layout.read(table, options):
-            return replace(found, truth=found.truth.with_unlisted(options.unlisted or found.truth.unlisted))
+            truth = found.truth.as_partial_orders() if found.states_pairs else found.truth
+            return replace(found, truth=truth.with_unlisted(options.unlisted or truth.unlisted))
     raise hints.no_rankings(table)
