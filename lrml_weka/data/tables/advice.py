@@ -21,17 +21,17 @@ def flag_value(names: Sequence[str]) -> str:
 
 
 def flag(name: str, given: Sequence[str] | None, further: Sequence[str]) -> str:
-    """A flag counts only once, so the advice repeats what it held already."""
+    """Return a flag with further values. A flag counts only once, so the advice repeats what it held already."""
     texts = list(dict.fromkeys([*(given or ()), *further]))
     return f"--{name}{'=' if any(text.startswith('-') for text in texts) else ' '}{flag_value(texts)}"
 
 
 def first_texts(table: Table, index: int) -> list[str]:
-    """Empty where a cell is missing."""
+    """Return a column's first texts, with an empty one where a cell is missing."""
     texts, codes = table.coded(index)
     return ["" if text in MISSING else text or "" for text in map(texts.__getitem__, codes[:_ROWS_TO_GLANCE_AT])]
 
 
 def words_of(name: str) -> list[str]:
-    """`HomeTeam_2` has the words home, team and 2."""
+    """Return the words of a name. `HomeTeam_2` has home, team and 2."""
     return re.findall(r"\d+|[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())

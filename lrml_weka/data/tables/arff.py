@@ -84,7 +84,7 @@ def _column(tokens: list[str]) -> Column:
 
 
 def _without_weight(tokens: list[str], is_list: bool = False) -> list[str]:
-    """Drop a closing `{1}`. No learner here takes another weight, and ignoring it would change results."""
+    """Return the tokens without a closing `{1}`. Another weight is refused, since no learner would use it."""
     if len(tokens) < 4 or tokens[-3] != "{" or tokens[-1] != "}":
         return tokens
     if is_list and tokens[-4].lower() == "ranking":
@@ -155,7 +155,7 @@ def _sparse_row(line: str, columns: Sequence[Column], omitted: Sequence[str | No
 
 
 def _omitted_value(column: Column) -> str | None:
-    """What a sparse row means by leaving a column out: zero, which is a nominal column's first value."""
+    """Return what a sparse row means by leaving a column out: zero, which is a nominal column's first value."""
     if column.kind == "nominal" and column.values:
         return arff_quote(column.values[0])
     return {"numeric": "0", "date": OMITTED}.get(column.kind)

@@ -25,7 +25,7 @@ _HOURS = {"H": range(24), "k": range(1, 25), "K": range(12), "h": range(1, 13)}
 
 
 def read_dates(table: Table, index: int) -> Floats:
-    """Milliseconds since 1970, as in Weka. A date without a zone is UTC, so that all machines agree."""
+    """Return milliseconds since 1970, as in Weka. A date without a zone is UTC, so that all machines agree."""
     declared = table.columns[index].date_format
     try:
         parse = date_parser(declared)

@@ -14,7 +14,7 @@ _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\
 
 
 def scan(line: str) -> list[re.Match[str]]:
-    """A line's words, quoted strings, braces and commas, up to a comment."""
+    """Return a line's words, quoted strings, braces and commas, up to a comment."""
     found = []
     for token in _TOKEN.finditer(line):
         if token.group() in ("'", '"'):
@@ -25,7 +25,7 @@ def scan(line: str) -> list[re.Match[str]]:
 
 
 def words(line: str) -> list[str]:
-    """Tokens without the commas, which ARFF counts as white space."""
+    """Return a line's tokens without the commas, which ARFF counts as white space."""
     return [token.group() for token in scan(line) if token.group() != ","]
 
 
@@ -40,7 +40,7 @@ def unquote(token: str) -> str:
 
 
 def value_list(tokens: list[str]) -> tuple[str, ...]:
-    """The values of `{a, b, c}`."""
+    """Return the values of `{a, b, c}`."""
     inner = tokens[1:-1]
     if tokens[:1] != ["{"] or tokens[-1:] != ["}"] or {"{", "}"} & set(inner):
         raise InputError("expected a list of values such as {a,b,c}, and nothing after it")

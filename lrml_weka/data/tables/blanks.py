@@ -10,7 +10,7 @@ from lrml_weka.errors import warn
 
 
 def blank_out(table: Table, texts: Sequence[str] | None, ranking_patterns: Sequence[str] | None) -> None:
-    """Empty the cells that hold one of `texts`, but for IDs and other columns that are set aside.
+    """Empty the cells that hold one of `texts`, except in IDs and other columns that are set aside.
 
     A number applies to the columns of rankings alone, however it is written: `--na 0` must not cost the features
     their zeros. Those columns are `ranking_patterns`, or else the ones that their headings mark; None says that the

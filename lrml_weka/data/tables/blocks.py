@@ -43,7 +43,7 @@ class Storage(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Blocks:
-    """numpy's strings take a quarter of the memory of Python's, which are made for one block at a time."""
+    """A file's cells in blocks of numpy's strings, which take a quarter of the memory of Python's."""
 
     lines: Sequence[int]
     parts: list[NDArray[Any]]

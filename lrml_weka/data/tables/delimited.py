@@ -62,7 +62,7 @@ def _start_with_quotes(text: str, records: list[Record]) -> bool:
 
 
 def _records(path: Path, text: str, separator: str) -> Iterator[Record]:
-    """The rows that are not blank. One with a stray quote has no cells: the table reports it."""
+    """Yield the rows that are not blank. One with a stray quote has no cells, and the table reports it."""
     lines, copies = itertools.tee(lines_of(text))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     # csv's strict mode would find a quote that swallows the rows below, but it also refuses `"a" ,`.

@@ -1,4 +1,4 @@
-"""A data frame as a table. It reads as the CSV file of it would, but that categories stay categories."""
+"""A data frame as a table. It reads as the CSV file of it would, except that categories stay categories."""
 
 import itertools
 import re
@@ -30,7 +30,10 @@ _CELLS_AT_ONCE = 200_000
 
 
 def open_frame(frame: Any, no_header: bool = False, row_names: str = "", path: Path = FRAME) -> Table:
-    """A named index gives the first columns. Another index is dropped, unless `row_names` names it."""
+    """Return a frame as a table.
+
+    A named index gives the first columns. Another index is dropped, unless `row_names` names it.
+    """
     frame = as_pandas(frame)
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"data must be a path, a catalogue name or a data frame, not {type(frame).__name__}")
@@ -108,7 +111,7 @@ def _heading(name: object) -> str:
 
 
 def _typed(column: Column, cells: Any) -> Column:
-    """What the heading does not declare, the type may."""
+    """Return the column as nominal if its cells are categories and its heading declares nothing else."""
     if column.kind != "unknown" or names_rankings(column):
         return column
     if isinstance(cells.dtype, pd.CategoricalDtype):
@@ -118,7 +121,7 @@ def _typed(column: Column, cells: Any) -> Column:
 
 
 def _records(series: Sequence[Any], step: int = 0) -> Iterator[Record]:
-    """The rows that are not blank."""
+    """Yield the rows that are not blank."""
     step = step or max(_CELLS_AT_ONCE // len(series), 256)
     for start in range(0, len(series[0]), step):
         columns = [texts_of(column.iloc[start : start + step]) for column in series]

@@ -31,7 +31,10 @@ def grid_table(
     where: Callable[[int], str] = "line {}".format,
     row_names: str = "",
 ) -> Table:
-    """`records` are all rows that are not blank. `too_wide` is advice on a row with too many cells."""
+    """Return the table below a header.
+
+    `records` are all rows that are not blank. `too_wide` is advice on a row with too many cells.
+    """
     if any(cells and preflib.HEAD.match(cells[0]) for _, cells in header.sample):
         raise InputError.at(
             path, None, "is a PrefLib file without its orders, or cut into cells; give the file as it was"
@@ -107,7 +110,7 @@ _AROUND_NAMES = '\ufeff" \t'
 def without_repeated_header(
     path: Path, records: Iterator[Record], header: Header, where: Callable[[int], str]
 ) -> Iterator[Record]:
-    """Files that were joined end to end have a header each."""
+    """Yield the rows without further copies of the header, which files have that were joined end to end."""
     head = [_names(cells) for _, cells in header.sample[header.at : header.at + header.height]]
     # Row names have no heading, and may stand before a repeated header too.
     start = int(bool(head) and head[0][:1] == [""])
@@ -139,7 +142,7 @@ def without_repeated_header(
 def without_errors(
     path: Path, records: Iterator[Record], columns: Sequence[Column], where: Callable[[int], str]
 ) -> Iterator[Record]:
-    """The error of a formula is a missing value, unless the column is declared to hold categories."""
+    """Yield the rows with formulas' errors as missing values, unless a column declares its categories."""
     count, first = 0, ""
     for line, cells in records:
         if not FORMULA_ERRORS.isdisjoint(cells):

@@ -63,7 +63,7 @@ def find_header(sample: list[Record], expected: Collection[str], filled_rows: in
 
 
 def no_header(sample: list[Record]) -> Header:
-    """The columns are A1, A2, … A title is a row of one cell above rows of several."""
+    """Return a header that names the columns A1, A2, … A row of one cell above rows of several is a title."""
     widths = [width_of(cells) for _, cells in sample]
     at = next((at for at, width in enumerate(widths) if width > 1), 0) if max(widths) > 2 else 0
     width = min(len(sample[at][1]), max(widths))
@@ -71,9 +71,10 @@ def no_header(sample: list[Record]) -> Header:
 
 
 def with_row_names(header: Header, are_quoted: bool = False, are_likely: bool = False) -> Header:
-    """The header with an empty first cell, if it is one short because each row starts with its name, as R writes.
+    """Return the header with an empty first cell, if each row starts with its name, as R writes them.
 
-    A lost heading or a decimal comma looks alike, so unless they `are_quoted` or `are_likely`, names count from 1.
+    A lost heading or a decimal comma also makes the header one cell short. So the names must count from 1, unless they
+    `are_quoted` or `are_likely`.
     """
     sample, width = list(header.sample), header.width
     (line, cells), *below = sample[header.at :]
@@ -121,7 +122,7 @@ def _counted_columns(rows: Sequence[Sequence[str]], filled_rows: int) -> list[Co
 
 
 def _is_row_below(cells: Sequence[str], above: Sequence[str]) -> bool:
-    """Whether a would-be header is data, and what stands above it is too full to be a title."""
+    """Return whether a would-be header is data, and what stands above it is too full to be a title."""
     is_data = any(looks_numeric(cell.strip()) or ">" in cell for cell in cells)
     return is_data and _filled(above) >= max(width_of(cells) - 1, 2)
 

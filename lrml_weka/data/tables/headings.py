@@ -37,7 +37,7 @@ def format_heading(column: Column) -> str:
 
 
 def names_rankings(column: Column) -> bool:
-    """Whether the heading alone marks a column as holding rankings."""
+    """Return whether the heading alone marks a column as holding rankings."""
     if column.kind != "unknown":
         return column.kind in ("position", "order")
     return column.name.lower() == ORDER_COLUMN or NUMBERED_LABEL.fullmatch(column.name) is not None

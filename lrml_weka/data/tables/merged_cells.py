@@ -14,7 +14,7 @@ _MERGED = re.compile(rb"""[<:]mergeCell\s++ref=["']([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1
 
 
 class Span(NamedTuple):
-    """Its first and last line, and its columns from 0."""
+    """A range of merged cells: its first and last line, and its columns from 0."""
 
     top: int
     bottom: int
@@ -29,7 +29,7 @@ def spans_in(xml: bytes) -> list[Span]:
 
 
 def with_groups(header: Header, spans: Sequence[Span]) -> Header:
-    """A header of two rows, if merged cells make one of the row that was found and its neighbour."""
+    """Return a header of two rows, if merged cells join the row that was found to its neighbour."""
     if header.columns is not None:
         return header
     for at in range(max(header.at - 2, 0), min(header.at + 1, len(header.sample) - 1)):
@@ -49,7 +49,7 @@ def with_groups(header: Header, spans: Sequence[Span]) -> Header:
 
 
 def filled(records: Iterator[Record], spans: Sequence[Span], first_line: int) -> Iterator[Record]:
-    """A title or a heading, which stands above `first_line`, stays one cell."""
+    """Yield the rows with each merged value in all its cells. Titles and headings, above `first_line`, stay."""
     starts: dict[int, list[Span]] = {}
     for span in spans:
         if span.top >= first_line:

@@ -31,13 +31,13 @@ def looks_numeric(text: str) -> bool:
 
 
 def number_of(text: str, mark: str = ".") -> float | None:
-    """None unless the text is a plain number with this decimal mark."""
+    """Return the text's value, or None unless it is a plain number with this decimal mark."""
     standard = text.strip().replace("−", "-").replace(mark, ".")
     return float(standard) if ("." if mark == "," else ",") not in text and _NUMBER.fullmatch(standard) else None
 
 
 def value_words(table: Table, index: int) -> dict[str, float]:
-    """The numbers that a column of costs or scores spells otherwise: `True`, `no`, `2.5%`."""
+    """Return the numbers that a column of costs or scores spells otherwise: `True`, `no`, `2.5%`."""
     words = {}
     for text in filter(None, table.coded(index)[0]):
         if text.lower() in _TRUTHS:
@@ -48,7 +48,7 @@ def value_words(table: Table, index: int) -> dict[str, float]:
 
 
 def refuse_mixed_percents(table: Table, columns: Sequence[int]) -> None:
-    """Beside `5%`, a 7 could be 7% or 700%. Only 0 is the same either way."""
+    """Refuse percentages beside plain numbers: next to `5%`, a 7 could be 7% or 700%. Only 0 is clear."""
     first = next((at for at in columns if any("%" in cell for cell in table.cells(at))), None)
     if first is not None and any(number_of(cell, table.decimal_mark) for at in columns for cell in table.cells(at)):
         row = next(row for row, cell in enumerate(table.cells(first)) if "%" in cell)
@@ -61,7 +61,7 @@ def settle_decimal_mark(table: Table) -> None:
 
 
 def _choose_decimal_mark(table: Table, separator: str) -> str:
-    """The mark that most numbers in the file have; a number with the other one is refused later."""
+    """Return the mark that most numbers in the file have. A number with the other one is refused later."""
     counts = {",": 0, ".": 0}
     certain = set()
     doubtful: dict[str, tuple[int, int]] = {}
@@ -106,7 +106,7 @@ def plain_numbers(table: Table, index: int) -> Floats | None:
 
 
 def read_numbers(table: Table, index: int, advice: str = "", words: Mapping[str, float] | None = None) -> Floats:
-    """A column of numbers, NaN where one is missing. `advice` ends the error for text outside `words`."""
+    """Return a column's numbers, NaN where one is missing. `advice` ends the error for text outside `words`."""
     if table.columns[index].kind == "date":
         return read_dates(table, index)
     if (plain := plain_numbers(table, index)) is not None:
@@ -130,5 +130,6 @@ def _fault(text: str, mark: str, advice: str) -> str:
         return "is infinite; give a finite number, or ? for a missing one"
     if OTHER_DATE.fullmatch(text):
         return f"is not a number; {DATE_ADVICE}{advice}"
-    form = f"; write it like -1234{mark}5, with no unit or thousands separator"
-    return f"is not a number{form * looks_numeric(text)}{advice}"
+    if looks_numeric(text):
+        return f"is not a number; write it like -1234{mark}5, with no unit or thousands separator{advice}"
+    return f"is not a number{advice}"

@@ -10,7 +10,7 @@ from lrml_weka.errors import InputError
 
 
 def is_parquet(raw: bytes) -> bool:
-    """A heading may start with these letters too, but a page of Parquet starts with a control character."""
+    """Return whether a file is Parquet, and not a text whose first heading starts with the same letters."""
     return raw.startswith(b"PAR1") and ((raw.endswith(b"PAR1") and b"\0" in raw[-8:]) or raw[4:5] == b"\x15")
 
 

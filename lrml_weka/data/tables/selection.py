@@ -8,7 +8,7 @@ from lrml_weka.data.tables.table import Table, folded, listed, shown
 
 
 def fits(patterns: Collection[str], names: Sequence[str]) -> bool:
-    """Whether a row with these names has all that the patterns ask for. Wildcards alone must find several."""
+    """Return whether a row with these names has all that the patterns ask for. Wildcards alone must find several."""
     present = {folded(name) for name in names}
     wildcards = [pattern for pattern in patterns if folded(pattern) not in present]
     if not all("*" in pattern and pattern.strip("*") for pattern in wildcards):
@@ -18,7 +18,7 @@ def fits(patterns: Collection[str], names: Sequence[str]) -> bool:
 
 
 def select(table: Table, patterns: Sequence[str], label: bool = False) -> list[int]:
-    """The columns in the order asked for; those of one wildcard in the table's order."""
+    """Return the columns in the order asked for. Those of one wildcard come in the table's order."""
     if table.is_headerless:
         patterns = [_numbered(table, pattern) for pattern in patterns]
     plain = [pattern for pattern in patterns if not is_wildcard(table, pattern)]
@@ -41,7 +41,7 @@ def _numbered(table: Table, pattern: str) -> str:
 
 
 def _matching(table: Table, pattern: str) -> list[int]:
-    """A survey's columns are also found by their questions. Columns set aside count only where no others match."""
+    """Return the columns whose name or question matches. Those set aside count only where no others match."""
     columns = list(enumerate(table.columns))
     found = [at for at, column in columns if _matches(pattern, column.name)]
     found = sorted({*found, *(at for at, column in columns if column.caption and _matches(pattern, column.caption))})

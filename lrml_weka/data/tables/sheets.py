@@ -1,4 +1,7 @@
-"""The cells of one sheet of an `.xlsx` workbook, read through openpyxl."""
+"""The cells of one sheet of an `.xlsx` workbook, read through openpyxl.
+
+python-calamine is faster, but gives a formula without a result, and a formula's error, as an empty cell.
+"""
 
 import io
 import itertools
@@ -71,7 +74,7 @@ def read_sheet(raw: bytes, wanted: str | None, usual: str) -> Worksheet:
 
 
 def _package(raw: bytes) -> tuple[bytes, bool]:
-    """The workbook as openpyxl can read it, and whether it asks for its formulas to be computed."""
+    """Return the workbook as openpyxl can read it, and whether it asks for its formulas to be computed."""
     with zipfile.ZipFile(io.BytesIO(raw)) as archive:
         # zipfile gives no more of a member than the size that it declares.
         limits.check_file_size(sum(member.file_size for member in archive.infolist()), unpacked=True)
@@ -138,7 +141,7 @@ def _unescaped(text: str) -> str:
 
 
 def _computed_rows(sheet: Any, raw: bytes, awaits_results: bool) -> Iterator[tuple[int, Any]]:
-    """A formula gives its stored result. One without a result must not pass for an empty cell, or for 0."""
+    """Yield the rows with each formula's stored result. A formula without one must not pass for a gap, or for 0."""
     results: Iterator[tuple[int, Any]] | None = None
     first, all_are_zero = None, True
     for line, row in enumerate(sheet.iter_rows(), start=1):

@@ -7,12 +7,12 @@ from lrml_weka.data.spreadsheet import unguard
 
 
 def tidy(text: str) -> str:
-    """Remove differences that nobody can see: outer spaces, no-break spaces, the two forms of an accent."""
+    """Return the text without differences that nobody can see: outer or no-break spaces, two forms of an accent."""
     return unicodedata.normalize("NFC", text.strip()).replace("\xa0", " ")
 
 
 def folded(text: str) -> str:
-    """What two spellings of one name have in common."""
+    """Return what all spellings of a name have in common."""
     return " ".join(unicodedata.normalize("NFKC", text).split()).casefold().removesuffix(".")
 
 
@@ -34,5 +34,5 @@ def is_blank(cell: str) -> bool:
 
 
 def width_of(cells: Sequence[str]) -> int:
-    """The number of cells, not counting empty ones at the end."""
+    """Return the number of cells, not counting empty ones at the end."""
     return next((count for count in range(len(cells), 0, -1) if cells[count - 1].strip()), 0)

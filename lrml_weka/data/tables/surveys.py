@@ -49,7 +49,7 @@ class SurveyHeader:
 
 
 def survey_header(rows: Sequence[Sequence[str]]) -> SurveyHeader | None:
-    """The header that starts at the first of these two or three rows, if a survey tool wrote it."""
+    """Return the header that starts at the first of these two or three rows, if a survey tool wrote it."""
     width = max(width_of(rows[0]), width_of(rows[1]))
     if width < 2 or not rows[0] or not rows[0][0].strip()[:1].isalpha():
         return None
@@ -67,7 +67,7 @@ def _column(heading: str, own: frozenset[str], caption: str = "") -> Column:
 
 
 def _qualtrics(names: Sequence[str], questions: Sequence[str], below: Sequence[Sequence[str]]) -> SurveyHeader | None:
-    """Names, questions and, but for workbooks and older exports, import codes."""
+    """Return Qualtrics's header: a row of names, one of questions, and in newer CSV files one of import codes."""
     has_codes = any(row and _IMPORT_CODE.match(row[0]) for row in below)
     pairs = list(zip(names, questions, strict=True))
     repeated = [name for name, question in pairs if _key(name) == _key(question) and _key(name) in _QUALTRICS_OWN]
@@ -87,7 +87,7 @@ def _qualtrics(names: Sequence[str], questions: Sequence[str], below: Sequence[S
 
 
 def _with_item_marks(names: Sequence[str], questions: Sequence[str]) -> list[str]:
-    """Older exports join a question and its item by a bare hyphen."""
+    """Return the questions with `ITEM_MARK` before each item, where older exports have a bare hyphen."""
     grids: dict[str, list[int]] = {}
     for at, name in enumerate(names):
         if match := re.fullmatch(r"(.+)_[0-9]+", name):
@@ -104,7 +104,7 @@ def _with_item_marks(names: Sequence[str], questions: Sequence[str]) -> list[str
 
 
 def _surveymonkey(questions: Sequence[str], items: Sequence[str]) -> SurveyHeader | None:
-    """A question stands above the first of its items only."""
+    """Return SurveyMonkey's header, in which a question stands above the first of its items only."""
     if items[0] or not all(question or item for question, item in zip(questions, items, strict=True)):
         return None
     has_fillers = any(_key(item) in _SURVEYMONKEY_FILLERS for item in items)
@@ -122,7 +122,7 @@ def _surveymonkey(questions: Sequence[str], items: Sequence[str]) -> SurveyHeade
 
 
 def grouped_columns(groups: Sequence[str], items: Sequence[str]) -> list[Column | None]:
-    """The columns of a header whose upper row names groups of them. A column may have either name alone."""
+    """Return the columns of a header whose upper row names groups of them. A column may have either name alone."""
     uses = Counter([*items, *groups])
     return [
         _item_column(group, item, uses) if group and item else parse_heading(group or item) if group or item else None
@@ -136,7 +136,7 @@ def _item_column(question: str, item: str, uses: Counter[str]) -> Column:
 
 
 def tick_box_values(table: Table, index: int) -> tuple[str, str] | None:
-    """A tick box is an item of a question whose cells hold one answer or nothing. Nothing is an answer too."""
+    """Return the two values of a tick box, which is a question's item whose cells hold one answer or nothing."""
     if ITEM_MARK in table.columns[index].caption and len(texts := table.coded(index)[0]) == 2 and None in texts:
         tick = texts[0] or texts[1]
         if tick and tick != UNTICKED and tick not in MISSING:

@@ -42,7 +42,7 @@ class Column:
 
 @dataclass(eq=False)
 class Table:
-    """Rows are parsed on first use, so that a file past a limit is refused on its header alone."""
+    """Named columns of cells. Rows are parsed on first use, so that a file past a limit is refused on its header."""
 
     path: Path
     columns: Sequence[Column]
@@ -105,16 +105,16 @@ class Table:
         return len(self._storage.lines)
 
     def cells(self, index: int) -> list[str]:
-        """A column as it stands in the file."""
+        """Return a column as it stands in the file."""
         return list(self._storage.column(index))
 
     def texts(self, index: int) -> list[str | None]:
-        """A column's cleaned cells, in which `NA` and the like are still text."""
+        """Return a column's cleaned cells, in which `NA` and the like are still text."""
         texts, codes = self.coded(index)
         return list(np.array(texts, dtype=object)[codes])
 
     def coded(self, index: int) -> tuple[list[str | None], Ints]:
-        """A column's distinct `texts` in order of appearance, and each row's place among them."""
+        """Return a column's distinct `texts` in order of appearance, and each row's place among them."""
         cells, codes = self._storage.coded(index)
         texts: dict[str | None, int] = {}
         cleaned = (None if cell is None else self.clean(cell) for cell in cells)
@@ -130,7 +130,7 @@ class Table:
         return self._storage.as_stored(index, number)
 
     def first_text(self, index: int) -> str:
-        """The first of a column's `texts` that is not missing, or an empty one."""
+        """Return the first of a column's `texts` that is not missing, or an empty one."""
         return next((text for text in map(self.clean, self._storage.column(index)) if text and text not in MISSING), "")
 
     def rewrite(self, index: int, changes: Mapping[str, str]) -> None:
@@ -138,9 +138,10 @@ class Table:
         self._storage.rewrite(index, changes)
 
     def merged(self, codes: Sequence[int], columns: Collection[int], on_conflict: str | None) -> "Table":
-        """One row for each code, from 0 in order of appearance, holding the first filled cell of each given column.
+        """Return a table with one row for each code, which holds the first filled cell of each given column.
 
-        Cells that differ within a code are refused, unless there is no `on_conflict` to say why.
+        Codes count from 0 in order of appearance. With `on_conflict`, cells that differ within a code are refused, and
+        it ends the message.
         """
         firsts = np.unique(codes, return_index=True)[1]
         cells = np.full((len(firsts), len(self.columns)), "", dtype=np.dtypes.StringDType())
@@ -168,11 +169,11 @@ class Table:
         return self._storage.lines[row]
 
     def place(self, row: int) -> str:
-        """`line 5` in a file, `row 3` in a data frame."""
+        """Return what a message calls a row: `line 5` in a file, `row 3` in a data frame."""
         return self.where(self.line(row))
 
     def find(self, names: Sequence[str], reserved: Collection[str] = (), label: bool = False) -> list[int]:
-        """The column of each name: the exact one, else the only one that differs in case or spaces."""
+        """Return the column of each name: the exact one, else the only one that differs in case or spaces."""
         exact: dict[str, int] = {}
         loose: dict[str, list[int]] = {}
         taken = {*names, *reserved}
@@ -190,7 +191,7 @@ class Table:
         return [exact[name] for name in names]
 
     def refuse_totals_row(self) -> None:
-        """A spreadsheet's closing row of sums would pass for one more instance."""
+        """Refuse a spreadsheet's closing row of sums, which would pass for one more instance."""
         for index in sorted({0, *self.aside}):
             if self.columns[index].kind == "unknown" and folded(self._storage.last(index)) in TOTALS:
                 *others, last = self.texts(index)
@@ -209,7 +210,7 @@ class Table:
         return InputError(f"{self.path}, {self.place(row)}: {cause}")
 
     def cell_error(self, row: int, index: int, cause: str) -> InputError:
-        """`cause` continues the sentence "'cell' in column 'name' ..."."""
+        """Return an error whose `cause` continues the sentence "'cell' in column 'name' ..."."""
         cell = shown(self.clean(self.cells(index)[row]) or "")
         return self.row_error(row, f"{cell} in column {shown(self.columns[index].name)} {cause}")
 

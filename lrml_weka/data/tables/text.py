@@ -45,7 +45,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_unpacked(path: Path) -> tuple[bytes, dict[str, str]]:
-    """A file's content, and a note on how it was packed."""
+    """Return a file's content, and a note on how it was packed."""
     raw = read_bytes(path)
     for name, (signature, unpacking) in _PACKINGS.items():
         if re.match(signature, raw):
@@ -86,10 +86,10 @@ def decode(path: Path, raw: bytes) -> tuple[str, str]:
 
 
 def well_formed(text: str) -> str:
-    """Python and JSON allow NUL and half of a surrogate pair, which no text file or report can hold."""
+    """Return the text without NUL and halves of surrogate pairs, which JSON allows but no report can hold."""
     return (text if text.isascii() else text.encode(errors="replace").decode()).replace("\0", "")
 
 
 def lines_of(text: str) -> Iterator[str]:
-    """Lines with their ends, one at a time. `splitlines` would also break at form feeds and the like."""
+    """Yield the lines with their ends. `splitlines` would also break at form feeds and the like."""
     return (match.group() for match in re.finditer(r"[^\n]*\n|[^\n]+", text))

@@ -20,6 +20,7 @@ OTHER_DATE = re.compile(
     r"|[A-Za-z]{3,9} \d\d?, \d{4})(?:,? \d\d?:.*)?"
 )
 DATE_ADVICE = "a date counts as a number if it is written like 2020-01-31"
+# `pandas.to_timedelta` cannot tell which texts are durations: it reads the code `P2` as 0, and refuses `PT100H`.
 #: As Python and pandas print one. `1:30` is left out: it could be hours or minutes.
 _DURATION = re.compile(r"(?:(-?[0-9]{1,9}) days?,? \+?|(-))?([0-9]{1,9}):([0-5][0-9]):([0-5][0-9](?:\.[0-9]++)?)")
 #: ISO 8601's, without years and months, whose lengths vary. pandas prints whole days as `2 days`.
@@ -30,7 +31,7 @@ _DAYS = re.compile(r"(-?[0-9]{1,9}) days")
 
 
 def iso_date(text: str) -> float | None:
-    """A date without a zone is UTC, so that all machines agree."""
+    """Return milliseconds since 1970. A date without a zone is UTC, so that all machines agree."""
     if not _DATE.fullmatch(text):
         return None
     try:
@@ -61,7 +62,7 @@ def written_durations(table: Table, index: int) -> Floats | None:
 
 
 def iso_dates(table: Table, index: int) -> Floats | None:
-    """The column as numbers, if it has ISO dates and nothing else."""
+    """Return the column as numbers, if it has ISO dates and nothing else."""
     if iso_date(table.first_text(index)) is None:
         return None
     numbers, wrong = _converted(table, index, iso_date)
@@ -75,7 +76,7 @@ def note_other_dates(table: Table, index: int) -> None:
 
 
 def read_times(table: Table, index: int, advice: str) -> Floats | None:
-    """A column that must hold numbers, if it starts with a date or a duration."""
+    """Return a column that must hold numbers, if it starts with a date or a duration."""
     for convert, kind in ((iso_date, "date such as 2020-01-31"), (duration, "duration such as 1:30:00")):
         if convert(table.first_text(index)) is not None:
             numbers, wrong = _converted(table, index, convert)
@@ -86,7 +87,7 @@ def read_times(table: Table, index: int, advice: str) -> Floats | None:
 
 
 def _converted(table: Table, index: int, convert: Callable[[str], float | None]) -> tuple[Floats, Ints]:
-    """The numbers, and the rows whose text is none."""
+    """Return a column's numbers, and the rows whose text could not be converted."""
     texts, codes = table.coded(index)
     numbers = [np.nan if text is None or text in MISSING else convert(text) for text in texts]
     is_wrong = np.array([number is None for number in numbers])

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
-from datetime import datetime, timedelta
+from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
@@ -11,7 +11,10 @@ import numpy as np
 
 
 def text_of(value: object) -> str:
-    """A float keeps every bit. A whole one has no point, since 1.0 is how a column with gaps holds the code 1."""
+    """Return a value as a CSV cell.
+
+    A float keeps every bit. A whole one has no point, since 1.0 is how a column with gaps holds the code 1.
+    """
     match value:
         case str():
             return value
@@ -21,8 +24,6 @@ def text_of(value: object) -> str:
             return _float_text(float(value))
         case datetime():
             return str(value).removesuffix(" 00:00:00")
-        case timedelta():
-            return _duration_text(value)
         case Decimal():
             return f"{value:f}"
         case list() | tuple() | np.ndarray():
@@ -32,15 +33,6 @@ def text_of(value: object) -> str:
     return str(value)
 
 
-def _duration_text(value: timedelta) -> str:
-    length = abs(value)
-    minutes, seconds = divmod(length.days * 86_400 + length.seconds, 60)
-    fraction = f".{length.microseconds:06}{getattr(length, 'nanoseconds', 0):03}".removesuffix("000")
-    return (
-        f"{'-' * (value < timedelta())}{minutes // 60}:{minutes % 60:02}:{seconds:02}{fraction.removesuffix('.000000')}"
-    )
-
-
 def _float_text(value: float) -> str:
     if math.isnan(value):
         return ""
@@ -48,7 +40,7 @@ def _float_text(value: float) -> str:
 
 
 def _plain(value: Any) -> Any:
-    """Without numpy's types, which would print their names."""
+    """Return the value without numpy's types, which would print their names."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, list | tuple):
