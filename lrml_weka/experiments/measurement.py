@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from lrml_weka.errors import LrmlError, RunError
 from lrml_weka.experiments.diagnostics import Diagnostics
 from lrml_weka.experiments.runs import Run
@@ -15,6 +17,7 @@ from lrml_weka.orders.answers import Answers
 from lrml_weka.orders.decoders import decode
 from lrml_weka.orders.encoding import PairBits, among
 from lrml_weka.orders.preferences import Preferences
+from lrml_weka.orders.relations import has_cycle
 from lrml_weka.orders.types import Bools, Ints
 from lrml_weka.rankers.answering import answers_from
 from lrml_weka.rankers.base import Ranker
@@ -45,6 +48,12 @@ class Measurement:
     environments: list[dict[str, Any]] = field(default_factory=list)
     #: Under the transitive decoder, each fold's share of true pairs that were decided until closure undid them.
     undone: dict[int, float] = field(default_factory=dict)
+    #: Under the transitive decoder, each fold's share of predictions that held a cycle before closure.
+    with_cycle: dict[int, float] = field(default_factory=dict)
+    #: Of the folds that were timed.
+    seconds: list[float] = field(default_factory=list)
+    #: Of the folds that came from the store.
+    stored_dates: list[str] = field(default_factory=list)
     error: LrmlError | None = None
 
     @property
@@ -84,6 +93,12 @@ class Measurement:
         self.tested[fold] = [one.tested for one in batches if one.tested]
         if undone := [one.undone for one in batches if one.undone]:
             self.undone[fold] = Tally.joined(undone).mean(known.weights) or 0.0
+        if with_cycle := [one.with_cycle for one in batches if one.with_cycle]:
+            self.with_cycle[fold] = Tally.joined(with_cycle).mean(known.weights) or 0.0
+        if result.seconds is not None:
+            self.seconds.append(result.seconds)
+        if result.stored_at:
+            self.stored_dates.append(result.stored_at)
         self.details[fold] = result.details
         if result.environment not in self.environments:
             self.environments.append(result.environment)
@@ -112,11 +127,11 @@ class Measurement:
             return tallies(judge(answers_from(with_decoding(ranker, threshold=threshold), predicted)))
 
         shuffled = map(bits, range(1, 1 + len(run.data.features) * run.with_shuffled_features))
-        undone = None
+        undone = with_cycle = None
         if ranker.decoder == "transitive":
-            undone = formulas.completeness(
-                judge(Answers(Preferences.of(decode(predicted) & ~judged.predicted.relations)))
-            )
+            unclosed = decode(predicted)
+            undone = formulas.completeness(judge(Answers(Preferences.of(unclosed & ~judged.predicted.relations))))
+            with_cycle = Tally(has_cycle(unclosed).astype(float), np.ones(len(rows)))
         return _Batch(
             own,
             own if plain is ranker else tallies(judge(answers_from(plain, predicted))),
@@ -125,6 +140,7 @@ class Measurement:
             choosing.regrets_of_best(judged) if judged.values else [],
             Diagnostics.of(judged.truth, judged.predicted, predicted),
             undone,
+            with_cycle,
             TestedRows.of(run.tested, tested[rows], judged, own) if self.keeps_rows else None,
         )
 
@@ -140,4 +156,5 @@ class _Batch:
     regrets: list[Tally]
     diagnostics: Diagnostics
     undone: Tally | None
+    with_cycle: Tally | None
     tested: TestedRows | None

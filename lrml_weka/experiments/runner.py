@@ -2,7 +2,7 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from lrml_weka.errors import InputError, LrmlError, LrmlWarning, RunError
@@ -25,9 +25,14 @@ class Runner:
     progress: Progress = lambda status: None
 
     def measure(
-        self, runs: Sequence[Run], stop_at_failure: bool = True, curves: bool = False, keep_rows: bool = False
+        self,
+        runs: Sequence[Run],
+        stop_at_failure: bool = True,
+        curves: bool = False,
+        keep_rows: bool = False,
+        timed: Iterable[Run] = (),
     ) -> list[Measurement]:
-        """Runs that differ only in how they are read are trained once."""
+        """Runs that differ only in how they are read are trained once. `timed` runs train one fold on their own."""
         for run in runs:
             run.check()
         measurements = [Measurement(run, curve_thresholds(run.ranker) if curves else (), keep_rows) for run in runs]
@@ -38,7 +43,7 @@ class Runner:
         by_key = defaultdict(list)
         for measurement in measurements:
             by_key[measurement.run.key].append(measurement)
-        for run, fold, result in self.results([same[0].run for same in by_key.values()]):
+        for run, fold, result in self.results([same[0].run for same in by_key.values()], {run.key for run in timed}):
             if isinstance(result, LrmlError) and stop_at_failure:
                 raise result
             for measurement in by_key[run.key]:
@@ -51,7 +56,9 @@ class Runner:
     def stored(self, run: Run, fold: int) -> FoldResult | None:
         return self.store.get(run, fold) if self.store and not run.why_not_stored else None
 
-    def results(self, runs: Sequence[Run]) -> Iterator[tuple[Run, int, FoldResult | LrmlError]]:
+    def results(
+        self, runs: Sequence[Run], timed_keys: Container[str] = ()
+    ) -> Iterator[tuple[Run, int, FoldResult | LrmlError]]:
         """Every fold of distinct runs: first the stored ones, then the rest."""
         missing: dict[tuple[Hashable, int], list[Run]] = defaultdict(list)
         for run in runs:
@@ -59,6 +66,9 @@ class Runner:
             for fold in range(run.folds):
                 if stored := self.stored(run, fold):
                     yield run, fold, stored
+                elif run.key in timed_keys and fold == run.folds - 1:
+                    # Shared models have no time of their own. By the last fold, Java has warmed up.
+                    missing[run.key, fold].append(run)
                 else:
                     missing[shared, fold].append(run)
         if missing:
@@ -76,9 +86,10 @@ class Runner:
                     failure.__cause__ = outcome.__cause__
                     yield run, job.fold, failure
                     continue
+                result = replace(outcome[at], seconds=seconds if len(job.runs) == 1 else None)
                 if self.store and not run.why_not_stored:
-                    self.store.put(run, job.fold, outcome[at])
-                yield run, job.fold, outcome[at]
+                    self.store.put(run, job.fold, result)
+                yield run, job.fold, result
             pace.finish(job, seconds)
             pace.workers = self.executor.workers()
             self.progress(pace.status(f", the last for {job.runs[-1].name}"))

@@ -1,6 +1,7 @@
 """Finished folds on disk, one file each, so that a run resumes and commands can share them."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from lrml_weka.archive import DAMAGE, Archive, write_archive
@@ -33,7 +34,12 @@ class Store:
                 predicted = PairBits(
                     **{name: archive.member(name) for name in manifest.get("arrays", ("bits", "confidences"))}
                 )
-                return FoldResult(predicted, manifest["environment"], manifest.get("details", {}))
+                # A file's own date is lost when the store is copied, so it serves only where the fold has none.
+                stored = datetime.fromtimestamp(manifest.get("stored") or self.path(run, fold).stat().st_mtime, UTC)
+                details, seconds = manifest.get("details", {}), manifest.get("seconds")
+                return FoldResult(
+                    predicted, manifest["environment"], details, seconds, stored.isoformat("T", "seconds")
+                )
         except DAMAGE:
             return None
 
@@ -46,6 +52,8 @@ class Store:
             "run": run.name,
             "environment": result.environment,
             "details": result.details,
+            "seconds": result.seconds,
+            "stored": datetime.now(UTC).timestamp(),
             "arrays": list(arrays),
         }
         write_archive(self.path(run, fold), manifest, arrays)

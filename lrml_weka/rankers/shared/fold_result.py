@@ -30,6 +30,10 @@ class FoldResult:
     predicted: PairBits | BitsOnDemand
     environment: dict[str, Any]
     details: dict[str, Any] = field(default_factory=dict)
+    #: To train and predict, if the fold shared no models with another run.
+    seconds: float | None = None
+    #: For a fold that comes from the store, when it was put there: in UTC, as ISO 8601.
+    stored_at: str | None = None
 
 
 def can_be_held(rows: int, labels: int) -> bool:
