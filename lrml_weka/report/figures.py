@@ -135,10 +135,12 @@ def write_plot(plot: Plot, stem: Path) -> None:
     """All panels in one figure, for a paper."""
     columns = min(len(plot.panels), 4 if len(plot.panels) > 9 else 3)
     rows = math.ceil(len(plot.panels) / columns)
-    with drawing(3.2 * columns, 2.7 * rows) as figure:
+    # Sixteen small panels must still be legible at the width of a page.
+    width, height = (3.2, 2.7) if columns < 4 else (2.0, 1.6)
+    with drawing(width * columns, height * rows) as figure:
         for place, panel in enumerate(plot.panels, start=1):
             _draw_panel(figure.add_subplot(rows, columns, place), plot, panel)
-        figure.subplots_adjust(left=0.2 / columns, right=1, bottom=0.2 / rows, top=1, wspace=0.35, hspace=0.5)
+        figure.tight_layout(pad=0.4, w_pad=1, h_pad=1)
         _draw_legend(figure, plot.names, loc="upper center", bbox_to_anchor=(0.5, 0))
         _write(figure, stem)
 

@@ -1,5 +1,7 @@
-"""Tables as LaTeX, needing only booktabs and graphicx."""
+"""Tables as LaTeX, needing only booktabs. With graphicx, a wide table shrinks to the line."""
 
+import math
+import re
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
@@ -8,6 +10,9 @@ from lrml_weka.files import write_text
 from lrml_weka.report.sheets import Best, Sheet
 
 _ROWS_A_PAGE = 54
+#: Row names longer than this many characters are wrapped.
+_LINE_OF_A_NAME = 50
+_NEGATIVE = re.compile(r"-\d[\d.,]*(?: .*)?")
 _ESCAPES = str.maketrans(
     {
         **{sign: f"\\{sign}" for sign in "&%$#_{}"},
@@ -22,10 +27,10 @@ _ESCAPES = str.maketrans(
         "×": r"$\times$",
         "±": r"$\pm$",
         "—": "---",
-        # Braces keep these from joining a line break before them, or each other.
+        "–": "--",
+        # Braces keep these from joining a line break before them.
         "[": "{[}",
         "*": "{*}",
-        "-": "{-}",
         **dict.fromkeys(map(chr, range(32)), " "),
     }
 )
@@ -43,18 +48,36 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 
 
 def escape(text: str) -> str:
-    return text.translate(_ESCAPES)
+    # Two hyphens would join into a dash.
+    return "-{}".join(part.translate(_ESCAPES) for part in re.split("-(?=[-–—])", text))
 
 
 def _cell(text: str) -> str:
-    return rf"\textbf{{{escape(text)}}}" if isinstance(text, Best) else escape(text)
+    shown = f"$-${escape(text[1:])}" if _NEGATIVE.fullmatch(text) else escape(text)
+    return rf"\textbf{{{shown}}}" if isinstance(text, Best) else shown
+
+
+def _height(block: list[list[str]]) -> int:
+    return sum(max(1, math.ceil(len(line[0]) / _LINE_OF_A_NAME)) for line in block)
+
+
+def _group_header(columns: Sequence[tuple[str, str]]) -> list[str]:
+    """Return the upper header row, and the rules under its groups."""
+    cells, rules, last = [], [], 0
+    for group, members in groupby(group for group, _ in columns):
+        span = len(list(members))
+        cells.append(rf"\multicolumn{{{span}}}{{c}}{{{escape(group)}}}")
+        if group:
+            rules.append(rf"\cmidrule(lr){{{last + 1}-{last + span}}}")
+        last += span
+    return [rf"{' & '.join(cells)} \\", "".join(rules)]
 
 
 def table(sheet: Sheet) -> str:
     """One float, or several where the rows would run off a page."""
     pages: list[list[list[list[str]]]] = [[]]
     for block in sheet.lines():
-        if sum(map(len, pages[-1])) + len(block) > _ROWS_A_PAGE:
+        if sum(map(_height, pages[-1])) + _height(block) > _ROWS_A_PAGE:
             pages.append([])
         pages[-1].append(block)
     return "".join(_float(sheet, page, page is pages[-1]) for page in pages)
@@ -62,21 +85,21 @@ def table(sheet: Sheet) -> str:
 
 def _float(sheet: Sheet, blocks: list[list[list[str]]], is_last: bool) -> str:
     columns = sheet.line_columns()
-    groups = [(group, len(list(members))) for group, members in groupby(group for group, _ in columns)]
-    header = [" & ".join(escape(heading) for _, heading in columns)]
-    if sheet.groups():
-        header.insert(0, " & ".join(rf"\multicolumn{{{span}}}{{c}}{{{escape(group)}}}" for group, span in groups))
+    wraps = any(len(line[0]) > _LINE_OF_A_NAME for block in blocks for line in block)
+    names = r"p{21em}" if wraps else "l"
     body = [" & ".join(map(_cell, line)) for block in blocks for line in block]
     if sheet.has_total and is_last:
         body[-1] = rf"\midrule {body[-1]}"
     return "\n".join(
         [
-            r"\begin{table}[htbp]\centering\small",
+            r"\begin{table}[htbp]\centering\small % Needs \usepackage{booktabs}.",
             rf"\caption{{{escape(sheet.caption())}}}",
             *([rf"\label{{tab:{sheet.name}}}"] if is_last else []),
+            r"\providecommand{\resizebox}[3]{#3}% With graphicx, a wide table shrinks to the line.",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            rf"\begin{{tabular}}{{l{'r' * (len(columns) - 1)}}}\toprule",
-            *(rf"{line} \\" for line in header),
+            rf"\begin{{tabular}}{{{names}{'r' * (len(columns) - 1)}}}\toprule",
+            *(_group_header(columns) if sheet.groups() else []),
+            rf"{' & '.join(escape(heading) for _, heading in columns)} \\",
             r"\midrule",
             *(rf"{line} \\" for line in body),
             r"\bottomrule\end{tabular}}",
