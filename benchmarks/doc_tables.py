@@ -14,10 +14,12 @@ from lrml_weka.measures.scores import Scores
 from lrml_weka.orders.tables import PROTOCOLS
 from lrml_weka.report.replication import tables
 from lrml_weka.report.replication.faults import faults
+from lrml_weka.report.replication.unprinted import unprinted_sheets
 from lrml_weka.report.sheets import Pair, Sheet, figure
 from lrml_weka.thesis.cells import JudgedCell
+from lrml_weka.thesis.measured import MeasuredRun
 from lrml_weka.thesis.plan import Reading, Setup
-from lrml_weka.thesis.results import Abstentions, Beside, MeasuredRun, PairCount, Replication
+from lrml_weka.thesis.results import Abstentions, Beside, PairCount, Replication
 from lrml_weka.thesis.selection import Selection
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
@@ -91,7 +93,8 @@ def replication_from(plain: Json) -> Replication:
         reimplementations=[Beside(**entry) for entry in plain["reimplementations"]],
         slides=[Beside(**entry) for entry in plain["slides"]],
         runs=dict(map(run_from, plain["runs"])),
-        **{name: plain[name] for name in ("passed", "verdicts", "errors", "environment")},
+        holds=plain["passed"],
+        **{name: plain[name] for name in ("verdicts", "errors", "environment")},
     )
 
 
@@ -106,7 +109,7 @@ def replication_blocks(result: Replication) -> dict[str, str]:
         for (number, dataset, measure), change in new.items()
         if measure == "correctness"
     ]
-    sheets = {sheet.name: sheet for sheet in tables.further_sheets(result)}
+    sheets = {sheet.name: sheet for sheet in (*tables.further_sheets(result), *unprinted_sheets(result))}
     by_ridge = [
         [learner, *(f"{fmean(map(float, map(str, column))):.3f}" for column in list(zip(*rows, strict=True))[1:])]
         for learner in ("BR", "CC")

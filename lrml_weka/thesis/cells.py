@@ -1,15 +1,19 @@
 """A cell's value as the thesis would print it, and its verdict."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import takewhile
+from statistics import fmean, stdev
+from typing import Any
 
 from lrml_weka.experiments.measurement import Measurement
 from lrml_weka.measures.scores import Scores
 from lrml_weka.thesis import published
 from lrml_weka.thesis.plan import Cell
 
-VERDICTS = ("exact", "differs", "new", "failed", "not-run")
+#: A corrected cell is not meant to equal the printed one, so it is "changed" where the thesis's own "differs".
+VERDICTS = ("exact", "differs", "changed", "new", "failed", "not-run")
 #: How far another `exp` and `log` can move a cell. The largest move seen is 0.0008.
 ARITHMETIC_EXPLAINS = Decimal("0.001")
 
@@ -24,6 +28,13 @@ class JudgedCell(Cell):
     cause: str | None = None
     #: Whether the difference is small enough for that cause, and so fails no replication.
     explained: bool = False
+    #: The value with each seed. The first is `measured`, and alone decides the verdict.
+    by_seed: list[float | None] = field(default_factory=list)
+    #: Over the seeds with which the value is defined, if there are several. `spread` is the standard deviation.
+    mean: float | None = None
+    spread: float | None = None
+    lowest: float | None = None
+    highest: float | None = None
 
 
 def _rounded(value: float | Decimal) -> Decimal:
@@ -47,29 +58,42 @@ def cell_value(scores: Sequence[Scores], measure: str) -> Decimal | None:
     return None if value is None or reference[0] is None else value - reference[0]
 
 
-def judge(cell: Cell, measurements: Sequence[Measurement]) -> JudgedCell:
-    text = published.printed(cell)
+def judge(cell: Cell, repeats: Sequence[Sequence[Measurement]]) -> JudgedCell:
+    """Return the cell with its verdict. `repeats` holds its readings' measurements for each seed."""
+    text, first = published.printed(cell), repeats[0]
     expected = None if text in (published.UNDEFINED, published.OUT_OF_MEMORY) else Decimal(text)
-    measured = None
-    if any(measurement.error for measurement in measurements):
-        verdict = "failed"
-    elif not all(measurement.finished for measurement in measurements):
-        verdict = "not-run"
+    finished = takewhile(lambda measurements: all(one.finished for one in measurements), repeats)
+    values = [cell_value([one.scores for one in measurements], cell.measure) for measurements in finished]
+    measured = values[0] if values else None
+    if not values:
+        verdict = "failed" if any(measurement.error for measurement in first) else "not-run"
+    elif text == published.OUT_OF_MEMORY:
+        verdict = "new"
+    elif measured == expected:
+        verdict = "exact"
     else:
-        measured = cell_value([measurement.scores for measurement in measurements], cell.measure)
-        verdict = "new" if text == published.OUT_OF_MEMORY else "exact" if measured == expected else "differs"
-    cause = cause_of_a_difference(measurements) if verdict == "differs" and cell.protocol == "thesis" else None
+        verdict = "differs" if cell.protocol == "thesis" else "changed"
+    cause = cause_of_a_difference(first) if verdict == "differs" else None
     is_near = measured is not None and expected is not None and abs(measured - expected) <= ARITHMETIC_EXPLAINS
+    # Adding zero turns a rounded -0.0 into 0.0.
+    by_seed = [None if value is None else float(value) + 0.0 for value in values]
     return JudgedCell(
         **vars(cell),
         printed=text,
         published=None if expected is None else float(expected),
-        # Adding zero turns a rounded -0.0 into 0.0.
-        measured=None if measured is None else float(measured) + 0.0,
+        measured=by_seed[0] if by_seed else None,
         verdict=verdict,
         cause=cause,
         explained=bool(cause and is_near),
+        by_seed=by_seed,
+        **_over_seeds([value for value in by_seed if value is not None]),
     )
+
+
+def _over_seeds(values: Sequence[float]) -> dict[str, Any]:
+    if len(values) < 2:
+        return {}
+    return {"mean": fmean(values), "spread": stdev(values), "lowest": min(values), "highest": max(values)}
 
 
 def cause_of_a_difference(measurements: Sequence[Measurement]) -> str | None:

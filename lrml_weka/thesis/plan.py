@@ -9,6 +9,8 @@ from lrml_weka.experiments.runs import Run, top_count
 from lrml_weka.rankers.building import build
 from lrml_weka.rankers.registry import THESIS_LEARNERS
 
+THESIS_SEED = 1
+
 
 @dataclass(frozen=True)
 class Setup:
@@ -29,14 +31,16 @@ class Reading:
     learner: str
     setup: Setup
     protocol: str
+    #: Of the folds and of the forests.
+    seed: int = THESIS_SEED
 
     def run(self, data: Dataset, weka: str, engine: str) -> Run:
         settings = {**vars(self.setup), "protocol": self.protocol, "weka": weka, "engine": engine}
         if self.learner in THESIS_LEARNERS:
             # Learning an unknown pair as an abstention is the thesis's method, and none of its faults.
-            settings["unranked"] = "abstain"
+            settings |= {"unranked": "abstain", "seed": self.seed}
         top = top_count(settings.pop("top"), len(data.labels))
-        return Run(data, build(self.learner, settings), {"top": top})
+        return Run(data, build(self.learner, settings), {"top": top}, seed=self.seed)
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ class ThesisTable:
 
 
 LOGISTIC, FOREST = Setup("logistic", ridge=1e-8), Setup("forest", trees=10)
+BASES = (LOGISTIC, FOREST)
 FOREST_30, FOREST_60 = replace(FOREST, trees=30), replace(FOREST, trees=60)
 _PRODUCT, _COMPLETE_RANKERS = ("product",), ("rpc", "lr-rf")
 
@@ -81,11 +86,11 @@ class Cell:
     measure: str
     protocol: str
 
-    def readings(self) -> list[Reading]:
+    def readings(self, seed: int = THESIS_SEED) -> list[Reading]:
         """The cell's own reading, then the one that it is relative to, if any."""
         table = TABLES[self.table]
         setups = [setup for setup in (table.setup, table.relative_to) if setup]
-        return [Reading(self.dataset, self.learner, setup, self.protocol) for setup in setups]
+        return [Reading(self.dataset, self.learner, setup, self.protocol, seed) for setup in setups]
 
 
 def cells(tables: Iterable[int], datasets: Iterable[str], protocol: str) -> Iterator[Cell]:

@@ -9,6 +9,7 @@ from lrml_weka.rankers.registry import THESIS_LEARNERS
 from lrml_weka.thesis.plan import TABLES, Cell
 
 UNDEFINED, OUT_OF_MEMORY = "/", "—"
+QUOTED_DECIMALS = {"rpc": 3, "lr-rf": 3, "ensemble": 4}
 
 
 @cache

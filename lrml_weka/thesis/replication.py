@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
-from statistics import fmean
 
 from lrml_weka.data.catalogue.benchmarks import CATALOGUE
 from lrml_weka.data.reading.datasets import load
@@ -17,8 +16,10 @@ from lrml_weka.jvm.environment import arithmetic
 from lrml_weka.rankers.registry import THESIS_LEARNERS
 from lrml_weka.thesis import published
 from lrml_weka.thesis.cells import ARITHMETIC_EXPLAINS, VERDICTS, JudgedCell, cause_of_a_difference, judge
-from lrml_weka.thesis.plan import TABLES, Reading, cells
-from lrml_weka.thesis.results import Abstentions, Beside, DryRun, MeasuredRun, PairCount, PlannedRun, Replication
+from lrml_weka.thesis.findings import judge_claims
+from lrml_weka.thesis.measured import FoldRecord, MeasuredRun
+from lrml_weka.thesis.plan import BASES, LOGISTIC, TABLES, THESIS_SEED, Reading, cells
+from lrml_weka.thesis.results import Abstentions, Beside, DryRun, PairCount, PlannedRun, Replication
 from lrml_weka.thesis.selection import Selection
 
 
@@ -31,7 +32,7 @@ def plan_runs(selection: Selection, data_dir: Path | None, weka: str, engine: st
 def dry_run(selection: Selection, runs: Mapping[Reading, Run], runner: Runner) -> DryRun:
     """The distinct trainings, with their models as Mulan would train them and the folds already stored."""
     return DryRun(
-        [judge(cell, [Measurement(runs[r]) for r in cell.readings()]) for cell in selection.cells()],
+        [judge(cell, [[Measurement(runs[r]) for r in cell.readings()]]) for cell in selection.cells()],
         [
             PlannedRun(run.name, run.models, run.folds, sum(bool(runner.stored(run, f)) for f in range(run.folds)))
             for run in {run.key: run for run in runs.values()}.values()
@@ -48,9 +49,19 @@ def replicate(selection: Selection, runs: Mapping[Reading, Run], runner: Runner,
             LrmlWarning,
             stacklevel=3,
         )
-    measured = dict(zip(runs, runner.measure(list(runs.values()), stop_at_failure=False), strict=True))
-    judged = [judge(cell, [measured[r] for r in cell.readings()]) for cell in selection.cells()]
-    abstentions = next((_abstentions(measured[r]) for r in selection.abstentions() if measured[r].finished), None)
+    timed = [
+        run for r, run in runs.items() if r.learner in THESIS_LEARNERS and r.setup in BASES and r.seed == THESIS_SEED
+    ]
+    measured = dict(zip(runs, runner.measure(list(runs.values()), stop_at_failure=False, timed=timed), strict=True))
+    judged = [
+        judge(cell, [[measured[r] for r in cell.readings(seed)] for seed in selection.seeds])
+        for cell in selection.cells()
+    ]
+    by_pair = set(selection.abstentions())
+    finished = {reading: MeasuredRun.of(m, reading in by_pair) for reading, m in measured.items() if m.finished}
+    # The one run of section 11.6 whose counts the thesis gives.
+    counted = Reading("vowel", "cc", LOGISTIC, selection.protocols[0])
+    abstentions = _abstentions(measured[counted]) if counted in by_pair and counted in finished else None
     failed = {reading: str(m.error) for reading, m in measured.items() if m.error}
     # Only the thesis's own set-up promises its numbers.
     promised: list[JudgedCell | Abstentions] = [cell for cell in judged if cell.protocol == "thesis"]
@@ -59,7 +70,7 @@ def replicate(selection: Selection, runs: Mapping[Reading, Run], runner: Runner,
     own_engine = environment(m for reading, m in measured.items() if reading.learner in THESIS_LEARNERS).get("engine")
     quoted, slides = published.figures()["quoted"], published.figures()["slides"]
     return Replication(
-        passed=not differs and not any(reading.learner in THESIS_LEARNERS for reading in failed),
+        holds=not differs and not any(reading.learner in THESIS_LEARNERS for reading in failed),
         selection=selection,
         verdicts={protocol: _count_verdicts(judged, protocol) for protocol in selection.protocols},
         cells=judged,
@@ -71,9 +82,11 @@ def replicate(selection: Selection, runs: Mapping[Reading, Run], runner: Runner,
             _beside(r, measured[r], "correctness", slides[r.dataset][str(r.setup.threshold or "original")])
             for r in selection.slides()
         ],
-        runs={reading: _with_folds(m) for reading, m in measured.items() if m.finished},
+        runs=finished,
         errors=sorted(set(failed.values())),
         environment=environment(measured.values()) | ({"engine": own_engine} if own_engine else {}),
+        claims=judge_claims(selection, judged, finished),
+        fold_record=FoldRecord.of(measured.values()),
     )
 
 
@@ -82,17 +95,6 @@ def _count_verdicts(judged: Sequence[JudgedCell], protocol: str) -> dict[str, in
     verdicts = [cell.verdict for cell in judged if cell.protocol == protocol]
     verdicts += ["not-run"] * (len(list(cells(TABLES, CATALOGUE, protocol))) - len(verdicts))
     return {verdict: verdicts.count(verdict) for verdict in VERDICTS}
-
-
-def _with_folds(measurement: Measurement) -> MeasuredRun:
-    made_by = environment([measurement])
-    return MeasuredRun(
-        measurement.scores,
-        fmean(measurement.undone.values()) if measurement.undone else None,
-        made_by.get("engine"),
-        made_by.get("kernels", []),
-        {name: [fold[name] for fold in measurement.folds] for name in ("correctness", "completeness")},
-    )
 
 
 def _beside(reading: Reading, measurement: Measurement, measure: str, quoted: float) -> Beside:

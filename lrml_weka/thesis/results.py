@@ -10,10 +10,11 @@ import pandas as pd
 from lrml_weka.experiments.results import Json, Writer
 from lrml_weka.measures.scores import Scores
 from lrml_weka.thesis.cells import JudgedCell
-from lrml_weka.thesis.plan import Reading
+from lrml_weka.thesis.earlier import FORMAT_VERSION, Against
+from lrml_weka.thesis.findings import JudgedClaim
+from lrml_weka.thesis.measured import FoldRecord, MeasuredRun
+from lrml_weka.thesis.plan import THESIS_SEED, Reading
 from lrml_weka.thesis.selection import Selection
-
-FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -50,16 +51,6 @@ class Abstentions:
 
 
 @dataclass(frozen=True)
-class MeasuredRun:
-    scores: Scores
-    undone_by_closure: float | None
-    engine: str | None
-    kernels: list[str]
-    #: Each fold's correctness and completeness.
-    folds: dict[str, list[float | None]]
-
-
-@dataclass(frozen=True)
 class PlannedRun:
     run: str
     models: int
@@ -83,14 +74,24 @@ class Replication:
     Attributes
     ----------
     passed : bool
-        Whether nothing failed or differs without cause, as the command's exit status says.
+        Whether nothing failed, differs without cause, or differs from the earlier run. The command's exit status says
+        the same.
     verdicts : dict
         For each protocol, the number of cells with each verdict.
     cells : list
         Each with its `table`, `dataset`, `learner`, `measure`, `published`, `measured` and `verdict`.
+        With repeats, `by_seed`, `mean`, `spread`, `lowest` and `highest` are over the seeds.
+    claims : list
+        The thesis's conclusions that this run can test, each with its `claim`, `verdict` and `datasets`.
+        `protocols` holds its count's `lowest` and `highest`, and the number of seeds that it `holds_in`.
+    stored_folds : int
+        How many folds came from the store.
+    against : object or None
+        The `differences` from the earlier run, and what differs in the `environment`.
     """
 
-    passed: bool
+    #: Whether nothing failed or differs from the thesis without cause.
+    holds: bool
     selection: Selection
     verdicts: dict[str, dict[str, int]]
     cells: Sequence[JudgedCell]
@@ -101,11 +102,25 @@ class Replication:
     runs: Mapping[Reading, MeasuredRun]
     errors: Sequence[str]
     environment: Json
+    claims: Sequence[JudgedClaim] = ()
+    fold_record: FoldRecord = field(default_factory=FoldRecord)
+    against: Against | None = None
     writer: Writer = field(default=None, compare=False)
 
     @property
+    def passed(self) -> bool:
+        return self.holds and (self.against is None or self.against.agrees)
+
+    @property
+    def stored_folds(self) -> int:
+        return self.fold_record.stored_folds
+
+    @property
     def ridge(self) -> dict[Reading, Scores]:
-        return {reading: self.runs[reading].scores for reading in self.selection.ridge_sweep() if reading in self.runs}
+        """The sweep under the first protocol and seed. `runs` holds the others."""
+        first = self.selection.protocols[0], THESIS_SEED
+        readings = (reading for reading in self.selection.ridge_sweep() if (reading.protocol, reading.seed) == first)
+        return {reading: self.runs[reading].scores for reading in readings if reading in self.runs}
 
     def to_json(self) -> Json:
         """What `--json` prints.
@@ -119,6 +134,9 @@ class Replication:
             "passed": self.passed,
             "selection": {name: list(chosen) for name, chosen in vars(self.selection).items()},
             "verdicts": self.verdicts,
+            **asdict(self.fold_record),
+            "against": self.against and asdict(self.against),
+            "claims": list(map(asdict, self.claims)),
             "cells": list(map(asdict, self.cells)),
             "abstentions": self.abstentions and asdict(self.abstentions),
             "ridge": [_named(reading, scores) for reading, scores in self.ridge.items()],
@@ -142,7 +160,7 @@ class Replication:
         return pd.DataFrame(map(asdict, self.cells))
 
     def save(self, folder: str | Path) -> None:
-        """Write `report.html`, with JSON, CSV and LaTeX.
+        """Write `report.html`, with JSON, CSV, LaTeX and figures.
 
         Parameters
         ----------
@@ -160,4 +178,4 @@ class Replication:
 
 def _named(reading: Reading, scores: Scores) -> Json:
     named = {"dataset": reading.dataset, "learner": reading.learner, "protocol": reading.protocol}
-    return {**named, **vars(reading.setup), **scores.as_dict()}
+    return {**named, "seed": reading.seed, **vars(reading.setup), **scores.as_dict()}

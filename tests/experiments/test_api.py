@@ -62,6 +62,8 @@ def test_the_calls_give_what_the_commands_print(lrml):
     ):
         printed = lrml(*command, "--json")
         del printed["environment"]["command"]
+        # The command finds the call's folds in the store, and `replicate` says so.
+        printed |= {key: value for key, value in result.to_json().items() if key.startswith("stored_")}
         assert json.loads(json.dumps(result.to_json())) == printed
         assert len(result.to_frame()) > 2
 

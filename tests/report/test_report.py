@@ -61,11 +61,13 @@ def visit():
 @pytest.mark.slow
 def test_the_replication_page(replication, visit):
     page = visit(replication)
-    assert " ".join(page.inner_text("#verdict-thesis").split()) == "144 exact 0 differing 0 new 960 not run"
+    assert " ".join(page.inner_text("#verdict-thesis").split()) == "144 exact 0 differing"
     assert "3.7.10" in page.locator("dl").first.inner_text()
     # Every verdict is a word, not only a colour.
     assert page.locator("#table-02 td.exact").all_inner_texts()[0].split() == ["0.8422", "0.8422", "✓", "exact"]
-    assert all("differs" in text for text in page.locator("td.differs").all_text_contents())
+    assert page.locator("td.differs").count() == 0
+    assert "changed" in page.text_content("#table-11-corrected")
+    assert page.locator("#claims-holds, #claims-fault, #cycles, #times, #ridge-correctness").count() == 5
     assert page.locator("#fault-clr, #fault-zero, #fault-closure, #ridge").count() == 4
     (command,) = page.locator("p:has-text('Not run') code").all_inner_texts()
     assert command.endswith(f"14,15,11.6,ridge,slides --protocol both --engine fast --out {replication}")

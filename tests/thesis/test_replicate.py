@@ -46,14 +46,21 @@ def test_both_protocols(lrml, kebi):
     result = lrml("replicate", "--datasets", "glass,bodyfat", "--tables", "2,15", *flags)
     assert result["verdicts"]["thesis"]["exact"] == 24
     assert cell(result, 2, "glass", "clr", "completeness", "corrected")["measured"] == 0.9932
+    assert verdicts(result).keys() == {"exact", "changed"}
     assert cell(result, 15, "bodyfat", "br", "completeness", "corrected")["measured"] == -0.0126
 
 
 @pytest.mark.slow
 def test_abstentions_on_vowel(lrml, kebi):
-    found = lrml("replicate", "--tables", "11.6", "--engine", "fast", "--data-dir", kebi, "--json")["abstentions"]
+    result = lrml("replicate", "--tables", "11.6", "--engine", "fast", "--data-dir", kebi, "--json")
+    found = result["abstentions"]
     assert (found["measured"], found["verdict"]) == (94, "exact")
     assert [pair["measured"] for pair in found["pairs"] if pair["published"]] == [8, 8, 12, 12, 8]
+    counts = {(run["learner"], run["base"]): run["abstentions_by_pair"] for run in result["runs"]}
+    assert (len(counts), sum(counts["cc", "logistic"])) == (6, 94)
+    # Table 3 prints a completeness of 0.9026 over 528 rows.
+    assert sum(counts["clr", "forest"]) / (528 * 55) == pytest.approx(1 - 0.9026, abs=1e-4)
+    assert [claim["datasets"] for claim in result["claims"] if claim["section"] == "11.6"] == [["vowel"]] * 3
 
 
 @pytest.mark.slow

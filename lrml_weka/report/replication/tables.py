@@ -1,17 +1,18 @@
 """A replication as tables."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import Any
 
 from lrml_weka.rankers.registry import THESIS_LEARNERS
 from lrml_weka.report.sheets import Pair, Sheet, figure, plain_columns
-from lrml_weka.thesis.cells import VERDICTS, JudgedCell
+from lrml_weka.thesis.cells import JudgedCell
 from lrml_weka.thesis.plan import TABLES
 from lrml_weka.thesis.results import Abstentions, Beside, DryRun, PairCount, Replication
 
 METHOD_NAMES = {"rpc": "RPC", "lr-rf": "LR-RF", "ensemble": "Cheng et al."}
-_SHORT = {"correctness": "corr.", "completeness": "compl.", "product": "product"}
+SHORT_MEASURES = {"correctness": "corr.", "completeness": "compl.", "product": "product"}
 _REIMPLEMENTED = (
     "Re-implementations, on our folds, beside figures from other folds and other code. "
     "The third figure is the difference; they have no verdict."
@@ -36,26 +37,37 @@ def arithmetic_remark(result: Replication) -> str:
 
 
 def conclusion(result: Replication) -> str:
-    """About the thesis's own protocol, where that was run."""
-    protocol = "thesis" if "thesis" in result.verdicts else next(iter(result.verdicts), None)
-    if protocol is None:
-        return "No cell of the thesis's tables was asked for." + " Some runs failed." * (not result.passed)
+    """Return a sentence on the thesis's own protocol, where that was run."""
+    if not result.cells:
+        return f"No cell of the thesis's tables was asked for.{'' if result.holds else ' Some runs failed or differ.'}"
+    protocol = result.selection.protocols[0]
     counts = result.verdicts[protocol]
-    compared = counts["exact"] + counts["differs"] + counts["failed"]
-    equal = f"{counts['exact']:,} of {compared:,} cells equal the printed ones to the last digit"
+    compared = sum(counts[verdict] for verdict in ("exact", "differs", "changed", "failed"))
+    share = f"all {compared:,}" if counts["exact"] == compared else f"{counts['exact']:,} of {compared:,}"
+    equal = f"{share} cells equal the printed ones to the last digit"
     if protocol != "thesis":
         return f"With the thesis's three faults corrected, {equal}."
-    if not result.passed:
-        return f"The replication does not hold: {equal}."
-    return f"The replication holds: {equal if counts['differs'] else 'all' + equal.partition(' of')[2]}."
+    return f"The replication {'holds' if result.holds else 'does not hold'}: {equal}."
 
 
 def inexact_sheets(result: Replication) -> list[Sheet]:
-    """The first cells that are not exact."""
-    cells = sorted(
-        (cell for cell in result.cells if cell.verdict != "exact"),
+    """Return the first cells that differ, failed or are new, and the cells that correction changes most."""
+    inexact = sorted(
+        (cell for cell in result.cells if cell.verdict not in ("exact", "changed")),
         key=lambda cell: (cell.protocol != "thesis", cell.verdict),
     )
+    changed = sorted(
+        (cell for cell in result.cells if cell.verdict == "changed"),
+        key=lambda cell: -abs((cell.measured or 0) - (cell.published or 0)),
+    )
+    parts = (
+        ("inexact", "The cells that are not exact", "first", inexact),
+        ("changed", "The cells that correction changes", "largest", changed),
+    )
+    return [_cell_list(*part) for part in parts if part[-1]]
+
+
+def _cell_list(name: str, title: str, which: str, cells: Sequence[JudgedCell]) -> Sheet:
     rows = [
         [
             f"Table {cell.table}",
@@ -64,21 +76,30 @@ def inexact_sheets(result: Replication) -> list[Sheet]:
             cell.measure,
             cell.protocol,
             cell.printed,
-            figure(cell.measured),
+            figure(cell.measured, signed=bool(TABLES[cell.table].relative_to)),
             cell.verdict,
         ]
         for cell in cells[:_INEXACT_SHOWN]
     ]
-    title = "The cells that are not exact" + f": the first {len(rows)} of {len(cells):,}" * (len(rows) < len(cells))
+    if len(rows) < len(cells):
+        title += f": the {which} {len(rows)} of {len(cells):,}"
     columns = plain_columns("table", "data set", "learner", "measure", "protocol", "published", "measured", "verdict")
-    return [Sheet("inexact", title, columns, rows)] if rows else []
+    return Sheet(name, title, columns, rows)
+
+
+def verdict_counts(result: Replication, protocol: str) -> dict[str, int]:
+    """Return the counts that are worth showing, of the cells that were asked for."""
+    counts = Counter(cell.verdict for cell in result.cells if cell.protocol == protocol)
+    unequal = "differs" if protocol == "thesis" else "changed"
+    return {v: counts[v] for v in ("exact", unequal, "new", "failed") if counts[v] or v in ("exact", unequal)}
 
 
 def verdict_lines(result: Replication) -> list[str]:
     lines = [remark] if (remark := arithmetic_remark(result)) else []
-    for protocol, counts in result.verdicts.items():
-        shown = [f"{counts[v]:,} {v.replace('-', ' ')}" for v in VERDICTS if counts[v] or v != "failed"]
-        lines.append(f"{protocol.capitalize()} protocol, {sum(counts.values()):,} cells: {', '.join(shown)}.")
+    for protocol in in_order(result.cells, "protocol"):
+        counts = verdict_counts(result, protocol)
+        shown = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.items())
+        lines.append(f"{protocol.capitalize()} protocol, {sum(counts.values()):,} cells: {shown}.")
     return lines
 
 
@@ -88,6 +109,10 @@ def table_sheets(result: Replication, with_quoted: bool = True) -> list[Sheet]:
         for protocol in in_order(result.cells, "protocol")
         for number in in_order(result.cells, "table")
     ]
+
+
+def table_name(number: int, protocol: str) -> str:
+    return f"table-{number:02}{'-corrected' if protocol == 'corrected' else ''}"
 
 
 def _table(result: Replication, number: int, protocol: str, with_quoted: bool) -> Sheet:
@@ -107,11 +132,11 @@ def _table(result: Replication, number: int, protocol: str, with_quoted: bool) -
     columns = [
         ("", "data set"),
         *(("quoted", METHOD_NAMES[method]) for method in quoted),
-        *((learner.upper(), _SHORT[measure]) for learner in THESIS_LEARNERS for measure in table.measures),
+        *((learner.upper(), SHORT_MEASURES[measure]) for learner in THESIS_LEARNERS for measure in table.measures),
     ]
     corrected = protocol == "corrected"
     return Sheet(
-        f"table-{number:02}{'-corrected' if corrected else ''}",
+        table_name(number, protocol),
         f"Table {number}. {table.title}{' (corrected protocol)' if corrected else ''}",
         columns,
         rows,
@@ -184,24 +209,9 @@ def abstention_sheets(result: Replication) -> list[Sheet]:
     return [Sheet("abstentions", "Section 11.6. Abstentions on vowel, CC with Logistic", columns, rows)]
 
 
-def ridge_sheets(result: Replication) -> list[Sheet]:
-    if not (entries := result.ridge):
-        return []
-    ridges = sorted({reading.setup.ridge or 0 for reading in entries})
-    products = {(r.dataset, r.learner, r.setup.ridge): figure(scores["product"]) for r, scores in entries.items()}
-    rows = [
-        [f"{dataset}, {learner.upper()}", *(products.get((dataset, learner, ridge), "") for ridge in ridges)]
-        for dataset in in_order(entries, "dataset")
-        for learner in in_order(entries, "learner")
-    ]
-    columns = plain_columns("data set", *(f"{ridge:g}" for ridge in ridges))
-    return [Sheet("ridge", "Section 11.3.2. Correctness × completeness by ridge", columns, rows)]
-
-
 def further_sheets(result: Replication) -> list[Sheet]:
     return [
         *abstention_sheets(result),
-        *ridge_sheets(result),
         *reimplementation_sheets(result),
         *slide_sheets(result),
     ]
