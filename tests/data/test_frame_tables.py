@@ -159,6 +159,11 @@ def test_a_faulty_line_of_json_is_named(line, cause, refused):
     refused(f'{{"x": 1, "L1": 1, "L2": 2}}\n\n{line}\n', 3, cause)
 
 
+@pytest.mark.parametrize("above", ["// exported", "```json"])
+def test_a_line_above_json_is_named(above, refused):
+    refused(f'{above}\n[{{"L1": 1, "L2": 2}}]', 1, "not valid JSON at character 1")
+
+
 def test_a_json_array_reads_as_its_lines(refused, saved):
     frame = pd.DataFrame({"x": [1, 2, 3], **RANKED})
     for indent in (0, 2):

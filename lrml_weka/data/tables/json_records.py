@@ -14,7 +14,8 @@ from lrml_weka.data.tables.text import lines_of, well_formed
 from lrml_weka.data.tables.typed import text_of
 from lrml_weka.errors import InputError
 
-_START = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
+#: JSON below a comment or a Markdown fence is refused as JSON, and not as a CSV file with strange columns.
+_START = re.compile(r'\s*+(?:(?://|```)[^\n]*+\s*+)?(?:\[\s*+)?\{\s*+"')
 _FORM = 'JSON Lines has one whole {...} on each line, as pandas\'s to_json(orient="records", lines=True) writes'
 
 #: Each object with its line, or its number in an array.
