@@ -16,9 +16,9 @@ from lrml_weka.data.catalogue import benchmarks
 RESULTS = Path(__file__).resolve().parents[1] / "docs" / "results" / "incomplete.json"
 SMALL = [name for name, entry in benchmarks.CATALOGUE.items() if entry.rows < 3000]
 FORESTS = [
-    "br trees=50",
-    *(f"{learner} trees=50 unranked=skip" for learner in ("br", "cc", "clr")),
-    "br trees=50 unranked=skip decoder=total",
+    "br trees=50 unranked=abstain",
+    *(f"{learner} trees=50" for learner in ("br", "cc", "clr")),
+    "br trees=50 decoder=total",
     "rpc base=forest trees=50",
 ]
 EXPERIMENTS: dict[str, dict[str, Any]] = {

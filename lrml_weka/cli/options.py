@@ -81,7 +81,8 @@ class CommonModelFlags:
         None
     )
     unranked: Annotated[
-        UnrankedName | None, rare_model_flag("Learn an unknown pair as an abstention, or skip it. Default: abstain.")
+        UnrankedName | None,
+        rare_model_flag("Learn an unknown pair as an abstention, or skip it. Default: br, cc and clr skip."),
     ] = None
     base_seed: Annotated[
         int | None, rare_model_flag("Seeds the base learners, and any ranker that draws. Default: 1.")

@@ -29,7 +29,7 @@ def sharing_key(ranker: Ranker, labels: int) -> Hashable | None:
     """Return a key that is equal for rankers that `predict_fold` can train together, as they need the same models."""
     if not _runs_in_java_alone(ranker) or (shared := ranker._weka_setup().sharing_key(ranker._plan(labels))) is None:
         return None
-    return shared, preparation.UNRANKED_LABELS in capabilities(ranker)
+    return shared, ranker._unranked()
 
 
 def predict_fold(rankers: Sequence[Ranker], data: Dataset, x: Rows, threads: int) -> list[FoldResult]:

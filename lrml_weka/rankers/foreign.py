@@ -119,17 +119,23 @@ class ForeignRanker(Ranker):
         return views.feature_frame(features, x) if self.as_frame_ else x.copy()
 
     def _target(self, data: Dataset) -> Any:
-        """Positions, unless they would turn unknown pairs into ties for a ranker that can take relations."""
+        """Return positions, or for one of our rankers the plainest `y` that says all that the rows say."""
         positions, last = data.preferences.positions(), innermost(self.estimator)
         # A ranker that reads `y` as costs or scores gets those.
         if isinstance(last, Ranker) and (kind := last._values_in_y()):
             values, sign = data.truth.values, -1 if kind == "scores" else 1
             return sign * (positions if values is None else values.sign * values.numbers)
-        if data.ties is None and gives_relations(last):
-            read_back = Preferences.from_positions(positions)
-            if read_back.ties.any() or (read_back.relations != data.relations).any():
-                return data.relations
-        return positions
+        if not gives_relations(last):
+            return positions
+        rows, incomparable = data.preferences, data.truth.incomparable
+        is_left_last = rows.relations.any(axis=1) & ~(rows.relations | rows.ties).any(axis=2)
+        for y in (positions, np.where(is_left_last, np.inf, positions), data.y):
+            read = frames.to_truth(y)
+            pairs = (read.dense.relations, rows.relations), (read.dense.ties, rows.ties)
+            if all(np.array_equal(*both) for both in (*pairs, (read.incomparable, incomparable))):
+                return y
+        # No `y` holds ties beside incomparable pairs. Read as incomparable too, a tie is learnt alike.
+        return positions if data.ties is not None and incomparable is None else data.relations
 
     def _uses(self) -> Collection[str]:
         return [preparation.WEIGHTS] if takes_weights(self.estimator) else []

@@ -53,6 +53,8 @@ def _unfitted_ranker(entry: dict[str, Any]) -> Ranker:
     settings = dict(entry["settings"])
     if settings.get("ranker") is not None:
         settings["ranker"] = _unfitted_ranker(settings["ranker"])
+    if entry["class"] == "MultiLabelRanker":
+        settings.setdefault("unranked", "abstain")  # Format 1 knew no other way.
     found: Ranker = registry.ranker_class(registry.CLASSES[entry["class"]])(**settings)
     return found
 

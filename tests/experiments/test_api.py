@@ -180,11 +180,11 @@ def test_deletion_spares_the_test_rows_and_is_the_same_for_every_ranker(seen):
     assert result.result("data", "oracle", 0.6).scores["kendall_tau"] == 1
 
 
-def test_unknown_pairs_bring_a_warning_that_names_the_flag(lrml):
-    with pytest.warns(LrmlWarning, match='unranked="skip"'):
-        evaluate("br", "wine", folds=2, missing=0.3)
-    assert "--unranked skip" in lrml("evaluate", "wine", "--missing", 0.3).err
-    assert not lrml("evaluate", "wine", "--missing", 0.3, "--unranked", "skip").err.count("unknown")
+def test_only_a_learner_that_cannot_skip_unknown_pairs_warns_of_them(lrml):
+    with pytest.warns(LrmlWarning, match="lp learns to abstain on them. The learners br, cc and clr"):
+        evaluate("lp", "wine", folds=2, missing=0.3)
+    for flags in (("br",), ("br", "--protocol", "thesis"), ("lp", "--unranked", "abstain")):
+        assert "unknown" not in lrml("evaluate", "wine", "--missing", 0.3, "--learner", *flags).err
     assert "rakel cannot skip" in lrml("evaluate", "wine", "--learner", "rakel", "--unranked", "skip", status=2).err
 
 

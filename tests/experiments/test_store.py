@@ -94,7 +94,8 @@ def test_the_key_holds_what_changes_bits_and_nothing_else():
     others += [replace(plain, ranker=LabelRankingForest(depth=depth)) for depth in (2, 3)]
     assert len({run.key for run in [plain, *others]}) == len(others) + 1
     assert with_settings(decoder="total", threshold=0.9, ridge=5, n_jobs=2).key == plain.key
-    assert with_settings(learner="br", protocol="thesis").key == with_settings(learner="br").key
+    assert with_settings(learner="br", protocol="thesis").key == with_settings(learner="br", unranked="abstain").key
+    assert with_settings(learner="br", protocol="thesis").key != with_settings(learner="br").key
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))

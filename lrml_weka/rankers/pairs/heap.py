@@ -69,8 +69,8 @@ def _logistic_bytes(recipe: bridge.Recipe, train: Dataset, levels: Ints) -> floa
     """The largest model's inputs for every row, and the optimiser's square of all coefficients."""
     rows = len(train)
     if recipe.learner == "rpc" or recipe.skip_unknown:
-        wins = train.truth.totals()[0]
-        rows = int((wins + wins.T).max())
+        wins, ties = train.truth.totals()
+        rows = int((wins + wins.T + (0 if recipe.learner == "rpc" else ties)).max())
     inputs = 0
     for count, column in zip(levels.tolist(), train.x.T, strict=True):
         # Weka drops a constant input, and a nominal one on which over 99% of the rows differ.

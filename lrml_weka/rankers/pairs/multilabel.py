@@ -1,10 +1,14 @@
 """The thesis's method: every ordered pair of labels is one label of a multi-label problem."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any
 
-from lrml_weka.data.dataset import Dataset
+import numpy as np
+
+from lrml_weka.data.dataset import Dataset, row_weights
 from lrml_weka.errors import InputError
+from lrml_weka.orders.preferences import Preferences
 from lrml_weka.rankers.pairs.plan import Plan
 from lrml_weka.rankers.pairs.pruned_sets import rows_to_prune
 from lrml_weka.rankers.pairs.ranker import PairModelRanker
@@ -35,8 +39,10 @@ class MultiLabelRanker(PairModelRanker):
         Both give the same bits. Learners other than br, cc and clr always run on their own library.
     chain : sequence of int, default=None
         For cc, the order of the m(m-1) pair columns, counted from 0.
-    unranked : {"abstain", "skip"}, default="abstain"
-        Learn an unknown pair as an abstention, as the thesis does, or train its models without that row.
+    unranked : {"abstain", "skip"}, default=None
+        Learn every unknown pair as an abstention, as the thesis does, or train its models without that row.
+        By default br, cc and clr skip it, unless a partial order states it as incomparable. The other learners,
+        and all under `protocol="thesis"`, abstain.
     seed : int, default=1
         Seeds the base. A scikit-learn classifier gets it where its `random_state` is None.
     decoder, threshold, protocol
@@ -66,7 +72,7 @@ class MultiLabelRanker(PairModelRanker):
         weka: str = "thesis",
         engine: str = "fast",
         chain: Sequence[int] | None = None,
-        unranked: str = "abstain",
+        unranked: str | None = None,
         seed: int = 1,
         decoder: str = "pairwise",
         threshold: float | None = None,
@@ -88,6 +94,12 @@ class MultiLabelRanker(PairModelRanker):
     def _learner(self) -> str:
         return self.learner
 
+    def _default_unranked(self) -> str | None:
+        return None if self.learner in THESIS_LEARNERS and self.protocol != "thesis" else "abstain"
+
+    def _unranked(self) -> str | None:
+        return self.unranked or self._default_unranked()
+
     def _plan(self, labels: int) -> Plan:
         chain = range(labels * (labels - 1)) if self.chain is None else self.chain
         return Plan(
@@ -95,10 +107,14 @@ class MultiLabelRanker(PairModelRanker):
             int(self.seed),
             chain=tuple(map(int, chain)) if self.learner == "cc" else (),
             stop_at_empty_pair=self.learner == "clr" and self.protocol == "thesis",
-            skip_unknown=self.unranked == "skip",
+            skip_unknown=self._unranked() != "abstain",
         )
 
     def _training_rows(self, train: Dataset) -> Dataset:
+        if self._unranked() is None and (incomparable := train.truth.incomparable) is not None:
+            # Like a tie, such a pair is known to have neither bit.
+            known = Preferences(train.relations, train.preferences.ties | incomparable)
+            return replace(train, truth=replace(train.truth, preferences=known, in_partial_order=None))
         return rows_to_prune(train) if self.learner == "ps" else train
 
     def check_settings(self, labels: int) -> None:
@@ -119,22 +135,32 @@ class MultiLabelRanker(PairModelRanker):
                 or set(self.chain) != set(range(columns))
             ):
                 raise InputError(f"chain must name each of the pair columns 0 to {columns - 1} once")
-        checks.one_of("unranked", self.unranked, UNRANKED)
+        if self.unranked is not None:
+            checks.one_of("unranked", self.unranked, UNRANKED)
         if self.unranked == "skip" and self.learner not in THESIS_LEARNERS:
-            raise InputError(f"{self.learner} cannot skip unknown pairs: use br, cc or clr with --unranked skip")
+            raise InputError(f"{self.learner} cannot skip unknown pairs: use br, cc or clr")
         super().check_settings(labels)
 
     def advice(self, data: Dataset) -> list[str]:
-        labels = len(data.labels)
-        unknown = 1 - 2 * (data.truth.ordered + data.truth.tied).sum() / (len(data) * labels * (labels - 1))
-        if self.unranked == "skip" or unknown < UNKNOWN_THAT_MATTERS:
+        """Warn only where abstaining was not asked for, by `unranked` or by the thesis's protocol."""
+        if self.learner in THESIS_LEARNERS or self.unranked or self.protocol == "thesis":
             return []
-        other = "" if self.learner in THESIS_LEARNERS else "br, cc or clr with "
+        truth, pairs = data.truth, len(data.labels) * (len(data.labels) - 1) / 2
+        incomparable = 0 if (stated := truth.incomparable) is None else stated.sum(axis=(1, 2)) / 2
+        unknown = 1 - np.average(truth.ordered + truth.tied + incomparable, weights=row_weights(data)) / pairs
+        if unknown < UNKNOWN_THAT_MATTERS:
+            return []
         return [
             f"{unknown:.0%} of the label pairs in {data.name} are unknown, and {self.learner} learns to abstain on "
-            f'them. To learn from the known pairs alone, use {other}--unranked skip (unranked="skip" in Python)'
+            "them. The learners br, cc and clr learn from the known pairs alone"
         ]
 
     def _uses(self) -> Collection[str]:
         # The thesis's own set-up learns an unranked label as it learns any unknown pair.
-        return [*super()._uses(), preparation.UNRANKED_LABELS] if self.unranked == "abstain" else super()._uses()
+        return [*super()._uses(), preparation.UNRANKED_LABELS] if self._unranked() == "abstain" else super()._uses()
+
+    def _settings_in_use(self) -> dict[str, Any]:
+        return {**super()._settings_in_use(), "unranked": self._unranked()}
+
+    def _name(self, hidden: Sequence[str]) -> str:
+        return super()._name((*hidden, "unranked") if self._unranked() == self._default_unranked() else hidden)

@@ -37,6 +37,10 @@ class PairModelRanker(Ranker):
     @abstractmethod
     def _learner(self) -> str: ...
 
+    def _unranked(self) -> str | None:
+        """Return how unknown pairs are learnt: "abstain", "skip", or None to skip all but the incomparable."""
+        return "skip"
+
     def _training_rows(self, train: Dataset) -> Dataset:
         return train
 

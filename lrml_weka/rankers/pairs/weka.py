@@ -85,9 +85,9 @@ class WekaSetup:
         with self.naming_the_fast_engine(plan):
             return bridge.fit(self.recipe(plan), train, threads)
 
-    def what_runs(self, plan: Plan) -> str:
+    def what_runs(self, plan: Plan, train: Dataset) -> str:
         """For the record: fast, or the library whose own classes do the work."""
-        if self.recipe(plan).streamed:
+        if bridge.is_streamed(self.recipe(plan), train):
             return "fast" if self.engine == "fast" else "weka"
         return "meka" if plan.learner.startswith(MEKA_PREFIX) else "mulan"
 
@@ -139,7 +139,7 @@ def answer_together(
     with jobs[0][0].naming_the_fast_engine(jobs[0][1]):
         answers = bridge.fit_predict([setup.recipe(plan) for setup, plan in jobs], train, x, threads)
     return [
-        (answer.predicted, {"engine": setup.what_runs(plan), "kernels": list(answer.kernels)})
+        (answer.predicted, {"engine": setup.what_runs(plan, train), "kernels": list(answer.kernels)})
         for (setup, plan), answer in zip(jobs, answers, strict=True)
     ]
 
