@@ -2,7 +2,6 @@
 
 import gc
 import json
-import shlex
 import sys
 from contextlib import suppress
 from dataclasses import replace
@@ -10,9 +9,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lrml_weka.printable import printable
+from lrml_weka.errors import InputError
+from lrml_weka.printable import printable, shell_line
 
 if TYPE_CHECKING:
+    from lrml_weka.data.dataset import Dataset
     from lrml_weka.experiments.results import Comparison, Evaluation
     from lrml_weka.thesis.results import Replication
 
@@ -40,7 +41,7 @@ def print_json(value: dict[str, Any]) -> None:
 
 
 def with_command(environment: dict[str, Any] | None) -> dict[str, Any]:
-    return {**(environment or {}), "command": printable(shlex.join(["lrml", *sys.argv[1:]]))}
+    return {**(environment or {}), "command": printable(shell_line(["lrml", *sys.argv[1:]]))}
 
 
 def deliver(result: "Evaluation | Comparison | Replication", out: Path | None, as_json: bool) -> None:
@@ -51,6 +52,21 @@ def deliver(result: "Evaluation | Comparison | Replication", out: Path | None, a
         note(f"wrote {out / 'report.html'}")
     if as_json:
         print_json(result.to_json())
+
+
+def ask_what_unlisted_means(data: "Dataset") -> None:
+    """Refuse to learn from rows that leave labels out, where the favourite depends on what that means."""
+    if data.is_published or data.truth.unlisted or not (leaving := data.truth.leaves_out).any():
+        return
+    from lrml_weka.data.dataset import row_count
+    from lrml_weka.description.assembly import favourite_depends_on_unlisted
+
+    if favourite_depends_on_unlisted(data):
+        raise InputError(
+            f"{row_count(data, leaving):,} of the {row_count(data):,} rows of {data.name} leave labels out, and the "
+            "favourite depends on what that means. Give --unlisted last if such a label came below the listed ones, "
+            "--unlisted absent if it was not on offer, or --unlisted unknown if nothing is known of it"
+        )
 
 
 def configure_java(heap: str | None = None) -> None:
