@@ -44,4 +44,4 @@ def timed(command: Sequence[object]) -> tuple[float, Any]:
 
 
 def timed_evaluate(*arguments: object) -> tuple[float, Any]:
-    return timed([sys.executable, "-m", "lrml_weka", "evaluate", *arguments, "--no-cache", "--json"])
+    return timed([sys.executable, "-m", "lrml_weka", "evaluate", "--learner", "br", *arguments, "--no-cache", "--json"])

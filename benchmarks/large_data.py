@@ -58,7 +58,7 @@ def predict(folder: Path) -> None:
     table = pd.DataFrame(random.normal(size=(200_000, len(FEATURES))), columns=FEATURES)
     known = table[:300].join(positions_of(table[:300].to_numpy() @ random.normal(size=(len(FEATURES), 30))))
     known.to_csv(path, index=False)
-    capped(1000, "fit", path, "--labels", "m*", "--values", "positions", "--model", model)
+    capped(1000, "fit", "--learner", "br", path, "--labels", "m*", "--values", "positions", "--model", model)
     for rows in (20_000, 200_000):
         table[:rows].to_csv(path, index=False)
         for out in (folder / "orders.csv", folder / "orders.json"):

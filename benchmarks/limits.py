@@ -56,7 +56,9 @@ def decoders(scratch: Path) -> None:
     for labels in (150, 200):
         data, seconds = write_table(scratch / "data.csv", 60, labels, 0), {}
         for decoder in DECODERS:
-            ending, seconds[decoder], _ = run("evaluate", data, "--decoder", decoder, "--folds", 2, "--no-cache")
+            ending, seconds[decoder], _ = run(
+                "evaluate", "--learner", "br", data, "--decoder", decoder, "--folds", 2, "--no-cache"
+            )
             ratio = f"{seconds[decoder] / seconds['pairwise']:.2f}" if ending == "done" else ending
             print(f"| {labels} | {decoder} | {seconds[decoder]:.1f} | {ratio} |", flush=True)
 

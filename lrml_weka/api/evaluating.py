@@ -16,6 +16,7 @@ from lrml_weka.files import optional_path
 from lrml_weka.models.model_file import load_model
 from lrml_weka.printable import printable
 from lrml_weka.rankers import building
+from lrml_weka.rankers.auto import resolved
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.foreign import as_ranker
 from lrml_weka.rankers.provenance import by_name
@@ -50,6 +51,7 @@ def evaluate(
     ----------
     ranker : ranker, estimator or str
         One of ours, any object with `fit(X, y)` and `predict(X)` on positions, or words such as "br trees=30".
+        "auto" takes the learner that suits the kind of data.
         The path of a model file is scored on all of `data`, with no training.
     data : Dataset, str, path or (X, y)
         From `read_dataset`, a catalogue name, a file, or what a ranker's `fit` takes.
@@ -108,7 +110,7 @@ def evaluate(
     ranker, dataset = _ranker(ranker), roles.dataset(data)
     validation = Validation(_reusable(folds), repeats, seed, top, missing, roles.test_set(test))
     with open_runner(jobs, scheduler, cache, progress) as runner:
-        result = evaluation.evaluate(ranker, dataset, validation, runner, curve, importance)
+        result = evaluation.evaluate(resolved(ranker, dataset), dataset, validation, runner, curve, importance)
     return _concluded(result)
 
 

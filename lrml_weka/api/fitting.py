@@ -10,6 +10,7 @@ from lrml_weka.experiments.runner import warn_of_a_needless_wait
 from lrml_weka.experiments.runs import top_count
 from lrml_weka.files import prepare_folder, refuse_overwriting
 from lrml_weka.models.model_file import save_model
+from lrml_weka.rankers.auto import resolved
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.folds import workload
 from lrml_weka.rankers.saving import check_can_be_saved
@@ -18,9 +19,10 @@ from lrml_weka.rankers.training import check_can_learn, train_to_keep, training_
 
 
 def train_and_save(ranker: Ranker, read: Loaded, top: str | None, path: Path) -> Ranker:
-    """All that can be refused is refused before the training."""
+    """Return the fitted ranker. All that can be refused is refused before the training."""
     refuse_overwriting([path], read.data.files)
     data = read.data.top(top_count(top, len(read.data.labels)))
+    ranker = resolved(ranker, data)
     check_can_learn(ranker, data)
     check_can_be_saved(ranker)
     prepare_folder(path.parent)

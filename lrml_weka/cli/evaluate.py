@@ -37,8 +37,9 @@ def evaluate(
 ) -> None:
     """Test one ranker on rows that it has not seen, and say whether the features help.
 
-    lrml evaluate iris --learner blend
-    lrml evaluate times.csv --labels a,b,c --values costs --learner regret
+    lrml evaluate iris
+    lrml evaluate iris --learner br --protocol thesis
+    lrml evaluate times.csv --labels a,b,c --values costs
     lrml evaluate new.csv --model model.lrml
     """
     running = run.prepare()
@@ -113,7 +114,7 @@ def compare(
     """Run several rankers on the same folds, and name the leader.
 
     lrml compare iris wine --learner br,rpc,blend
-    lrml compare survey.csv --ranker blend --ranker 'br trees=100' --out report
+    lrml compare survey.csv --ranker blend --ranker "br trees=100" --out report
     lrml compare all-aslib --learner regret,blend --measure gap_closed
     """
     running = run.prepare()

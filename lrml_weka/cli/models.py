@@ -24,8 +24,8 @@ def fit(
     """Train a ranker on all rows, and save it.
 
     lrml fit iris --model model.lrml
-    lrml fit survey.csv --labels 'Q4_*' --learner blend --model model.lrml
-    lrml fit runs.csv --values costs --learner regret --coverage 0.9 --model model.lrml
+    lrml fit survey.csv --labels "Q4_*" --model model.lrml
+    lrml fit runs.csv --values costs --coverage 0.9 --model model.lrml
     """
     support.prepare_rankers(heap)
 
@@ -39,7 +39,8 @@ def fit(
 
     ranker, file = training.ranker(n_jobs=jobs or -1), read(data, reading.options(), reading.data_dir)
     dataset = file.data
-    train_and_save(ranker, file, top, model)
+    support.ask_what_unlisted_means(dataset)
+    ranker = train_and_save(ranker, file, top, model)
     if as_json:
         summary = {
             "model": str(model),

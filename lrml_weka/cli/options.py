@@ -87,9 +87,15 @@ class CommonModelFlags:
     base_seed: Annotated[
         int | None, rare_model_flag("Seeds the base learners, and any ranker that draws. Default: 1.")
     ] = None
-    weka: Weka = "thesis"
-    protocol: Annotated[ProtocolName, rare_model_flag("Keep the thesis's three faults, or not.")] = "corrected"
-    engine: Engine = "fast"
+    weka: Annotated[Literal["thesis", "current"] | None, rare_model_flag("Weka 3.7.10, or 3.9. Default: thesis.")] = (
+        None
+    )
+    protocol: Annotated[
+        ProtocolName | None, rare_model_flag("Keep the thesis's three faults, or not. Default: corrected.")
+    ] = None
+    engine: Annotated[
+        EngineName | None, Option(help="Both give the same bits. Default: fast.", rich_help_panel=RARE_RUN)
+    ] = None
     options: Annotated[
         list[str] | None, rare_model_flag("Another setting as NAME=VALUE, such as voting=binary.", "--option")
     ] = None
@@ -101,10 +107,12 @@ class CommonModelFlags:
 
 @dataclass(frozen=True)
 class _SweptModelFlags:
-    learner: Annotated[str, model_flag(LEARNERS)] = "br"
+    learner: Annotated[
+        str | None, model_flag(f"{LEARNERS} Default: auto, but br with a flag of the thesis's method.")
+    ] = None
     base: Annotated[str | None, rare_model_flag(BASES)] = None
     ridge: Annotated[
-        float | None, rare_model_flag("The ridge of Logistic or logit. Default: 1e-8, but 1 for logit.")
+        float | None, rare_model_flag("The ridge of Logistic or logit. Default: 1e-8; logit chooses its own.")
     ] = None
     trees: Annotated[int | None, rare_model_flag("Forest size. Default: 10, but 50 for lr-rf.")] = None
     decoder: Decoder = None
@@ -118,8 +126,9 @@ class ModelFlags(CommonModelFlags, _SweptModelFlags):
         from lrml_weka.rankers.settings import short_name
 
         flags, options = {**self.settings(), **further}, building.parse_options(self.options or [])
-        ranker = building.build(self.learner, flags, options)
-        for idle in building.idle_flags(self.learner, flags, options):
+        learner = building.default_learner(flags, options) if self.learner is None else self.learner
+        ranker = building.build(learner, flags, options)
+        for idle in building.idle_flags(learner, flags, options):
             support.note(f"--{'base-seed' if idle == 'seed' else idle} has no effect on {short_name(ranker)}")
         return ranker
 
@@ -146,6 +155,8 @@ class SplitFlags:
         is_column = self.folds is not None and not re.fullmatch(r"\s*[-+]?\d+\s*", self.folds)
         options = replace(reading.options(), folds=self.folds if is_column else None)
         datasets = sourcing.load_all(sources, options, reading.data_dir)
+        for data in datasets:
+            support.ask_what_unlisted_means(data)
         test = sourcing.TestFile(self.test, options, reading.data_dir) if self.test else None
         return datasets, {
             **vars(self),

@@ -25,6 +25,7 @@ _GUARANTEES = {
     "max_error": ("CertifiedRanker", ("max_error", "confidence", "held_out")),
     "coverage": ("ConformalRanker", ("coverage", "within", "held_out")),
 }
+_OF_THE_THESIS = {"base", "ridge", "trees", "weka", "engine", "chain", "unranked", "protocol"}
 _WORDS = {"None": None, "True": True, "False": False}
 Settings = Mapping[str, Any]
 
@@ -61,6 +62,12 @@ def build(learner: str, flags: Settings, options: Settings | None = None) -> Ran
         ranker.set_params(ranker=build(member, {"base": "logistic", **left_flags}, left_options))
         flags, options = ({n: v for n, v in given.items() if n in own} for given in (flags, options))
     return _configured(ranker, learner, own, {**flags, **options})
+
+
+def default_learner(flags: Settings, options: Settings) -> str:
+    """Return br where a setting of the thesis's method is given, and else auto."""
+    given = {name.partition("__")[0] for name, value in {**flags, **options}.items() if value is not None}
+    return "br" if given & _OF_THE_THESIS else "auto"
 
 
 def parse(text: str, flags: Settings) -> Ranker:

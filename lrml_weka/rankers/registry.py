@@ -13,6 +13,7 @@ DECODING = ("decoder", "threshold", "protocol")
 
 #: Each learner's "module:Class", within this package.
 LEARNERS = {
+    "auto": "auto:AutoRanker",
     **dict.fromkeys(MULAN_LEARNERS, "pairs.multilabel:MultiLabelRanker"),
     "rpc": "pairs.pairwise:PairwiseRanker",
     "lr-rf": "baselines.label_forest:LabelRankingForest",
@@ -27,6 +28,7 @@ LEARNERS = {
 _GUARANTEES = ("guarantees.certified:CertifiedRanker", "guarantees.conformal:ConformalRanker")
 #: The same by class name: all that a model file can name.
 CLASSES = {source.partition(":")[2]: source for source in (*LEARNERS.values(), *_GUARANTEES)}
+del CLASSES["AutoRanker"]  # A model file names the learner that was taken.
 
 
 def ranker_class(source: str) -> Any:

@@ -22,7 +22,7 @@ def test_replicate_gives_its_verdict_first_and_last(lrml):
 
 
 def test_evaluate_says_that_the_features_help_and_what_is_next(lrml):
-    lines = lrml("evaluate", "iris").out.splitlines()
+    lines = lrml("evaluate", "--learner", "br", "iris").out.splitlines()
     assert lines[0].startswith("The features help br forest on iris: Kendall's tau is 0.9")
     assert lines[1].startswith("It orders 9")
     assert lines[2].startswith("Next: try --learner blend")
@@ -32,7 +32,10 @@ def test_evaluate_says_that_noise_does_not_help(lrml, tmp_path):
     random = np.random.default_rng(0)
     liking = pd.DataFrame(random.normal(size=(200, 3)) + np.arange(3), columns=["L1", "L2", "L3"])
     liking.rank(axis=1).assign(noise=random.random(200)).to_csv(tmp_path / "noise.csv", index=False)
-    assert "does no better than consensus" in lrml("evaluate", tmp_path / "noise.csv").out.splitlines()[0]
+    assert (
+        "does no better than consensus"
+        in lrml("evaluate", "--learner", "br", tmp_path / "noise.csv").out.splitlines()[0]
+    )
 
 
 def test_compare_names_the_leader_and_who_cannot_be_told_from_it(lrml):

@@ -18,7 +18,16 @@ DRINKS = BUNDLED_FOLDER / "drinks.csv"
 
 @pytest.fixture
 def model(lrml, tmp_path):
-    lrml("fit", write_awkward_names(tmp_path), "--model", tmp_path / "model.lrml", "--decoder", "acyclic")
+    lrml(
+        "fit",
+        "--learner",
+        "br",
+        write_awkward_names(tmp_path),
+        "--model",
+        tmp_path / "model.lrml",
+        "--decoder",
+        "acyclic",
+    )
     return tmp_path / "model.lrml"
 
 
@@ -26,7 +35,7 @@ def model(lrml, tmp_path):
 def test_every_format_gives_the_same_scores(lrml, tmp_path, to):
     lrml("transform", DRINKS, "--to", to, "--out", tmp_path / "converted é.txt")
     original, converted = (
-        lrml("evaluate", path, "--folds", "3", "--no-cache", "--json")
+        lrml("evaluate", "--learner", "br", path, "--folds", "3", "--no-cache", "--json")
         for path in (DRINKS, tmp_path / "converted é.txt")
     )
     # Only the CSV formats can say that labels tie.
@@ -88,8 +97,10 @@ def test_repeats_seeds_and_truncation(lrml):
 
 
 def test_a_point_of_the_curve_equals_a_run_at_that_threshold(lrml):
-    point = next(p for p in lrml("evaluate", "wine", "--curve", "--json")["curve"] if p["threshold"] == 0.8)
-    single = lrml("evaluate", "wine", "--threshold", "0.8", "--json")
+    point = next(
+        p for p in lrml("evaluate", "--learner", "br", "wine", "--curve", "--json")["curve"] if p["threshold"] == 0.8
+    )
+    single = lrml("evaluate", "--learner", "br", "wine", "--threshold", "0.8", "--json")
     assert (point["correctness"], point["completeness"]) == (single["correctness"], single["completeness"])
 
 
@@ -106,7 +117,7 @@ def test_a_flag_without_effect_is_pointed_out(lrml):
         (["evaluate", "iris", "--top", "0"], "(--top) takes"),
         (["evaluate", "iris", "--lerner", "cc"], "lerner"),
         (["evaluate", "iris", "--base", "weka.classifiers.trees.Nope"], "unknown classifier"),
-        (["evaluate", "iris", "--option", "depth=3"], "br has no option 'depth'"),
+        (["evaluate", "--learner", "br", "iris", "--option", "depth=3"], "br has no option 'depth'"),
         (["compare", "iris", "--trees", "ten"], "--trees cannot take 'ten'"),
         (["fit", DRINKS, "--model", DRINKS], "is an input of this command"),
         (["predict", DRINKS, DRINKS], "is not a model file"),

@@ -19,7 +19,7 @@ SAMPLES = Path(__file__).parents[1] / "data" / "samples"
 @pytest.fixture
 def fitted(lrml, tmp_path):
     def fit(data, *flags):
-        lrml("fit", data, *flags, "--model", tmp_path / "model.lrml")
+        lrml("fit", "--learner", "br", data, *flags, "--model", tmp_path / "model.lrml")
         return tmp_path / "model.lrml"
 
     return fit

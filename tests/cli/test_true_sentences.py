@@ -73,7 +73,9 @@ def test_a_missed_guarantee_is_said_first_and_not_advised(lrml, csv):
 @pytest.mark.parametrize(("flag", "words"), [("--group", "10 of the 20 groups of new"), ("--id", "10 IDs of new")])
 def test_people_on_both_sides_are_said_first(flag, words, lrml, csv):
     train, test = (table(100, seed).assign(person=start + np.arange(100) // 5) for seed, start in enumerate((0, 10)))
-    assert lrml("evaluate", csv(train), "--test", csv(test, "new"), flag, "person").out.startswith(words)
+    assert lrml("evaluate", "--learner", "br", csv(train), "--test", csv(test, "new"), flag, "person").out.startswith(
+        words
+    )
 
 
 def test_groups_on_both_sides_are_seen_in_python():
@@ -136,7 +138,7 @@ def test_a_saved_model_is_checked_on_new_rows(lrml, csv, tmp_path):
     assert "no flags for training" in lrml("evaluate", new, "--model", model, "--folds", 3, status=2).err
     with pytest.raises(InputError, match="takes no folds"):
         evaluate(model, new, folds=3)
-    lrml("fit", train, "--labels", "a,b,c", "--model", model)
+    lrml("fit", "--learner", "br", train, "--labels", "a,b,c", "--model", model)
     assert lrml("evaluate", new, "--model", model, "--json")["guarantee_holds"] is None
 
 
@@ -150,7 +152,16 @@ def test_predict_says_when_rows_are_strange(lrml, csv, tmp_path):
     def texts(words, seed):
         return list(map(" ".join, np.random.default_rng(seed).choice([f"{words}{at}" for at in range(300)], (200, 8))))
 
-    lrml("fit", csv(table(200).assign(t=texts("old", 0))), "--text", "t", "--model", model := tmp_path / "model")
+    lrml(
+        "fit",
+        "--learner",
+        "br",
+        csv(table(200).assign(t=texts("old", 0))),
+        "--text",
+        "t",
+        "--model",
+        model := tmp_path / "model",
+    )
     new = table(200, 1).assign(t=texts("old", 1))
     assert "training rows" not in lrml("predict", model, csv(new, "new")).err
     assert (

@@ -166,7 +166,7 @@ def test_an_exhausted_heap_names_the_run_and_the_flag(tmp_path):
 @pytest.mark.slow
 def test_a_further_jar_is_loaded_and_recorded(tmp_path):
     zipfile.ZipFile(tmp_path / "further.jar", "w").close()
-    command = [*LRML, "evaluate", "iris", "--folds", "2", "--json"]
+    command = [*LRML, "evaluate", "--learner", "br", "iris", "--folds", "2", "--json"]
     assert "further.jar" in json.loads(run(command, LRML_EXTRA_JARS=tmp_path / "further.jar")[0])["environment"]["jars"]
     assert "is not a file" in run(command, status=2, LRML_EXTRA_JARS=tmp_path / "absent.jar")[1]
 

@@ -153,15 +153,20 @@ def test_a_fold_without_a_promise_states_nothing():
 
 def test_the_commands(lrml, tmp_path):
     model = tmp_path / "model.lrml"
-    refused = lrml("fit", BUNDLED_FOLDER / "drinks.csv", "--max-error", 0.05, "--model", model, status=2)
+    refused = lrml(
+        "fit", "--learner", "br", BUNDLED_FOLDER / "drinks.csv", "--max-error", 0.05, "--model", model, status=2
+    )
     assert "cannot be promised" in refused.err
     assert not model.exists()
     sentence = "With 80% confidence, at most 10% of the pairs"
-    assert sentence in lrml("fit", "wine", "--max-error", 0.1, "--confidence", 0.8, "--model", model).out
+    assert (
+        sentence
+        in lrml("fit", "--learner", "br", "wine", "--max-error", 0.1, "--confidence", 0.8, "--model", model).out
+    )
     assert sentence in " ".join(lrml("inspect", model).out.split())
     assert "no longer holds" not in lrml("predict", model, "wine").err
     assert "no longer holds" in lrml("predict", model, "wine", "--threshold", 0.987).err
-    assert "A promise was made in" in lrml("evaluate", "wine", "--max-error", 0.1, "--folds", 3).out
+    assert "A promise was made in" in lrml("evaluate", "--learner", "br", "wine", "--max-error", 0.1, "--folds", 3).out
     compared = lrml("compare", "wine", "--ranker", "br", "--ranker", "br max_error=0.1", "--folds", 3, "--json")
     assert compared["rankers"] == ["br forest", "br forest max_error=0.1"]
     assert "goes with --max-error" in lrml("evaluate", "wine", "--confidence", 0.8, status=2).err

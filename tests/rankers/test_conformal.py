@@ -184,10 +184,12 @@ def test_a_damaged_guarantee_is_refused(tmp_path, change):
 def test_the_commands(lrml, tmp_path):
     model, flags = tmp_path / "model.lrml", ("--learner", "plackett-luce", "--coverage", 0.8)
     sentence = "each of these holds with probability 80%"
-    assert sentence in lrml("fit", "wine", *flags, "--model", model).out
+    assert sentence in lrml("fit", "--learner", "br", "wine", *flags, "--model", model).out
     assert sentence in " ".join(lrml("inspect", model).out.split())
     assert "no longer holds" not in lrml("predict", model, "wine").err
     assert "no longer holds" in lrml("predict", model, "wine", "--decoder", "total").err
-    assert "A guarantee was made in 3 of 3 folds" in lrml("evaluate", "wine", *flags, "--folds", 3).out
+    assert (
+        "A guarantee was made in 3 of 3 folds" in lrml("evaluate", "--learner", "br", "wine", *flags, "--folds", 3).out
+    )
     compared = lrml("compare", "wine", "--ranker", "consensus", "--ranker", "consensus coverage=0.9", "--json")
     assert compared["rankers"] == ["consensus", "consensus coverage=0.9"]

@@ -30,8 +30,8 @@ def test_evaluate_says_when_the_features_do_not_help(lrml, tmp_path):
     random = np.random.default_rng(0)
     table = np.column_stack([random.random(200), rank_by_score(random.normal([1, 0.5, 0], size=(200, 3)))])
     np.savetxt(tmp_path / "noise.csv", table, delimiter=",", header="x,L1,L2,L3", comments="")
-    assert "does no better than consensus" in lrml("evaluate", tmp_path / "noise.csv").out
-    assert "does no better" not in lrml("evaluate", "iris").out
+    assert "does no better than consensus" in lrml("evaluate", "--learner", "br", tmp_path / "noise.csv").out
+    assert "does no better" not in lrml("evaluate", "--learner", "br", "iris").out
     assert evaluate("br", "iris").consensus.values == evaluate("consensus", "iris").scores.values
 
 

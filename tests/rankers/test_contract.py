@@ -19,8 +19,12 @@ from lrml_weka.rankers.registry import LEARNERS, THESIS_LEARNERS
 
 MEKA = [f"meka.classifiers.multilabel.{name}" for name in ("BR", "CC", "LC", "PS", "RAkEL", "meta.BaggingML")]
 CASES = [
-    # consensus cannot learn these data, since it ignores the features.
-    *((learner, {"base": "logistic", "engine": "mulan"}) for learner in (*LEARNERS, *MEKA) if learner != "consensus"),
+    # consensus cannot learn these data, since it ignores the features. auto stands for one of the others.
+    *(
+        (learner, {"base": "logistic", "engine": "mulan"})
+        for learner in (*LEARNERS, *MEKA)
+        if learner not in ("auto", "consensus")
+    ),
     *((learner, {"base": "forest", "engine": "fast"}) for learner in (*THESIS_LEARNERS, "rpc")),
     ("br", {"base": "weka.classifiers.trees.J48 -M 1", "weka": "current"}),
     ("ensemble", {"ranker": "lr-rf", "members": 3, "trees": 5}),

@@ -13,11 +13,24 @@ CORRECTED = {
     "  ridge: 407c438805457e3e": "  ridge: 0e0251bf4f9e26c0",
     "  runs: ad3aed406a178f55": "  runs: 716ed2781e5dbef3",
 }
+#: The steps of docs/upgrading.md that keep what an earlier default did.
+UPGRADE_STEPS = {
+    "fit m.arff --xml m.xml --model m.lrml": "--learner br",
+    "--option ranker=lr-rf": "--option target=top",
+    "evaluate m.arff --xml m.xml --folds 2 --top 50%": "--unranked abstain",
+    "--ranker mallows --ranker 'cc trees=3'": "--unranked abstain",
+}
 
 
 @pytest.mark.slow
 def test_a_program_written_against_the_release_prints_the_same(tmp_path):
-    printed, _ = run([sys.executable, HERE / "program.py"], cwd=tmp_path)
+    program = (HERE / "program.py").read_text(encoding="utf-8")
+    for words, flag in UPGRADE_STEPS.items():
+        program = program.replace(words, f"{words} {flag}")
+    (tmp_path / "program.py").write_text(program, encoding="utf-8")
+    printed, _ = run([sys.executable, "program.py"], cwd=tmp_path)
+    for words, flag in UPGRADE_STEPS.items():
+        printed = printed.replace(f"{words} {flag}", words)
     # A replication's JSON is of format 2, and counts its stored folds.
     printed = printed.replace("format_version: 2\n  passed", "format_version: 1\n  passed")
     printed = printed.replace("  stored_folds: 0\n  verdicts", "  verdicts")

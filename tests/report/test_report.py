@@ -111,7 +111,17 @@ def test_the_latex_tables_compile(request, report, expected):
 
 @pytest.mark.slow
 def test_the_evaluation_page(lrml, tmp_path, visit):
-    lrml("evaluate", write_awkward_names(tmp_path), "--folds", 2, "--importance", "--out", tmp_path / "out")
+    lrml(
+        "evaluate",
+        "--learner",
+        "br",
+        write_awkward_names(tmp_path),
+        "--folds",
+        2,
+        "--importance",
+        "--out",
+        tmp_path / "out",
+    )
     page = visit(tmp_path / "out")
     assert page.locator("img").count() == 2
     assert "one fixed order" in page.inner_text("#scores")
