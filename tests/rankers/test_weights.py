@@ -92,6 +92,12 @@ def test_weights_reach_the_folds_scores_everywhere(lrml, tmp_path):
     assert "mallows cannot use row" in lrml("evaluate", path, "--weight", "w", "--learner", "mallows", status=2).err
 
 
+@pytest.mark.parametrize("scoring", [None, scorer("kendall_tau")])
+def test_a_search_scores_with_the_weights_that_it_trains_with(scoring):
+    search = GridSearchCV(ConsensusRanker(), {"decoder": ["total"]}, scoring=scoring, cv=2)
+    assert search.fit(X, Y, sample_weight=WEIGHTS).best_score_ == pytest.approx((30 - 4) / (30 + 4))
+
+
 @pytest.mark.parametrize("weights", [[1, 2], -WEIGHTS, WEIGHTS * np.nan, WEIGHTS * 0, ["heavy"] * 60])
 def test_bad_weights(weights):
     with pytest.raises(InputError, match="sample_weight"):
