@@ -55,7 +55,15 @@ def test_a_second_run_removes_the_first_ones_files_and_leaves_the_users(lrml, tm
     lrml("compare", DRINKS, *QUICK, "--out", tmp_path)
     (tmp_path / "figures" / "mine.txt").write_text("mine")
     lrml("evaluate", DRINKS, *QUICK, "--out", tmp_path)
-    expected = {CONTENTS, "report.html", "evaluation.json", "folds.csv", "predictions.csv", "figures/mine.txt"}
+    expected = {
+        CONTENTS,
+        "report.html",
+        "evaluation.json",
+        "folds.csv",
+        "curve.csv",
+        "predictions.csv",
+        "figures/mine.txt",
+    }
     assert set(contents(tmp_path)) == expected
     assert not (tmp_path / "latex").exists()
 

@@ -19,6 +19,8 @@ def write_evaluation(result: Evaluation, folder: Path) -> None:
     plain = result.to_json()
     pages.write_json(folder / "evaluation.json", plain)
     pages.write_csv(folder / "folds.csv", ("repeat", "fold", *result.scores), plain["folds"])
+    if curve := plain.get("curve"):
+        pages.write_csv(folder / "curve.csv", tuple(curve[0]), curve)
     rows = result.predictions()
     cells = rows.astype(object).where(rows.notna(), None)
     pages.write_csv(folder / "predictions.csv", tuple(rows.columns), cells.to_dict("records"))
