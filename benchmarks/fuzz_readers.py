@@ -21,7 +21,6 @@ import pandas as pd
 from openpyxl import Workbook
 
 from lrml_weka.data.dataset import dataset_of
-from lrml_weka.data.matching.new_rows import read_rows
 from lrml_weka.data.options import DEFAULTS, ReadOptions
 from lrml_weka.data.reading.datasets import load, read_predictions, read_table
 from lrml_weka.data.schema import Numeric, Schema, feature_of
@@ -186,8 +185,8 @@ def check_dataset(path: Path, options: ReadOptions) -> None:
 READERS: tuple[Callable[[Path, ReadOptions], object], ...] = (
     check_dataset,
     lambda path, options: check_dataset(path, ReadOptions(["size", "city"]) if options == DEFAULTS else DEFAULTS),
-    lambda path, options: read_rows(path, Schema(SAMPLE.features, SAMPLE.labels)),
-    lambda path, options: read_rows(path, load(path, options).schema),
+    lambda path, options: Schema(SAMPLE.features, SAMPLE.labels).transform(path),
+    lambda path, options: load(path, options).schema.transform(path),
     read_predictions,
     read_table,
 )

@@ -1,8 +1,7 @@
 """Errors whose message is all that a user needs to see."""
 
-import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from os import PathLike
@@ -44,45 +43,27 @@ class LrmlWarning(UserWarning):
     """Something that the user should check. The command prints it as a note."""
 
 
-_IN_PYTHON = ContextVar("in_python", default=False)
-_SETTING = (
-    r"(?<![\w-])--(labels|values|id|ignore|group|weight|count|folds|long|pairs|per-label|unlisted|features|text|na"
-    r"""|no-header|sheet|xml|data-dir)\b(?:[ =]("(?:[^"\\]|\\.)*+\""""
-    # A bare word is a value only after the flag that takes it. Elsewhere the sentence goes on with it.
-    r"|(?<=--values.)(?:positions|costs|scores|choices|counts)|(?<=--unlisted.)(?:last|absent|unknown))(?!\w))?"
-    r"( (?=--))?"
-)
-#: A user's own text stands in single quotes, and is passed over.
-_QUOTED_OR_FLAG = re.compile(rf"(?<!\w)'[^']*+'|{_SETTING}")
+_WORDING = ContextVar[Callable[[str], str] | None]("wording", default=None)
 
 
 def in_python() -> bool:
-    return _IN_PYTHON.get()
+    """Return whether messages are being worded for a caller in Python."""
+    return _WORDING.get() is not None
 
 
 @contextmanager
-def python_wording() -> Iterator[None]:
-    """Make the readers' errors and warnings name keywords, such as `values="costs"`, in the place of flags."""
-    token = _IN_PYTHON.set(True)
+def reworded(wording: Callable[[str], str]) -> Iterator[None]:
+    """Pass the errors and warnings of this block through `wording`."""
+    token = _WORDING.set(wording)
     try:
         yield
     except InputError as error:
-        error.args = (_with_keywords(str(error)),)
+        error.args = (wording(str(error)),)
         raise
     finally:
-        _IN_PYTHON.reset(token)
-
-
-def _with_keywords(text: str) -> str:
-    def keyword(match: re.Match[str]) -> str:
-        name, value, has_next = match.groups()
-        if not name:
-            return match[0]
-        value = "True" if name == "no-header" else f'"{value}"' if value and value.isalpha() else value or ""
-        return f"{name.replace('-', '_')}={value}" + (", " if has_next else "")
-
-    return _QUOTED_OR_FLAG.sub(keyword, text)
+        _WORDING.reset(token)
 
 
 def warn(text: str) -> None:
-    warnings.warn(_with_keywords(text) if in_python() else text, LrmlWarning, stacklevel=2)
+    wording = _WORDING.get()
+    warnings.warn(wording(text) if wording else text, LrmlWarning, stacklevel=2)

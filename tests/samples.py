@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from lrml_weka.data.dataset import dataset_of
-from lrml_weka.data.matching.new_rows import read_rows
 from lrml_weka.data.options import DEFAULTS
 from lrml_weka.data.schema import Numeric, Schema, feature_of
 from lrml_weka.data.writing import write_dataset
@@ -75,7 +74,7 @@ def renamed(data, **names):
 
 def rows_for(path, features, labels, reading=DEFAULTS):
     """New rows for a model that knows no more than these."""
-    return read_rows(path, Schema(tuple(features), tuple(labels), reading=reading))
+    return Schema(tuple(features), tuple(labels), reading=reading).transform(path)
 
 
 MEANING = Path(__file__).parent / "data" / "samples" / "meaning"

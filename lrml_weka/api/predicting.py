@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from lrml_weka.data.catalogue.sources import path_of, table_file
-from lrml_weka.data.matching.new_rows import NewRows, read_rows
+from lrml_weka.data.matching.new_rows import NewRows
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.tables.table import shown
 from lrml_weka.errors import InputError, warn
@@ -140,7 +140,7 @@ def read_forecast(
     second = [] if options.features is None else [Path(options.features)]
     refuse_overwriting([out] if out else [], [model, table_file(path), *second])
     ranker = with_decoding(load_model(model), **{name: value for name, value in overrides.items() if value is not None})
-    new = read_rows(path, ranker.schema_, options, unseen)
+    new = ranker.schema_.transform(path, options, unseen)
     if rows and max(rows) > len(new.x):
         raise InputError(f"{source} has {len(new.x):,} rows, so there is no row {max(rows)}")
     chosen = np.array([*dict.fromkeys(rows)]) - 1 if rows else np.arange(len(new.x))

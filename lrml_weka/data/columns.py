@@ -13,7 +13,7 @@ from lrml_weka.data.tables.spelling import clean
 from lrml_weka.data.tables.surveys import UNTICKED
 from lrml_weka.data.tables.table import MISSING, Column, Table, listed, shown, tidy
 from lrml_weka.data.tables.times import duration, iso_date
-from lrml_weka.errors import warn
+from lrml_weka.errors import in_python, warn
 from lrml_weka.orders.types import Floats
 
 NESTED = "A list or a record is no feature: give each of its parts a column"
@@ -37,7 +37,7 @@ def read_column(feature: Feature, table: Table, index: int, unseen: str = "refus
     if (numbers := plain_numbers(table, index)) is not None:
         return numbers
     truths = {text: _TRUTHS[text.lower()] for text in table.coded(index)[0] if text and text.lower() in _TRUTHS}
-    advice = "" if table.is_callers_own else ". --na names texts that mean a missing value"
+    advice = "" if table.is_callers_own or in_python() else ". --na names texts that mean a missing value"
     return read_numbers(table, index, f"; the model has this column as numeric{advice}", truths)
 
 
@@ -69,7 +69,8 @@ def _codes(table: Table, index: int, values: Sequence[str], unseen: str) -> Floa
         is_unknown = codes[rows] < 0
         if unseen != "missing" or (is_typed and not meaning):
             way_out = "--unseen missing lets it pass as a missing value"
-            way_out = "A category dtype can declare them all in training" if table.is_callers_own else way_out
+            if table.is_callers_own or in_python():
+                way_out = "Empty the cell to pass it as missing, or declare all values in training by a category dtype"
             cause = f"is not among the values that the model knows: {listed(values)}. {way_out}"
             raise table.cell_error(int(is_unknown.argmax()), index, cause)
         count = int(is_unknown.sum())

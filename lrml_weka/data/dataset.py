@@ -1,8 +1,10 @@
 """Label ranking data in memory, whatever format it came from."""
 
 import hashlib
+import itertools
 import json
-from collections.abc import Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -193,7 +195,12 @@ class Dataset:
     @cached_property
     def units(self) -> Ints | None:
         """Equal for rows that share a group or an ID, and so are not independent. None if each stands alone."""
-        return by_row.read_only(units_of(self.groups, list((self.ids or {}).values())))
+        if _counts_separate_cases(self):
+            return self.groups
+        units = units_of(self.groups, list(self.ids.values()) if self.ids else [])
+        if units is None and self.ids and self.counts is not None and (self.counts > 1).any():
+            units = np.arange(len(self))  # Written out, a row's copies would share its ID.
+        return by_row.read_only(units)
 
     @property
     def X(self) -> Any:
@@ -291,18 +298,25 @@ def row_count(data: Dataset, rows: Any = slice(None)) -> int:
     return int((np.ones(len(data), np.int64) if data.counts is None else data.counts)[rows].sum())
 
 
+def _counts_separate_cases(data: Dataset) -> bool:
+    """Return whether the copies of a counted row have no ID in common. A long table's ID only gathers its lines."""
+    return data.counts is not None and (not data.ids or bool(data.schema.reading.long))
+
+
 def written_out(data: Dataset) -> Dataset:
-    """Return each row as often as its count says. The copies are separate cases, unless a unit joins them."""
+    """Return each row as often as its count says. The copies are separate cases, unless a group or an ID joins them."""
     if data.counts is None:
         return data
-    limits.check_written_out(int(data.counts.sum()), len(data.features))
+    limits.check_written_out(total := int(data.counts.sum()), len(data.features))
+    limits.check_size(1 if data.truth.is_listed else total, len(data.labels))
     rows = np.repeat(np.arange(len(data)), data.counts)
     out = replace(data, counts=None).take(rows)
-    if data.ids and units_of(None, list(data.ids.values())) is not None:
+    if not _counts_separate_cases(data):
         return out
-    copies = np.arange(len(rows)) - (data.counts.cumsum() - data.counts)[rows]
     ids = out.ids or {COUNTED_ROW: (rows + 1).astype(str).astype(object)}
-    return replace(out, ids={**ids, COPY: (copies + 1).astype(str).astype(object)})
+    copies = defaultdict[tuple[str, ...], Iterator[int]](partial(itertools.count, 1))
+    numbers = [str(next(copies[key])) for key in zip(*ids.values(), strict=True)]
+    return replace(out, ids={**ids, COPY: np.array(numbers, object)})
 
 
 def without_text(data: Dataset) -> Dataset:

@@ -14,7 +14,7 @@ from lrml_weka.data.columns import NESTED, read_columns
 from lrml_weka.data.limits import check_size
 from lrml_weka.data.schema import Feature, Numeric, Schema, feature_of
 from lrml_weka.data.tables.frame import table_as_it_stands
-from lrml_weka.data.tables.series import as_pandas, columns_of, kind_of, numbers_of, texts_of
+from lrml_weka.data.tables.series import as_narwhals, as_pandas, columns_of, kind_of, numbers_of, texts_of
 from lrml_weka.data.tables.typed import text_of
 from lrml_weka.data.truth import Truth, Values
 from lrml_weka.data.views import EQUAL_POSITIONS, PARTIAL_ORDERS, VALUES_LEFT_OUT, NamedRelations
@@ -31,7 +31,7 @@ def column_names(table: Any) -> tuple[str, ...] | None:
     """None for an array, and for a frame whose columns are only numbered."""
     if isinstance(table, NamedRelations):
         return table.labels
-    frame = table if isinstance(table, pd.DataFrame) else nw.from_native(table, pass_through=True)
+    frame = table if isinstance(table, pd.DataFrame) else as_narwhals(table)
     if not isinstance(frame, pd.DataFrame | nw.DataFrame | nw.LazyFrame):
         return None
     names = frame.columns if isinstance(frame, pd.DataFrame) else frame.collect_schema().names()
@@ -50,6 +50,7 @@ def dataset_fields(X: Any, y: Any, read_truth: Callable[[Any], Truth]) -> dict[s
     is_named, numbered = column_names(X) is not None, (f"L{at + 1}" for at in range(truth.labels))
     dates = tuple(name for name, column in series.items() if kind_of(column) == "date")
     schema = Schema(features, tuple(labels or numbered), is_named, labels is not None, is_named, dates=dates)
+    schema = replace(schema, values_are_durations=bool(truth.values and truth.values.are_durations))
     return {"schema": schema, "x": x, "truth": truth, "ids": _ids(frame)}
 
 
@@ -118,7 +119,9 @@ def to_values(y: Any, kind: str = "costs") -> Truth:
         raise InputError(
             "y holds only the positions of its costs or scores: give the Dataset from read_dataset instead"
         )
-    values = Values(_target_numbers(y, kind[:-1]), kind == "scores")
+    values = Values(
+        _target_numbers(y, kind[:-1]), kind == "scores", are_durations="duration" in _kinds_in(as_pandas(y))
+    )
     if values.numbers.ndim != 2 or np.isinf(values.numbers).any():
         raise InputError(f"y must hold finite {kind} in shape (rows, labels), with NaN where there is none")
     rows = Preferences.from_positions(values.sign * values.numbers)
@@ -139,20 +142,23 @@ def _target_numbers(y: Any, meaning: str) -> Floats:
     return np.array(values)
 
 
-def _with_times_as_numbers(y: Any) -> Any:
-    """Return durations and dates in milliseconds, whatever unit each column has."""
+def _kinds_in(y: Any) -> set[str]:
+    """Return the kinds of the filled columns, if any could hold times."""
     try:
         if not isinstance(y, pd.DataFrame) and ((array := np.asarray(y)).ndim != 2 or array.dtype.kind not in "mMO"):
-            return y
+            return set()
     except ValueError:
-        return y  # It is ragged, which the caller reports.
-    series = columns_of(pd.DataFrame(y))
-    kinds = {kind_of(column) for column in series if column.notna().any()}
-    if not kinds & {"date", "duration"}:
+        return set()  # It is ragged, which the caller reports.
+    return {kind_of(column) for column in columns_of(pd.DataFrame(y)) if column.notna().any()}
+
+
+def _with_times_as_numbers(y: Any) -> Any:
+    """Return durations and dates in milliseconds, whatever unit each column has."""
+    if not (kinds := _kinds_in(y)) & {"date", "duration"}:
         return y
     if len(kinds) > 1:
         raise InputError("y has times beside other cells, whose unit is unknown: give every label the same type")
-    return np.column_stack([np.asarray(numbers_of(column)) for column in series])
+    return np.column_stack([np.asarray(numbers_of(column)) for column in columns_of(pd.DataFrame(y))])
 
 
 def checked_frame(X: Any) -> Any:

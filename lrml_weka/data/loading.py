@@ -11,7 +11,8 @@ from lrml_weka.data.dataset import Dataset, written_out
 from lrml_weka.data.options import DEFAULTS, OPTIONS, Frame, ReadOptions
 from lrml_weka.data.reading.datasets import load
 from lrml_weka.data.views import NamedRelations
-from lrml_weka.errors import python_wording, warn
+from lrml_weka.data.wording import python_wording
+from lrml_weka.errors import warn
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _OF_X_AND_Y = [name for name, option in OPTIONS.items() if not option.is_row_fact]

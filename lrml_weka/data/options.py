@@ -5,7 +5,6 @@ model file keeps and the spelling in messages all follow from it. `--help` impor
 """
 
 import csv
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from os import PathLike
@@ -13,10 +12,13 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeGuard
 
 from lrml_weka.errors import InputError
+from lrml_weka.printable import shell_line
 
 
 @dataclass(frozen=True)
 class TrainingHeader:
+    """What a model must know of its training file to read the next one."""
+
     #: Every column's name, those of `--features` too.
     columns: tuple[str, ...]
     #: What a survey asked, by the column's name.
@@ -27,15 +29,25 @@ class TrainingHeader:
     dates: tuple[str, ...] = ()
     #: The ID columns of the table that `--features` named.
     joined_by: tuple[str, ...] = ()
+    #: The labels' features that no row had, such as the fare of walking.
+    blank: tuple[str, ...] = ()
+    #: Whether the scores were yes and no, with several yeses in a row.
+    ticks_several: bool = False
 
     def to_json(self) -> dict[str, Any]:
-        return {name: dict(part) if name == "questions" else list(part) for name, part in vars(self).items()}
+        parts = {name: list(part) if isinstance(part, tuple) else part for name, part in vars(self).items()}
+        return parts | {"questions": dict(self.questions)}
 
     @classmethod
     def from_json(cls, kept: Any) -> "TrainingHeader":
         try:
             lists = {name: tuple(map(str, kept[name])) for name in ("columns", "rankings", "dates", "joined_by")}
-            return cls(questions={str(name): str(text) for name, text in kept["questions"].items()}, **lists)
+            return cls(
+                questions={str(name): str(text) for name, text in kept["questions"].items()},
+                blank=tuple(map(str, kept.get("blank", ()))),
+                ticks_several=bool(kept.get("ticks_several")),
+                **lists,
+            )
         except (AttributeError, KeyError, TypeError):
             raise InputError("the model file is damaged: its record of the training file cannot be read") from None
 
@@ -100,6 +112,9 @@ class ReadOptions:
     per_label: Sequence[str] | None = _option(
         "list", "Columns that describe each label, such as its price.", "COLUMNS", is_rare=True
     )
+    offered: Sequence[str] | None = _option(
+        "list", "Columns that say what was on offer. Empty, 0, no and false mean not.", "COLUMNS", is_rare=True
+    )
     features: Path | Frame | None = _option(  # noqa: RUF009
         "table", "A second table with the features, joined by the IDs or else the first column.", "FILE", is_rare=True
     )
@@ -116,8 +131,12 @@ class ReadOptions:
         for name, value in self.given().items():
             if (choices := OPTIONS[name].choices) and value not in choices:
                 raise InputError(f"{flag_of(name)} takes {', '.join(choices)}, not {value!r}")
-        if self.values == "counts" and not self.pairs:
-            raise InputError("--values counts goes with --pairs. --count names a column that counts whole rows")
+        if self.values == "counts" and not (self.pairs or self.long):
+            raise InputError(
+                "--values counts goes with --pairs or --long. --count names a column that counts whole rows"
+            )
+        if self.offered and self.pairs:
+            raise InputError("a comparison offers its two labels, so --pairs takes no --offered")
         if len(given := [flag_of(name) for name in ("labels", "long", "pairs") if getattr(self, name)]) > 1:
             raise InputError(f"{' and '.join(given)} each say where the rankings are; give one of them")
 
@@ -131,6 +150,11 @@ class ReadOptions:
         values = {name: getattr(self, name) for name in OPTIONS}
         return {name: one for name, one in values.items() if (one is not None if _is_table(name) else one)}
 
+    @property
+    def has_offers(self) -> bool:
+        """Whether some labels may not be on offer in a row."""
+        return self.unlisted == "absent" or bool(self.offered)
+
     def row_facts(self) -> "ReadOptions":
         """Return only the options that name a column with a fact of each row."""
         return ReadOptions(**{name: value for name, value in self.given().items() if OPTIONS[name].is_row_fact})
@@ -141,7 +165,7 @@ class ReadOptions:
             words.append(flag_of(name))
             if value is not True:
                 words.append(",".join(value) if isinstance(value, list) else value)
-        return shlex.join(words)
+        return shell_line(words)
 
     def to_json(self) -> dict[str, Any]:
         """Return what a model file keeps. A path means nothing on the machine that predicts."""

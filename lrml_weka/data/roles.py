@@ -112,12 +112,11 @@ def _weights(table: Table, index: int) -> Floats:
     return weights
 
 
-def read_counts(table: Table, index: int, setting: str = "--count") -> Ints:
-    counts = read_numbers(table, index, f"; {setting} needs a whole number in every row")
+def _counts(table: Table, index: int) -> Ints:
+    counts = read_numbers(table, index, "; --count needs a whole number in every row")
     if (is_wrong := ~((counts >= 0) & (counts <= MAX_COUNT) & (counts % 1 == 0))).any():
-        cause = f"is no count; {setting} needs a whole number from 0 to {MAX_COUNT:,} in every row"
-        way_out = ". --weight takes other numbers" * (setting == "--count")
-        raise table.cell_error(int(is_wrong.argmax()), index, cause + way_out)
+        cause = f"is no count; --count needs a whole number from 0 to {MAX_COUNT:,} in every row"
+        raise table.cell_error(int(is_wrong.argmax()), index, f"{cause}. --weight takes other numbers")
     return counts.astype(np.int64)
 
 
@@ -137,5 +136,5 @@ FACTS: dict[str, tuple[str, Callable[[Table, int], Floats | Ints]]] = {
     "group": ("groups", _groups),
     "weight": ("weights", _weights),
     "folds": ("folds", _folds),
-    "count": ("counts", read_counts),
+    "count": ("counts", _counts),
 }

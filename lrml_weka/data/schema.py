@@ -1,13 +1,17 @@
 """What the columns of a data set are. A fitted ranker keeps its schema, and every later input passes through it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lrml_weka.data.options import DEFAULTS, ReadOptions
+from lrml_weka.orders.types import Bools
+
+if TYPE_CHECKING:
+    from lrml_weka.data.matching.new_rows import NewRows
 
 #: Shape (rows, features). Floats, with NaN for a missing value; objects if a feature is text.
 Rows: TypeAlias = NDArray[Any]
@@ -65,6 +69,10 @@ def per_label_name(column: str, label: str) -> str:
     return f"{column}_{label}"
 
 
+def per_label_names(columns: Sequence[str], labels: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    return {column: tuple(per_label_name(column, label) for label in labels) for column in columns}
+
+
 def option_labels(count: int) -> tuple[str, ...]:
     """Return the labels that stand for options without names."""
     return tuple(f"option {place + 1}" for place in range(count))
@@ -104,8 +112,22 @@ class Schema:
     nameless_options: bool = field(default=False, compare=False)
     #: The numeric features that hold milliseconds since 1970.
     dates: tuple[str, ...] = field(default=(), compare=False)
+    #: Whether the labels' costs or scores were durations, and so are milliseconds.
+    values_are_durations: bool = field(default=False, compare=False)
     #: The columns that the reader left out by itself, such as text that differs in nearly every row.
     set_aside: tuple[str, ...] = field(default=(), compare=False)
+
+    def transform(
+        self, source: Any, given: ReadOptions = DEFAULTS, unseen: str = "refuse", model: str = "the model"
+    ) -> "NewRows":
+        """Return new rows that are matched to these features, typed and checked, with their offers.
+
+        `source` is a path, a data frame, an array or a data set. It is read as the training data were, as far as that
+        fits; what is `given` for a file must fit. `unseen` is "refuse" or "missing", for a new nominal value.
+        """
+        from lrml_weka.data.matching.new_rows import matched  # It needs all the readers, which need this module.
+
+        return matched(source, self, given, unseen, model)
 
     def label_columns(self) -> dict[str, list[int]]:
         """Return, for each column of `--per-label`, where each label's feature stands."""
@@ -115,6 +137,15 @@ class Schema:
         # A model file keeps `per_label` in another order.
         return dict(sorted(columns.items(), key=lambda item: item[1]))
 
+    def without_unoffered(self, x: Rows, offered: Bools | None) -> Rows:
+        """Return the rows in which a label that is not on offer has no features."""
+        if offered is None or not self.per_label:
+            return x
+        x = x.copy()
+        for columns in self.label_columns().values():
+            x[:, columns] = np.where(offered, x[:, columns], np.nan)
+        return x
+
     def with_options(self, count: int) -> "Schema":
         """Return a schema of nameless options that has at least so many. Their further features come last."""
         labels = option_labels(max(count, len(self.labels)))
@@ -123,8 +154,15 @@ class Schema:
             for name, columns in self.label_columns().items()
             for label in labels[len(self.labels) :]
         ]
-        per_label = {name: tuple(per_label_name(name, label) for label in labels) for name in self.per_label}
+        per_label = per_label_names(list(self.per_label), labels)
         return replace(self, features=(*self.features, *added), labels=labels, per_label=per_label)
+
+    def with_options_in(self, headings: Collection[str]) -> "Schema":
+        """Return a schema of nameless options that has all those whose features are among the headings."""
+        count = len(self.labels)
+        while any(per_label_name(name, option_labels(count + 1)[-1]) in headings for name in self.per_label):
+            count += 1
+        return self.with_options(count)
 
     def to_json(self) -> dict[str, Any]:
         """Return the part of a model file's manifest that describes the columns."""
@@ -137,6 +175,8 @@ class Schema:
             "reading": self.reading.to_json() or None,
             "per_label": dict(self.per_label),
             "nameless_options": self.nameless_options,
+            "dates": self.dates,
+            "values_are_durations": self.values_are_durations,
         }
 
     @classmethod
@@ -159,5 +199,6 @@ class Schema:
             reading=reading,
             per_label=per_label,
             nameless_options=bool(manifest.get("nameless_options")),
-            dates=reading.header.dates if reading.header else (),
+            dates=reading.header.dates if reading.header else tuple(map(str, manifest.get("dates", ()))),
+            values_are_durations=bool(manifest.get("values_are_durations")),
         )

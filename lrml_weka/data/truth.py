@@ -35,6 +35,8 @@ class Values:
     charged: Floats | None = None
     #: What it means that a label has no value, as in `Truth`.
     unlisted: str | None = None
+    #: Whether the numbers are durations, in milliseconds.
+    are_durations: bool = False
 
     def take(self, rows: Ints) -> "Values":
         return taken(self, rows)
@@ -64,11 +66,14 @@ class Values:
         return self.sign * self.costs() if self.unlisted == "last" else self.numbers
 
     @property
+    def are_ticks(self) -> bool:
+        """Whether the scores only say yes or no."""
+        return bool(self.are_scores and np.isin(self.numbers[~np.isnan(self.numbers)], (0, 1)).all())
+
+    @property
     def mark_one_choice(self) -> bool:
-        """Whether the scores only mark each row's one chosen label."""
-        filled = self.numbers[~np.isnan(self.numbers).all(axis=1)]
-        are_marks = self.are_scores and np.isin(filled[~np.isnan(filled)], (0, 1)).all()
-        return bool(are_marks and ((filled == 1).sum(axis=1) == 1).all())
+        """Whether the scores only mark each row's one chosen label. In some rows none may be chosen."""
+        return self.are_ticks and bool((self.numbers == 1).sum(axis=1).max(initial=0) == 1)
 
     def label_means(self, weights: Floats | None = None) -> Floats:
         """Return each label's mean over the rows in which its value is known, or NaN."""

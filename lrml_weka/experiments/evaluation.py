@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from lrml_weka.data.dataset import Dataset, with_features, written_out
-from lrml_weka.data.matching.datasets import aligned_truth, aligned_x
+from lrml_weka.data.matching.datasets import in_schema
 from lrml_weka.data.repeats import repeats_warning
 from lrml_weka.data.schema import Numeric
 from lrml_weka.data.truth import Truth
@@ -50,11 +50,7 @@ def evaluate_model(
     """Score a fitted ranker on new rows. The fixed order beside it is the best one for these very rows."""
     if ranker.schema_.nameless_options and len(data.labels) > len(ranker.labels_):
         ranker = for_more_options(ranker, ranker.schema_.with_options(len(data.labels)))
-    data = written_out(
-        replace(
-            data, schema=ranker.schema_, x=aligned_x(data, ranker.schema_), truth=aligned_truth(data, ranker.schema_)
-        )
-    )
+    data = written_out(in_schema(data, ranker.schema_))
     if not data.truth.ordered.any():
         raise InputError(f"{data.name} has no row that prefers one label to another")
     rows = np.arange(len(data))

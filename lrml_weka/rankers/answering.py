@@ -11,9 +11,10 @@ from lrml_weka.data import frames
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.limits import check_size
 from lrml_weka.data.matching.datasets import aligned_truth
-from lrml_weka.data.matching.new_rows import NewRows, rows_of
+from lrml_weka.data.matching.new_rows import NewRows
 from lrml_weka.data.schema import Numeric, Rows, Schema
 from lrml_weka.data.truth import Truth, row_batches
+from lrml_weka.data.wording import python_wording
 from lrml_weka.errors import InputError, RunError
 from lrml_weka.orders.answers import Answers
 from lrml_weka.orders.encoding import PairBits, among
@@ -31,7 +32,8 @@ _PredictBits = Callable[[Any, Any], PairBits]
 
 def new_rows(ranker: "Ranker", X: Any) -> NewRows:
     check_is_fitted(ranker)
-    return rows_of(X, ranker.schema_, type(ranker).__name__)
+    with python_wording():
+        return ranker.schema_.transform(X, model=type(ranker).__name__)
 
 
 def taking_any_rows(predict_bits: _PredictBits) -> _PredictBits:

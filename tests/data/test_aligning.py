@@ -7,7 +7,7 @@ import pytest
 
 from lrml_weka import MultiLabelRanker, load_model, save_model
 from lrml_weka.data.loading import read_dataset
-from lrml_weka.data.matching.datasets import aligned, aligned_truth, aligned_x
+from lrml_weka.data.matching.datasets import aligned, aligned_truth
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.reading.datasets import load_test
 from lrml_weka.data.truth import Truth
@@ -43,7 +43,7 @@ def test_listed_pairs_stay_listed(read):
 def test_an_unseen_value_becomes_missing_with_a_note(read):
     train, test = read("area,L1,L2\ncity,1,2\ntown,1,2\n"), read("area,L1,L2\nfarm,1,2\ntown,1,2\nfarm,1,2\n")
     with pytest.warns(LrmlWarning, match="2 cells in column 'area' passed as missing.*'farm'"):
-        np.testing.assert_array_equal(aligned_x(test, train.schema).ravel(), [np.nan, 1, np.nan])
+        np.testing.assert_array_equal(aligned(test, train).x.ravel(), [np.nan, 1, np.nan])
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_categories_become_text(read):
 @pytest.mark.parametrize(
     ("train", "test", "cause"),
     [
-        ("x\n1", "X\n1", "lacks 'x' of the training data's features; it has 'X'"),
+        ("x\n1", "z\n1", "no column is named 'x'; the columns are 'z'"),
         ("x\n1", "x\nbig", "'big' in column 'x' is not a number; the model has this column as numeric"),
         ("x\nbig", "x\n1", "'1' in column 'x' is not among the values that the model knows: 'big'"),
         ("x:nominal\n1\n01", "x\n1", "could be any of '01', '1'"),
@@ -98,7 +98,7 @@ def test_what_has_no_names_is_matched_by_position(read):
     train = replace(train, schema=replace(train.schema, named_features=False, named_labels=False))
     found = aligned(test, train)
     assert (found.x.tolist(), format_orders(found.relations, found.labels)) == ([[3, 4]], ["L2 > L1"])
-    with pytest.raises(InputError, match="1 features, but the training data have 2"):
+    with pytest.raises(InputError, match="1 features, but the model is expecting 2"):
         aligned(read("q,L1,L2\n1,1,2\n"), train)
 
 
@@ -109,9 +109,9 @@ def test_a_surveys_features_are_known_by_their_questions(read, saved):
 
     train, swapped = read(survey("Age,Area", "30,town")), survey("Area,Age", "town,40")
     for test in (read(swapped), load_test(saved(swapped), ReadOptions(), train.schema)):
-        with pytest.warns(LrmlWarning, match="took 'Q2', 'Q1' for 'Q1', 'Q2', which ask the same"):
+        with pytest.warns(LrmlWarning, match="took 'Q2', 'Q1' for the model's 'Q1', 'Q2', which ask the same"):
             assert aligned(test, train).x.tolist() == [[40, 0]]
-    with pytest.raises(InputError, match="'Q1' asks 'Miles', but in the training data 'Age'"):
+    with pytest.raises(InputError, match="'Q1' asks 'Miles', but the model's asked 'Age'"):
         aligned(read(survey("Miles,Area", "3,town")), train)
 
 

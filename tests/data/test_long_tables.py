@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from lrml_weka import read_dataset
-from lrml_weka.data.matching.new_rows import read_rows
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.reading.datasets import read
 from lrml_weka.errors import InputError, LrmlWarning
@@ -30,7 +29,7 @@ def test_each_label_gets_its_own_feature(saved):
 def new_x(saved, text):
     found = read(saved(FARES, "training.csv"), ReadOptions.of(**LONG, per_label="fare", ignore="seat"))
     remembered = ReadOptions.from_json(found.options.to_json())
-    return read_rows(saved(text), replace(found.data.schema, reading=remembered)).x
+    return replace(found.data.schema, reading=remembered).transform(saved(text)).x
 
 
 @pytest.mark.parametrize(
@@ -88,7 +87,7 @@ def test_a_column_with_a_part_may_not_vary_within_a_case(flag, saved):
         ("id,way,n,f,f_a\nu,a,1,5,0\nu,b,2,6,0\n", {"per_label": "f"}, "a second column named 'f_a'"),
         ("id,way,n,f\nu,a,1,5\nu,b,2,6\nv,a,1,7\nv,b,2,low\n", {"per_label": "f"}, "line 5: 'low' in column 'f'"),
         ("id,way,n\nu,a,1\nu,b,2\n", {"per_label": "n"}, "cannot take 'n'"),
-        ("id,L1,L2,f\nu,1,2,5\n", {"long": None, "per_label": "f"}, "per_label= needs long="),
+        ("id,L1,L2,f\nu,1,2,5\n", {"long": None, "per_label": "f"}, "a row for each label needs long="),
     ],
 )
 def test_a_fault_is_refused_with_its_cause(text, keywords, cause, saved):

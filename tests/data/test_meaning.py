@@ -96,7 +96,7 @@ def test_the_usual_codes_for_a_result(codes):
     [
         ("a,b,r\nx,y,0\nx,y,1\ny,x,2\n", {"pairs": ("a", "b", "r")}, 2, "names no winner"),
         ("a,b,r\nx,y,x\n", {"pairs": ("a", "b", "r"), "unlisted": "last"}, 1, "takes no --unlisted last"),
-        ("a,b,m,n\nx,y,1.5,2\n", {"pairs": ("a", "b", "m", "n"), "values": "counts"}, 2, "is no count"),
+        ("a,b,m,n\nx,y,1.2,2\n", {"pairs": ("a", "b", "m", "n"), "values": "counts"}, 2, "is no count"),
         ("n,ranking\n1,a>b\n-1,b>a\n", {"count": "n"}, 3, "is no count"),
         ("n,ranking\n0,a>b\n", {"count": "n"}, 1, "every count is 0"),
         (

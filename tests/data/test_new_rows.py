@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lrml_weka.data.matching.new_rows import read_rows
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.reading.datasets import read
 from lrml_weka.errors import InputError, LrmlWarning
@@ -31,7 +30,7 @@ def trained(saved):
 
         def rows(new, unseen="refuse", **given):
             remembered, path = ReadOptions.from_json(json.loads(kept)), new if isinstance(new, Path) else saved(new)
-            return read_rows(path, replace(found.data.schema, reading=remembered), ReadOptions.of(**given), unseen)
+            return replace(found.data.schema, reading=remembered).transform(path, ReadOptions.of(**given), unseen)
 
         rows.data = found.data
         return rows

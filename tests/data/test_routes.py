@@ -23,7 +23,6 @@ from lrml_weka import (
     scorer,
 )
 from lrml_weka import ConsensusRanker as Consensus
-from lrml_weka.data.matching.new_rows import read_rows
 from lrml_weka.data.tables.times import duration
 from lrml_weka.rankers.answering import checked_bits, new_rows
 
@@ -116,7 +115,7 @@ def test_every_route_predicts_alike(kind, library, gaps, tmp_path):
     def confidences(ranker, source):
         if source is frame or isinstance(source, Dataset):
             return ranker.predict_pair_confidences(source)
-        return checked_bits(ranker, read_rows(source, ranker.schema_).x).pair_confidences()
+        return checked_bits(ranker, ranker.schema_.transform(source).x).pair_confidences()
 
     for own, route in zip([frame, *sources], routes, strict=True):
         if (data := or_refusal(route)) is None:

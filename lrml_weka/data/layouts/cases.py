@@ -1,20 +1,18 @@
 """From a long table's row for each case and label to one row for each case, for training and for new rows alike."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lrml_weka.data.columns import holds_dates
-from lrml_weka.data.layouts.label_names import joined_labels
 from lrml_weka.data.limits import check_table_size
-from lrml_weka.data.roles import present
-from lrml_weka.data.schema import Schema, option_labels, per_label_name
+from lrml_weka.data.schema import option_labels, per_label_name
 from lrml_weka.data.tables.advice import flag
-from lrml_weka.data.tables.numbers import looks_numeric, read_numbers
-from lrml_weka.data.tables.selection import select
-from lrml_weka.data.tables.table import MISSING, Column, Table, listed, shown
+from lrml_weka.data.tables.numbers import looks_numeric, number_of, read_numbers
+from lrml_weka.data.tables.table import MISSING, Column, Table, shown
 from lrml_weka.data.tables.text import located
 from lrml_weka.data.tables.times import duration
 from lrml_weka.orders.types import Bools, Ints
@@ -68,6 +66,19 @@ def refuse_varying(table: Table, index: int, keys: Ints, cause: str) -> None:
         raise table.cell_error(row, index, f"differs from {table.place(firsts[row])}, which has the same ID{cause}")
 
 
+def says_yes(table: Table, columns: Sequence[int]) -> Bools:
+    """Return the rows in which none of these columns is empty, 0, no or false."""
+    found = np.ones(table.rows, bool)
+    for index in columns:
+        texts, codes = table.coded(index)
+        found &= np.array([bool(text) and text not in MISSING and not is_no(text, table) for text in texts])[codes]
+    return found
+
+
+def is_no(text: str | None, table: Table) -> bool:
+    return (text or "").lower() in ("no", "n", "false", "f") or number_of(text or "", table.decimal_mark) == 0
+
+
 def widened(
     table: Table,
     merged: Table,
@@ -77,12 +88,8 @@ def widened(
     ignore: Sequence[str] = (),
     is_nameless: bool = False,
 ) -> Table:
-    """`merged`, with each of the long table's `columns` once more for each label. `places` are case × m + label."""
-    if not columns:
-        return merged
-    with located(table.path):
-        check_table_size(merged.rows, len(merged.columns) + len(columns) * len(labels))
-    added, lines, cells = [], [], [merged.cells(at) for at in range(len(merged.columns))]
+    """Return `merged` with each of the long table's `columns` once for each label. `places` are case × m + label."""
+    spread = {}
     for index in columns:
         column = table.columns[index]
         way_out = f"{flag('ignore', ignore, [column.name])} drops it"
@@ -91,20 +98,44 @@ def widened(
             # Any place may hold any category, also one that it never did in training.
             values = sorted(text for text in table.coded(index)[0] if text and text not in MISSING)
             column = replace(column, kind="nominal", values=tuple(values)) if values else column
-        # A case that lacks the label has a missing cell.
         firsts, source = first_filled(table, index, places)[0], np.array(table.cells(index), dtype=object)
-        spread = np.full((merged.rows, len(labels)), "?" if table.relation is not None else "", dtype=object)
-        spread.flat[places[firsts >= 0]] = source[firsts[firsts >= 0]]
-        cells += spread.T.tolist()
+        spread[column] = (places[firsts >= 0], source[firsts[firsts >= 0]])
+    return with_label_columns(merged, spread, labels, columns)
+
+
+def with_label_columns(
+    table: Table,
+    spread: Mapping[Column, tuple[Ints, NDArray[np.object_]]],
+    labels: Sequence[str],
+    sources: Sequence[int],
+) -> Table:
+    """Return the table with each column of `spread` once for each label, and with their `sources` set aside.
+
+    Each comes with its places, as row × m + label, and their cells. All other cells are missing.
+    """
+    if not spread:
+        return table
+    with located(table.path):
+        check_table_size(table.rows, len(table.columns) + len(spread) * len(labels))
+    added, cells = [], [table.cells(at) for at in range(len(table.columns))]
+    for column, (places, filled) in spread.items():
+        block = np.full((table.rows, len(labels)), "?" if table.relation is not None else "", dtype=object)
+        block.flat[places] = filled
+        cells += block.T.tolist()
         added += [replace(column, name=per_label_name(column.name, label)) for label in labels]
-        lines += [table.column_lines[index]] * len(labels)
-    _refuse_taken_names(table, added)
+    # In a log, `length_a` may be the column of a side, and also that of the label `a`.
+    names = {column.name for column in added}
+    kept = [
+        replace(column, name=f"{column.name} (side)") if at in sources and column.name in names else column
+        for at, column in enumerate(table.columns)
+    ]
+    _refuse_taken_names(table, [*kept, *added])
     return replace(
-        merged,
-        columns=[*merged.columns, *added],
-        column_lines=[*merged.column_lines, *lines],
-        records=((merged.line(row), list(record)) for row, record in enumerate(zip(*cells, strict=True))),
-        aside=merged.aside | set(columns),
+        table,
+        columns=[*kept, *added],
+        column_lines=[*table.column_lines, *[table.column_lines[sources[0]]] * len(added)],
+        records=((table.line(row), list(record)) for row, record in enumerate(zip(*cells, strict=True))),
+        aside=table.aside | set(sources),
     )
 
 
@@ -117,53 +148,7 @@ def _holds_numbers(table: Table, index: int) -> bool:
     return holds_dates(table, index) or duration(table.first_text(index)) is not None
 
 
-def _refuse_taken_names(table: Table, added: Sequence[Column]) -> None:
-    uses = Counter(column.name for column in (*table.columns, *added))
-    if taken := [column.name for column in added if uses[column.name] > 1]:
+def _refuse_taken_names(table: Table, columns: Sequence[Column]) -> None:
+    uses = Counter(column.name for column in columns)
+    if taken := [column.name for column in columns[len(table.columns) :] if uses[column.name] > 1]:
         raise table.header_error(f"--per-label would make a second column named {shown(taken[0])}; rename one of them")
-
-
-def new_cases(table: Table, schema: Schema, ids: Sequence[int]) -> tuple[Table, Schema, Bools | None]:
-    """Return rows to predict on, one for each case, with the columns that `--per-label` made in training.
-
-    The schema comes back with room for more nameless options, if a case has more. Last come the labels that each
-    case lists, where the table names them. The outcomes may be absent.
-    """
-    remembered, names = schema.reading, {column.name: at for at, column in enumerate(table.columns)}
-    absent = {feature.name for feature in schema.features} - set(names)
-    spread = [
-        at
-        for name, at in names.items()
-        if remembered.per_label and all(per_label_name(name, label) in absent for label in schema.labels)
-    ]
-    label_names = (remembered.long or ())[:-1]
-    has_labels = bool(label_names) and len(present(table, label_names)) >= len(label_names)
-    lists_offers = remembered.unlisted == "absent" and has_labels
-    if not ids:
-        if spread or lists_offers:
-            name = shown(table.columns[spread[0]].name if spread else label_names[0])
-            raise table.header_error(f"{name} has a value for each label, so the rows need their IDs; give --id")
-        return table, schema, None
-    cases = case_codes(table, ids)
-    for name in (feature.name for feature in schema.features if feature.name in names):
-        refuse_varying(table, names[name], cases, ". The model has one value of it for each ID")
-    merged = table.merged(cases.tolist(), range(len(table.columns)), on_conflict=None)
-    if not (spread or lists_offers):
-        return merged, schema, None
-    if schema.nameless_options:
-        options, codes = option_places(cases)
-        table.check_size(len(options), rows=1)
-        schema = schema.with_options(len(options))
-    else:
-        codes = _known_labels(table, select(table, label_names), schema.labels)
-    labels, places = schema.labels, cases * len(schema.labels) + codes
-    return widened(table, merged, spread, places, labels), schema, filled_places(places, merged.rows, len(labels))
-
-
-def _known_labels(table: Table, columns: Sequence[int], labels: Sequence[str]) -> Ints:
-    found, codes = joined_labels(table, columns, may_be_rare=True)
-    known = np.array([labels.index(label) if label in labels else -1 for label in found])[codes]
-    if (known < 0).any():
-        row = int(known.argmin())
-        raise table.row_error(row, f"{shown(found[codes[row]])} is not among the model's labels: {listed(labels)}")
-    return np.asarray(known)

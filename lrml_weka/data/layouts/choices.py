@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lrml_weka.data.layouts.label_features import with_unchosen
 from lrml_weka.data.layouts.label_names import Places, add_places, label_codes, natural_order, sorted_labels
 from lrml_weka.data.layouts.lists import BRACKETS, WHOLE, change_places, list_mark, members_of
 from lrml_weka.data.layouts.rankings import (
@@ -95,7 +96,7 @@ def _read_column(table: Table, index: int, options: ReadOptions) -> Rankings | N
             raise table.cell_error(int((codes == code).argmax()), index, str(error)) from None
     places: Places = {}
     add_places(places, index, lists, codes)
-    labels = sorted_labels(table, places)
+    labels = with_unchosen(table, sorted_labels(table, places), options)
     check_labels(table, labels, index)
     numbers = {label: number for number, label in enumerate(labels)}
     positions = np.full((len(texts), len(labels)), np.nan)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lrml_weka.data.layouts.label_features import per_label_columns, spread_sides
 from lrml_weka.data.layouts.label_names import label_codes
 from lrml_weka.data.layouts.outcomes import (
     FIRST,
@@ -15,6 +16,7 @@ from lrml_weka.data.layouts.outcomes import (
 )
 from lrml_weka.data.layouts.rankings import Rankings, check_labels, free_columns
 from lrml_weka.data.options import ReadOptions
+from lrml_weka.data.schema import per_label_names
 from lrml_weka.data.tables.advice import flag_value
 from lrml_weka.data.tables.selection import select
 from lrml_weka.data.tables.table import Table, shown
@@ -57,7 +59,9 @@ def read(table: Table, options: ReadOptions) -> Rankings | None:
     else:
         outcomes = by_numbers(table, columns, options)
     truth = Truth(_listed(len(labels), codes, outcomes), first_side=codes[:, 0].copy() if len(columns) > 2 else None)
-    return Rankings("log of comparisons", columns, labels, truth, table=table, counts=counts)
+    table, topics = spread_sides(table, per_label_columns(table, columns, options), columns[:2], codes, labels)
+    per_label = per_label_names(topics, labels)
+    return Rankings("log of comparisons", columns, labels, truth, table=table, counts=counts, per_label=per_label)
 
 
 def _without_self_matches(table: Table, columns: list[int], is_alone: Bools) -> Table:

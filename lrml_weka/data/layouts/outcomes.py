@@ -8,10 +8,10 @@ import numpy as np
 
 from lrml_weka.data.layouts.label_names import code_of
 from lrml_weka.data.layouts.values import read_values
+from lrml_weka.data.limits import MAX_COUNT
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.roles import read_counts
 from lrml_weka.data.tables.advice import first_texts, words_of
-from lrml_weka.data.tables.numbers import number_of
+from lrml_weka.data.tables.numbers import number_of, read_numbers
 from lrml_weka.data.tables.table import MISSING, Table, folded, shown
 from lrml_weka.errors import warn
 from lrml_weka.orders.types import Floats, Ints
@@ -85,14 +85,22 @@ def _by_codes(table: Table, columns: Sequence[int], texts: Sequence[str]) -> Flo
 
 
 def by_counts(table: Table, columns: Sequence[int]) -> tuple[Ints, Floats, Ints]:
-    """Return a row, an outcome and a count for each side that has won at all."""
+    """Return a row, an outcome and a count for each side that has won at all. Half a win for each side is a tie."""
     _refuse_swapped(table, columns)
-    wins = np.column_stack([read_counts(table, at, "--values counts") for at in columns[2:]])
+    wins = np.column_stack([read_numbers(table, at, "; --values counts needs each side's wins") for at in columns[2:]])
+    if (wrong := np.argwhere(~((wins >= 0) & (wins <= MAX_COUNT) & (wins % 0.5 == 0)))).size:
+        cause = f"is no count; --values counts needs a whole or half number from 0 to {MAX_COUNT:,} in every row"
+        raise table.cell_error(wrong[0, 0], columns[2 + wrong[0, 1]], cause)
+    if (is_odd := wins.sum(axis=1) % 1 > 0).any():
+        row = int(is_odd.argmax())
+        cause = "has half a win that the other side lacks; a tie is half a win for each"
+        raise table.cell_error(row, columns[2 + int((wins[row] % 1).argmax())], cause)
     if not wins.any():
         raise table.header_error("every count of wins is 0", columns[2])
-    rows, sides = np.nonzero(wins)
+    counts = np.column_stack([wins // 1, wins[:, 0] % 1 * 2]).astype(np.int64)
+    rows, outcomes = np.nonzero(counts)
     table.notes["results"] = f"each side's wins, {int(wins.sum()):,} games in all"
-    return rows, np.where(sides, SECOND, FIRST), wins[rows, sides]
+    return rows, np.array([FIRST, SECOND, TIE])[outcomes], counts[rows, outcomes]
 
 
 def _refuse_swapped(table: Table, columns: Sequence[int]) -> None:

@@ -18,6 +18,7 @@ from lrml_weka.data.layouts.rankings import (
 from lrml_weka.data.layouts.values import (
     check_positions,
     has_words,
+    hold_durations,
     look_like_positions,
     ordinal,
     read_values,
@@ -58,7 +59,7 @@ def _read(table: Table, columns: list[int], names: Sequence[str], options: ReadO
     numbers = read_values(table, columns, values, options.na)
     if values in (None, "positions"):
         check_positions(table, numbers, columns, None if options.labels else len(labels), options.na)
-    truth = truth_of(numbers, values)
+    truth = truth_of(numbers, values, hold_durations(table, columns))
     rows = truth.dense
     if options.labels and values is None and not _are_plainly_positions(table, columns, labels, numbers, rows):
         say_how_read(table, rows, labels, "--values choices if each column holds the code of a choice, ")

@@ -39,8 +39,10 @@ class Rankings:
     nameless_options: bool = False
     #: Whether the layout states pairs one by one. Only then can a row hold a cycle, or call two labels incomparable.
     states_pairs: bool = False
-    #: For each feature that the layout made, the file's column that it came from.
-    sources: Mapping[str, str] = field(default_factory=dict)
+    #: For each thing that `--per-label` tells of the labels: each label's feature.
+    per_label: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    #: Shape (rows, m): the labels on offer, where `--offered` says so in a long table.
+    offered: Bools | None = None
 
 
 @dataclass(frozen=True)

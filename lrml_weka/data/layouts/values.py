@@ -122,14 +122,18 @@ def check_positions(
             raise table.cell_error(row, columns[label], f"{cause}. {way_out}")
 
 
-def truth_of(numbers: Floats, values: str | None) -> Truth:
-    """Costs and scores are kept beside the order that they give."""
+def hold_durations(table: Table, columns: Sequence[int]) -> bool:
+    return any(duration(table.first_text(index)) is not None for index in columns)
+
+
+def truth_of(numbers: Floats, values: str | None, are_durations: bool = False) -> Truth:
+    """Return the order that the numbers give. Costs and scores are kept beside it."""
     rows = Preferences.from_positions(-numbers if values == "scores" else numbers)
-    kept = Values(numbers, are_scores=values == "scores") if values in ("costs", "scores") else None
+    kept = Values(numbers, values == "scores", are_durations=are_durations) if values in ("costs", "scores") else None
     are_marks = kept is not None and (kept.mark_one_choice or marks_best_and_worst(numbers, (1, 0, -1)))
     # Labels that were not picked are not tied: nobody was asked about their order.
     ties, listed = None if are_marks else rows.ties, ~np.isnan(numbers)
-    return dense_truth(rows.relations, ties, kept, listed if (listed.sum(axis=1) == 1).any() else None)
+    return dense_truth(rows.relations, ties, kept, listed if are_marks or (listed.sum(axis=1) == 1).any() else None)
 
 
 def marks_best_and_worst(numbers: Floats, marks: tuple[int, int, int]) -> bool:

@@ -1,4 +1,4 @@
-"""Read rows to predict on. Columns are matched to a model's features, and the others are ignored."""
+"""The one way into a fitted model. Any input becomes a table, whose columns are matched to the model's features."""
 
 import warnings
 from collections.abc import Mapping, Sequence
@@ -11,14 +11,14 @@ import numpy as np
 
 from lrml_weka.data import by_row
 from lrml_weka.data.catalogue.sources import table_file
-from lrml_weka.data.columns import holds_dates, read_column, read_columns
+from lrml_weka.data.columns import holds_dates, read_column
 from lrml_weka.data.dataset import Dataset, Ids
 from lrml_weka.data.layouts import aslib
-from lrml_weka.data.layouts.cases import new_cases
 from lrml_weka.data.matching.column_names import Matcher, name_columns
-from lrml_weka.data.matching.datasets import aligned_truth, aligned_x
-from lrml_weka.data.matching.offers import listed_in, offers
-from lrml_weka.data.options import DEFAULTS, ReadOptions
+from lrml_weka.data.matching.datasets import aligned_truth
+from lrml_weka.data.matching.offers import offers, stated_offers
+from lrml_weka.data.matching.widening import new_cases, new_comparisons
+from lrml_weka.data.options import ReadOptions, is_named
 from lrml_weka.data.reading import feature_file
 from lrml_weka.data.roles import names_of, present, read_ids
 from lrml_weka.data.schema import Feature, Numeric, Rows, Schema, Text, empty_rows, per_label_name
@@ -27,11 +27,11 @@ from lrml_weka.data.tables.numbers import number_of, settle_decimal_mark
 from lrml_weka.data.tables.opening import open_table
 from lrml_weka.data.tables.selection import select
 from lrml_weka.data.tables.table import Table, listed
-from lrml_weka.errors import InputError, warn
+from lrml_weka.errors import InputError, in_python, warn
 from lrml_weka.orders.types import Bools, Ints
 
-#: As milliseconds, smaller numbers are early 1970. They are more likely days, seconds or 20200131.
-_LEAST_DATE = 1e10
+#: As milliseconds, smaller numbers are early 1970, and more likely days or 20200131. Larger ones are past 9999.
+_LEAST_DATE, _MOST_DATE = 1e10, 2.6e14
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +51,7 @@ class NewRows:
 class _Request:
     schema: Schema
     given: ReadOptions
+    unseen: str
 
     @property
     def features(self) -> Sequence[Feature]:
@@ -72,77 +73,94 @@ class _Request:
     def joined_by(self) -> Sequence[str]:
         return self.remembered.header.joined_by if self.remembered.header else ()
 
+    @property
+    def blank(self) -> Sequence[str]:
+        """The features that no training row had, and that new rows need not have."""
+        return self.remembered.header.blank if self.remembered.header else ()
+
     def matcher(self, table: Table) -> Matcher:
         if table.doubt:
             raise table.header_error(table.doubt)
         return Matcher(table, self.remembered, [*self.names, *self.labels])
 
 
-def rows_of(X: Any, schema: Schema, model: str = "the model") -> NewRows:
-    """Read a Python caller's array, data frame or data set."""
-    if isinstance(X, Dataset):
-        wider = schema.with_options(len(X.labels)) if schema.nameless_options else schema
-        has_offers = (X.truth.unlisted or schema.reading.unlisted) == "absent"
-        offered = aligned_truth(X, wider).offered if has_offers else None
-        return NewRows(aligned_x(X, wider), X.ids, offered, None if wider == schema else wider)
-    from lrml_weka.data import frames  # Commands that read text files do without pandas.
-    from lrml_weka.data.tables.frame import open_frame, table_as_it_stands
-    from lrml_weka.data.tables.series import kind_of
+def matched(source: Any, schema: Schema, given: ReadOptions, unseen: str, model: str) -> NewRows:
+    """Return the rows of `Schema.transform`."""
+    request = _Request(schema, given, unseen)
+    if is_named(source):
+        return _rows_in(_open(Path(source), request), request)
+    if _is_plain_array(source, schema):
+        x = np.array(source, np.float64)
+        return _finished(x, None, offers(schema, x, "X"), schema, schema)
+    from lrml_weka.data.matching import in_memory  # Commands that read text files do without pandas.
 
-    frame, request = frames.checked_frame(X), _Request(schema, DEFAULTS)
-    names, features = frames.column_names(frame) if frames.column_names(X) else None, schema.features
-    if not (schema.named_features and names):
-        if frame.shape[1] != len(features):
-            counts = f"{frame.shape[1]} features, but {model} is expecting {len(features)} features as input"
-            raise InputError(f"X has {counts}")
-        x = read_columns(features, table_as_it_stands(frame, "X"), range(len(features)))
-        return NewRows(x, offered=offers(schema, x, "X"))
-    places = {name: at for at, name in enumerate(names)}
-    if absent := [name for name in request.names if name not in places]:
-        if not schema.reading.header:
-            raise InputError(f"X lacks the columns {', '.join(map(repr, absent))}, which the model needs")
-        # It may be laid out as the training table was: long, or with headings that declare a type.
-        return _rows_in(open_frame(frame, path=Path("X")), request, "refuse")
-    table, columns = table_as_it_stands(frame, "X"), {name: places[name] for name in request.names}
-    if schema.reading.header:
-        table.separator = ","
-        table.aside |= {
-            at for name, at in places.items() if name not in columns or kind_of(frame.iloc[:, at]) != "string"
-        }
-        settle_decimal_mark(table)
-        blank_out(table, schema.reading.na, None)
-    x = read_columns(features, table, list(columns.values()))
-    return NewRows(x, offered=offers(schema, x, "X", listed_in(table, schema)))
-
-
-def read_rows(path: Path, schema: Schema, given: ReadOptions = DEFAULTS, unseen: str = "refuse") -> NewRows:
-    """Read a file as the training file was read, as far as that fits. What is `given` must fit."""
-    request = _Request(schema, given)
-    return _rows_in(_open(path, request), request, unseen)
-
-
-def _rows_in(table: Table, request: _Request, unseen: str) -> NewRows:
-    schema, remembered, given = request.schema, request.remembered, request.given
+    if not isinstance(source, Dataset):
+        return _rows_in(in_memory.table_of_frame(source, schema, model), request)
+    wider = schema.with_options(len(source.labels)) if schema.nameless_options else schema
+    offered = None
+    if source.truth.unlisted == "absent" or schema.reading.has_offers:
+        offered = aligned_truth(source, wider).offered
+    own = source.schema
+    if (own.features, own.questions, set(own.dates)) == (wider.features, wider.questions, set(wider.dates)):
+        return _finished(source.x, source.ids, offered, wider, schema)
+    table, request = in_memory.table_of_dataset(source, wider, model), replace(request, schema=wider)
     matcher = request.matcher(table)
-    ids, columns = _ids(table, matcher, request), matcher.columns([*request.names, *_long_columns(request)])
+    x = _features(
+        table.rows, {name: (table, at) for name, at in matcher.columns(request.names).items()}, matcher, request
+    )
+    return _finished(x, source.ids, offered, wider, schema)
+
+
+def _is_plain_array(X: Any, schema: Schema) -> bool:
+    """Return whether `X` holds numbers that need no reading. This is the quick way."""
+    if type(X) is not np.ndarray or X.dtype.kind not in "biuf" or X.shape[1:] != (len(schema.features),):
+        return False
+    are_numbers = not schema.dates and all(isinstance(feature, Numeric) for feature in schema.features)
+    return bool(are_numbers and X.size and not np.isinf(X).any())
+
+
+def _rows_in(table: Table, request: _Request) -> NewRows:
+    schema, remembered, given = request.schema, request.remembered, request.given
+    if schema.nameless_options:
+        request = replace(request, schema=schema.with_options_in([column.name for column in table.columns]))
+    matcher = request.matcher(table)
+    ids = [] if table.is_callers_own else _ids(table, matcher, request)
+    columns = matcher.columns([*request.names, *_long_columns(schema)])
     _settle(table, ids, columns, request)
-    if remembered.long:
-        table, columns, wider, named = _cases(table, ids, columns, request)
+    stated = stated_offers(table, request.schema, {*ids, *columns.values()})
+    width = len(table.columns)
+    if remembered.long and not table.is_callers_own:
+        names = {at: name for name, at in columns.items()}
+        table.columns = [replace(column, name=names.get(at, column.name)) for at, column in enumerate(table.columns)]
+        table, wider, stated = new_cases(table, request.schema, ids)
         request = replace(request, schema=wider)
-    else:
-        named = listed_in(table, schema)
+    elif remembered.pairs and not table.is_callers_own:
+        table = new_comparisons(table, schema)
+    columns |= {table.columns[at].name: at for at in range(width, len(table.columns))}
     table = aslib.instances_of(table) or table
     cells = _cells(table, columns)
     if given.features is not None:
         cells |= _joined(table, ids, columns, request)
-    if absent := [name for name in request.names if name not in cells]:
-        is_elsewhere = request.joined_by and given.features is None
-        raise matcher.absence(absent, ". If a second file has them, name it with --features" if is_elsewhere else "")
-    x = empty_rows(request.features, table.rows)
+    x = _features(table.rows, cells, matcher, request)
+    return _finished(
+        x, read_ids(table, ids), offers(request.schema, x, str(table.path), stated), request.schema, schema
+    )
+
+
+def _features(rows: int, cells: Mapping[str, tuple[Table, int]], matcher: Matcher, request: _Request) -> Rows:
+    if absent := [name for name in request.names if name not in cells and name not in request.blank]:
+        advice = ""
+        if request.joined_by and request.given.features is None:
+            advice = f". If a second file has them, {'join it to X' if in_python() else 'name it with --features'}"
+        raise matcher.absence(absent, advice)
+    x = empty_rows(request.features, rows)
     for place, feature in enumerate(request.features):
-        x[:, place] = _column(feature, *cells[feature.name], remembered, unseen)
-    offered = offers(request.schema, x, str(table.path), named)
-    return NewRows(x, read_ids(table, ids), offered, None if request.schema == schema else request.schema)
+        x[:, place] = _column(feature, *cells[feature.name], request) if feature.name in cells else np.nan
+    return x
+
+
+def _finished(x: Rows, ids: Ids | None, offered: Bools | None, read_by: Schema, schema: Schema) -> NewRows:
+    return NewRows(read_by.without_unoffered(x, offered), ids, offered, None if read_by == schema else read_by)
 
 
 def _open(path: Path, request: _Request) -> Table:
@@ -178,17 +196,21 @@ def _ids(table: Table, matcher: Matcher, request: _Request) -> list[int]:
     if names and len(found) < len(names):
         cause = f"has no column {listed([name for name in names if name not in found])}"
         if found and (request.remembered.long or request.given.features is not None):
-            raise table.header_error(f"{cause}, without which different IDs could pass for one; --id names others")
-        warn(f"{table.path}: {cause}, so the predictions {'lack it' if found else 'have no IDs'}; --id names another")
+            way_out = "" if in_python() else "; --id names others"
+            raise table.header_error(f"{cause}, without which different IDs could pass for one{way_out}")
+        if not in_python():  # There, predictions are arrays, which hold no IDs.
+            warn(
+                f"{table.path}: {cause}, so the predictions {'lack it' if found else 'have no IDs'}; --id names another"
+            )
     return list(found.values())
 
 
-def _long_columns(request: _Request) -> list[str]:
-    """Those from which `--per-label` made features."""
-    if not (request.remembered.per_label and (header := request.remembered.header)):
+def _long_columns(schema: Schema) -> list[str]:
+    """Return the columns from which `--per-label` made features, and those that named the labels."""
+    if not (schema.reading.long and schema.reading.per_label and (header := schema.reading.header)):
         return []
-    names = set(request.names)
-    spread = [name for name in header.columns if per_label_name(name, request.labels[0]) in names]
+    names = {feature.name for feature in schema.features}
+    spread = [name for name in header.columns if per_label_name(name, schema.labels[0]) in names]
     return [*spread, *header.rankings[:-1]]
 
 
@@ -204,18 +226,8 @@ def _settle(table: Table, ids: Sequence[int], columns: Mapping[str, int], reques
         blank_out(table, further, names_of(table, [at for at in columns.values() if at not in text]) or None)
 
 
-def _cases(
-    table: Table, ids: Sequence[int], columns: Mapping[str, int], request: _Request
-) -> tuple[Table, dict[str, int], Schema, Bools | None]:
-    names = {at: name for name, at in columns.items()}
-    table.columns = [replace(column, name=names.get(at, column.name)) for at, column in enumerate(table.columns)]
-    cases, schema, named = new_cases(table, request.schema, ids)
-    made = {cases.columns[at].name: at for at in range(len(table.columns), len(cases.columns))}
-    return cases, {**columns, **made}, schema, named
-
-
 def _cells(table: Table, columns: Mapping[str, int]) -> dict[str, tuple[Table, int]]:
-    if 0 not in columns.values():
+    if 0 not in columns.values() and not table.is_callers_own:
         table.refuse_totals_row()
     return {name: (table, at) for name, at in columns.items()}
 
@@ -237,10 +249,21 @@ def _joined(
     return _cells(table.take(rows), columns)
 
 
-def _column(feature: Feature, table: Table, index: int, remembered: ReadOptions, unseen: str) -> Rows:
-    if isinstance(feature, Numeric) and remembered.header and (text := table.first_text(index)):
-        was_date, is_date = feature.name in remembered.header.dates, holds_dates(table, index)
-        if was_date != is_date and abs(number_of(text, table.decimal_mark) or 0) < _LEAST_DATE:
-            cause = "is a date, but the model has numbers there" if is_date else "is no date; write it like 2020-01-31"
-            raise table.cell_error(table.texts(index).index(text), index, cause)
-    return read_column(feature, table, index, unseen)
+def _column(feature: Feature, table: Table, index: int, request: _Request) -> Rows:
+    if isinstance(feature, Numeric):
+        _check_dates(feature.name in request.schema.dates, table, index, request)
+    return read_column(feature, table, index, request.unseen)
+
+
+def _check_dates(was_date: bool, table: Table, index: int, request: _Request) -> None:
+    """Refuse dates for a number, and for a date any number but its milliseconds, which a data set's `X` holds."""
+    # A model without a header may have been given milliseconds in the place of dates.
+    if not (was_date or request.remembered.header) or not (text := table.first_text(index)):
+        return
+    if was_date == holds_dates(table, index):
+        return
+    typed = table.typed_numbers(index)
+    size = abs(number_of(text, table.decimal_mark) or 0) if typed is None else np.nanmax(np.abs(typed))
+    if not (was_date and _LEAST_DATE <= size <= _MOST_DATE):
+        cause = "is no date; write it like 2020-01-31" if was_date else "is a date, but the model has numbers there"
+        raise table.cell_error(table.texts(index).index(text), index, cause)

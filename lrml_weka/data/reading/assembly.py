@@ -1,6 +1,6 @@
 """Put rankings and the other columns of their tables together as a data set."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,7 +14,7 @@ from lrml_weka.data.options import ReadOptions, TrainingHeader
 from lrml_weka.data.reading.features import other_columns
 from lrml_weka.data.reading.opening import OWN_FOLDS, InputTables
 from lrml_weka.data.roles import FACTS, names_of, read_ids
-from lrml_weka.data.schema import Feature, Nominal, Numeric, Rows, Schema, Text, per_label_name
+from lrml_weka.data.schema import Feature, Nominal, Numeric, Rows, Schema, Text
 from lrml_weka.data.tables.advice import flag
 from lrml_weka.data.tables.table import Table, listed
 from lrml_weka.data.tables.text import unpacked_name
@@ -45,24 +45,25 @@ def assembled(inputs: InputTables, rankings: Rankings) -> Loaded:
         for part, known in zip(inputs, named_aside, strict=True)
         for name in names_of(part.table, sorted(part.table.aside - known))
     ]
+    features, x, per_label = _with_label_features(table, rankings, features, x)
     facts, fact_names = _facts(inputs, rankings)
-    header = _header(inputs, rankings, features)
+    header = _header(inputs, rankings, features, _blank_features(features, x, per_label))
     questions = {one.name: header.questions[one.name] for one in features if one.name in header.questions}
     resolved = replace(inputs.given, id=names_of(table, ids) or None, sheet=table.notes.get("sheet"), header=header)
-    reading = replace(resolved, xml=None, features=None, unlisted=rankings.truth.unlisted)
-    made = {name: tuple(per_label_name(name, label) for label in rankings.labels) for name in rankings.sources.values()}
-    per_label = {name: names for name, names in made.items() if set(names) <= {one.name for one in features}}
+    unlisted = inputs.given.unlisted or rankings.truth.unlisted
     schema = Schema(
         features,
         rankings.labels,
         roles=fact_names,
         questions=questions,
-        reading=reading,
+        reading=replace(resolved, xml=None, features=None, unlisted=unlisted),
         per_label=per_label,
         nameless_options=rankings.nameless_options,
         dates=header.dates,
+        values_are_durations=bool(rankings.truth.values and rankings.truth.values.are_durations),
         set_aside=tuple(set_aside),
     )
+    x = schema.without_unoffered(x, rankings.truth.offered) if per_label else x
     paths = (table.path, *table.companions, *([inputs.joined.table.path] if inputs.joined else []))
     files = tuple(path.absolute() for path in paths)
     data = Dataset(schema, x, rankings.truth, ids=read_ids(table, ids), name=_name(table), files=files, **facts)
@@ -84,7 +85,7 @@ def _understood(inputs: InputTables, rankings: Rankings, data: Dataset) -> dict[
     if joined := inputs.joined:
         aside += names_of(joined.table, sorted(joined.table.aside - joined.roles.columns))
         understood["features from"] = printable(str(joined.table.path))
-    per_label = list(dict.fromkeys(rankings.sources.values()))
+    per_label = list(rankings.per_label)
     column_lists = {
         "label columns": names_of(table, rankings.columns),
         "nominal columns": [feature.name for feature in features if isinstance(feature, Nominal)],
@@ -112,6 +113,25 @@ def _features(inputs: InputTables, rankings: Rankings) -> tuple[tuple[Feature, .
     return features + more, np.hstack([x, more_x])
 
 
+def _with_label_features(
+    table: Table, rankings: Rankings, features: tuple[Feature, ...], x: Rows
+) -> tuple[tuple[Feature, ...], Rows, dict[str, tuple[str, ...]]]:
+    """Return the features, their cells and those of `--per-label`, with an empty one where a label has no column."""
+    headings = {column.name for column in table.columns}
+    empty = [Numeric(name) for names in rankings.per_label.values() for name in names if name not in headings]
+    if empty:
+        features, x = (*features, *empty), np.hstack([x, np.full((len(x), len(empty)), np.nan)])
+    known = {feature.name for feature in features}
+    return features, x, {topic: names for topic, names in rankings.per_label.items() if known.issuperset(names)}
+
+
+def _blank_features(features: Sequence[Feature], x: Rows, per_label: Mapping[str, Sequence[str]]) -> tuple[str, ...]:
+    own = {name for names in per_label.values() for name in names}
+    return tuple(
+        one.name for at, one in enumerate(features) if one.name in own and np.isnan(x[:, at].astype(np.float64)).all()
+    )
+
+
 def _facts(inputs: InputTables, rankings: Rankings) -> tuple[dict[str, Any], dict[str, str]]:
     """The groups, weights, counts and folds, and the names of their columns."""
     facts: dict[str, Any] = {} if rankings.folds is None else {"folds": rankings.folds}
@@ -131,7 +151,10 @@ def _facts(inputs: InputTables, rankings: Rankings) -> tuple[dict[str, Any], dic
     return facts, names
 
 
-def _header(inputs: InputTables, rankings: Rankings, features: Sequence[Feature]) -> TrainingHeader:
+def _header(
+    inputs: InputTables, rankings: Rankings, features: Sequence[Feature], blank: tuple[str, ...]
+) -> TrainingHeader:
+    values = rankings.truth.values
     numeric = {feature.name for feature in features if isinstance(feature, Numeric)}
     columns = [(part.table, at, column) for part in inputs for at, column in enumerate(part.table.columns)]
     return TrainingHeader(
@@ -140,6 +163,8 @@ def _header(inputs: InputTables, rankings: Rankings, features: Sequence[Feature]
         tuple(names_of(inputs.main.table, rankings.columns)),
         tuple(column.name for table, at, column in columns if column.name in numeric and holds_dates(table, at)),
         tuple(names_of(inputs.joined.table, inputs.joined.roles.id)) if inputs.joined else (),
+        blank,
+        bool(values and values.are_ticks and not values.mark_one_choice),
     )
 
 

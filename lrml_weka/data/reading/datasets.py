@@ -4,10 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
+
 from lrml_weka.data.catalogue.sources import is_file, path_of
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.dataset import Dataset, row_count
 from lrml_weka.data.layouts import LAYOUTS, hints
+from lrml_weka.data.layouts.label_features import with_wide_features
 from lrml_weka.data.layouts.multilabel import check_scores, read_pairs
+from lrml_weka.data.layouts.offered import among_offered, offered_in_wide
 from lrml_weka.data.layouts.pair_columns import fold_output_pairs
 from lrml_weka.data.layouts.rankings import Rankings, refuse_cycles
 from lrml_weka.data.options import DEFAULTS, Frame, ReadOptions, flag_of, is_named
@@ -18,9 +22,11 @@ from lrml_weka.data.reading.opening import InputTables, open_inputs
 from lrml_weka.data.repeats import likely_count
 from lrml_weka.data.schema import Feature, Rows, Schema
 from lrml_weka.data.tables.advice import flag
+from lrml_weka.data.tables.selection import select
 from lrml_weka.data.tables.table import Table, listed
 from lrml_weka.errors import InputError, warn
 from lrml_weka.orders.encoding import PairBits, encode
+from lrml_weka.orders.types import Bools
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,8 +91,9 @@ def _read(source: str | Path | Frame, options: ReadOptions, is_published: bool =
     rankings = _true_rankings(inputs)
     found = assembled(*inputs.beside(rankings))
     if not is_published:
-        _warn_of_leaks(inputs, found.data, rankings.sources)
+        _warn_of_leaks(inputs, found.data, rankings.per_label)
         _warn_of_counts(inputs.main.table.path, found.data)
+        _warn_of_no_choice(inputs.main.table.path, found.data)
     return found
 
 
@@ -98,9 +105,10 @@ def _true_rankings(inputs: InputTables) -> Rankings:
     return rankings
 
 
-def _warn_of_leaks(inputs: InputTables, data: Dataset, sources: Mapping[str, str]) -> None:
-    """`sources` has the column behind each feature that `--per-label` made."""
+def _warn_of_leaks(inputs: InputTables, data: Dataset, per_label: Mapping[str, Sequence[str]]) -> None:
     path, given = inputs.main.table.path, inputs.given
+    # The column behind each of the labels' features, which a long table has under another name.
+    sources = {name: column if given.long else name for column, names in per_label.items() for name in names}
     tables = [part.table for part in inputs if part.table.relation is None]
     declared = {column.name for table in tables for column in table.columns if column.kind == "numeric"}
     if ids := [name for name in leaks.likely_ids(data) if name not in declared and name not in sources]:
@@ -120,9 +128,36 @@ def _warn_of_counts(path: Path, data: Dataset) -> None:
         )
 
 
+def _warn_of_no_choice(path: Path, data: Dataset) -> None:
+    if not (values := data.truth.values) or not values.mark_one_choice:
+        return
+    if count := row_count(data, np.fmax.reduce(values.numbers, axis=1) == 0):
+        warn(
+            f"{path}: nothing is chosen in {count:,} of the {row_count(data):,} tasks, so nothing is learnt from them. "
+            'To count that as a choice of "none", give every task such an option, with features of 0'
+        )
+
+
 def _find_rankings(table: Table, options: ReadOptions) -> Rankings:
-    for layout in LAYOUTS:
-        if found := layout.read(table, options):
-            truth = found.truth.as_partial_orders() if found.states_pairs else found.truth
-            return replace(found, truth=truth.with_unlisted(options.unlisted or truth.unlisted))
-    raise hints.no_rankings(table)
+    found = next(filter(None, (layout.read(table, options) for layout in LAYOUTS)), None)
+    if found is None:
+        raise hints.no_rankings(table)
+    if found.states_pairs:
+        found = replace(found, truth=found.truth.as_partial_orders())
+    table = found.table or table
+    if options.per_label and not (options.long or options.pairs):
+        found = with_wide_features(table, found, options)
+    if options.offered:
+        return replace(found, truth=among_offered(table, found, _offered(table, found, options), options.unlisted))
+    unlisted = options.unlisted or ("absent" if options.per_label else found.truth.unlisted)
+    return replace(found, truth=found.truth.with_unlisted(unlisted))
+
+
+def _offered(table: Table, rankings: Rankings, options: ReadOptions) -> Bools:
+    if (offered := rankings.offered) is None:
+        columns = select(table, options.offered or ())
+        offered = offered_in_wide(table, columns, rankings.labels)
+        table.aside |= set(columns) - set(select(table, options.per_label or ()))
+    if offered.all():
+        warn(f"{table.path}: no cell of --offered is empty, 0, no or false, so every label counts as on offer")
+    return offered

@@ -32,6 +32,11 @@ def first_texts(table: Table, index: int) -> list[str]:
     return ["" if text in MISSING else text or "" for text in map(texts.__getitem__, codes[:_ROWS_TO_GLANCE_AT])]
 
 
+def spelled_words(name: str) -> list[str]:
+    """Return the words of a name: `HomeTeam_2` has Home, Team and 2."""
+    return re.findall(r"\d+|[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+
+
 def words_of(name: str) -> list[str]:
-    """Return the words of a name. `HomeTeam_2` has home, team and 2."""
-    return re.findall(r"\d+|[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+    """Return the words of a name in lower case."""
+    return [word.casefold() for word in spelled_words(name)]
