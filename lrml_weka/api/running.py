@@ -5,11 +5,11 @@ from contextlib import contextmanager, nullcontext
 
 from joblib import cpu_count
 
+from lrml_weka import checks
 from lrml_weka.experiments.cluster import DaskExecutor
 from lrml_weka.experiments.jobs import LocalExecutor
 from lrml_weka.experiments.runner import Runner
 from lrml_weka.experiments.store import Store
-from lrml_weka.rankers.shared import checks
 from lrml_weka.report.progress import progress_line
 
 

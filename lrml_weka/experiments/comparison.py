@@ -7,6 +7,7 @@ from itertools import product
 
 import numpy as np
 
+from lrml_weka import checks
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.errors import InputError
 from lrml_weka.experiments import significance
@@ -18,7 +19,6 @@ from lrml_weka.experiments.validation import Validation
 from lrml_weka.measures.table import MEASURES, PAIRS, SHORTLISTS, possible, rankable
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.settings import all_settings
-from lrml_weka.rankers.shared import checks
 
 
 def compare(

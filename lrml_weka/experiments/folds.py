@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from lrml_weka import checks
 from lrml_weka.errors import InputError
 from lrml_weka.orders.types import Ints
-from lrml_weka.rankers.shared import checks
 
 
 class _JavaRandom:

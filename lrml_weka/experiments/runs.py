@@ -35,7 +35,7 @@ from lrml_weka.rankers.training import check_can_learn
 PACKAGE = Path(__file__).parents[1]
 #: The sources that can change a stored bit.
 _SHAPING_CODE = (
-    *(f"{package}/**/*.py" for package in ("orders", "jvm", "rankers", "data")),
+    *(f"{package}/**/*.py" for package in ("orders", "jvm", "classifier", "rankers", "data")),
     "measures/coverage.py",
     "experiments/folds.py",
     "experiments/runs.py",

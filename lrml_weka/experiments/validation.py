@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any
 
+from lrml_weka import checks
 from lrml_weka.data.dataset import Dataset, written_out
 from lrml_weka.errors import InputError, warn
 from lrml_weka.experiments import splits
 from lrml_weka.experiments.runs import Run, top_count
 from lrml_weka.experiments.splits import Splits
 from lrml_weka.rankers.base import Ranker
-from lrml_weka.rankers.shared import checks
 
 DEFAULT_FOLDS = 10
 

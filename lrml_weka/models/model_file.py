@@ -4,6 +4,7 @@ from pathlib import Path
 
 from sklearn.utils.validation import check_is_fitted
 
+from lrml_weka import checks
 from lrml_weka.archive import Archive, Content, write_archive
 from lrml_weka.data.limits import check_size
 from lrml_weka.data.schema import Schema
@@ -12,7 +13,6 @@ from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.provenance import library_versions
 from lrml_weka.rankers.saving import check_can_be_saved, fitted_entry, fitted_ranker
 from lrml_weka.rankers.settings import short_name
-from lrml_weka.rankers.shared import checks
 from lrml_weka.rankers.shared.novelty import Familiar
 from lrml_weka.rankers.shared.text import HASHES
 from lrml_weka.rankers.training import details_of

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 
+from lrml_weka import checks
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.schema import Feature, Schema
 from lrml_weka.errors import LrmlWarning
@@ -21,7 +22,7 @@ from lrml_weka.orders.types import Floats, Positions, Relations
 from lrml_weka.rankers import answering, training
 from lrml_weka.rankers.registry import DECODING, is_ours
 from lrml_weka.rankers.settings import all_settings, decodes_ties
-from lrml_weka.rankers.shared import checks, naming, preparation
+from lrml_weka.rankers.shared import naming, preparation
 from lrml_weka.rankers.shared.novelty import Familiar
 from lrml_weka.rankers.shared.subclasses import is_users
 from lrml_weka.rankers.shared.workload import Workload

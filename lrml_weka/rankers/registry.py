@@ -3,10 +3,13 @@
 from pkgutil import resolve_name
 from typing import Any
 
-THESIS_LEARNERS = ("br", "cc", "clr")
-MULAN_LEARNERS = (*THESIS_LEARNERS, "ecc", "lp", "rakel", "ps", "mlknn")
-MEKA_PREFIX = "meka.classifiers."
-ENGINES = ("mulan", "fast")
+from lrml_weka.classifier.learners import BINARY_LEARNERS, MULAN_LEARNERS, model_count
+from lrml_weka.classifier.learners import ENGINES as ENGINES
+from lrml_weka.classifier.learners import MAX_MODELS as MAX_MODELS
+from lrml_weka.classifier.learners import MAX_TREES as MAX_TREES
+from lrml_weka.classifier.learners import MEKA_PREFIX as MEKA_PREFIX
+
+THESIS_LEARNERS = BINARY_LEARNERS
 UNRANKED = ("abstain", "skip")
 #: The settings that say how bits are decoded, and so can change after `fit`.
 DECODING = ("decoder", "threshold", "protocol")
@@ -39,20 +42,10 @@ def is_ours(kind: type) -> bool:
     return kind.__module__.partition(".")[0] == "lrml_weka"
 
 
-MAX_MODELS = 1_000_000
-MAX_TREES = 100_000
 ENSEMBLE_MEMBERS = 10
 
 
 def base_models(learner: str, labels: int) -> int:
     """At most, in one training with default settings."""
     columns = labels * (labels - 1)
-    counts = {
-        "clr": columns * (columns + 1) // 2,
-        "ecc": 10 * columns,
-        "rakel": 2 * columns,
-        "rpc": columns // 2,
-        "ensemble": ENSEMBLE_MEMBERS * columns // 2,
-        **dict.fromkeys(("lp", "ps", "mlknn"), 1),
-    }
-    return counts.get(learner, columns)
+    return ENSEMBLE_MEMBERS * model_count("rpc", columns) if learner == "ensemble" else model_count(learner, columns)

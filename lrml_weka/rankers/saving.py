@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from lrml_weka import checks
 from lrml_weka.archive import Archive, Content
 from lrml_weka.data.schema import Schema, Text, empty_rows
 from lrml_weka.errors import InputError
@@ -13,7 +14,6 @@ from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.guarantees.base import Guarded
 from lrml_weka.rankers.pairs.ranker import PairModelRanker
 from lrml_weka.rankers.registry import is_ours
-from lrml_weka.rankers.shared import checks
 from lrml_weka.rankers.shared.preparation import Preparation
 from lrml_weka.rankers.shared.text import HASHES, Lexicon, Terms
 from lrml_weka.rankers.training import check_settings, keep_schema

@@ -5,6 +5,7 @@ from typing import Any
 
 from sklearn.utils.metadata_routing import MetadataRequest
 
+from lrml_weka import checks
 from lrml_weka.data import frames
 from lrml_weka.data.truth import Truth
 from lrml_weka.errors import InputError
@@ -14,7 +15,6 @@ from lrml_weka.orders.answers import Answers
 from lrml_weka.rankers.answering import answers_from, new_rows, offered_bits, truth_to_score
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.foreign import as_ranker, final_step, gives_relations, predicted_preferences
-from lrml_weka.rankers.shared import checks
 
 
 def scorer(measure: str) -> "Scorer":

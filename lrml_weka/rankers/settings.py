@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from sklearn.base import clone
 
+from lrml_weka import checks
 from lrml_weka.orders.tables import DECODERS, PROTOCOLS
 from lrml_weka.rankers.registry import DECODING
-from lrml_weka.rankers.shared import checks, naming
+from lrml_weka.rankers.shared import naming
 
 if TYPE_CHECKING:
     from lrml_weka.rankers.base import Ranker

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
+from lrml_weka import checks
 from lrml_weka.data.catalogue.benchmarks import BUNDLED, CATALOGUE
 from lrml_weka.errors import InputError
 from lrml_weka.orders.tables import PROTOCOLS
 from lrml_weka.rankers.registry import THESIS_LEARNERS
-from lrml_weka.rankers.shared import checks
 from lrml_weka.thesis.plan import BASES, LOGISTIC, TABLES, THESIS_SEED, Cell, Reading, Setup, cells
 
 RIDGES = (1e-8, 0.1, 1.0, 10.0, 100.0)

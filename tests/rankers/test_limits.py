@@ -10,9 +10,9 @@ from processes import run_script
 from samples import learnable
 
 from lrml_weka import InputError, LrmlError, MultiLabelRanker, archive, load_model, save_model
+from lrml_weka.data import one_hot
 from lrml_weka.rankers.baselines import plackett_luce
 from lrml_weka.rankers.building import build
-from lrml_weka.rankers.shared import design
 
 OWN_STATE = ("br", "cc", "rpc", "lr-rf", "ensemble", "mallows", "consensus", "blend")
 
@@ -69,7 +69,7 @@ def test_an_unused_member_is_not_unpacked_and_a_used_one_is_bounded(tmp_path, mo
 
 @pytest.mark.parametrize("learner", ["lr-rf", "mallows", "plackett-luce"])
 def test_many_nominal_values_stay_sparse(learner, monkeypatch, tmp_path):
-    monkeypatch.setattr(design, "MAX_DENSE_CELLS", 1000)
+    monkeypatch.setattr(one_hot, "MAX_DENSE_CELLS", 1000)
     x, y = learnable(rows=300)
     X = pd.DataFrame(x, columns=list("abc")).assign(kind=pd.Categorical(["v0"] * 300, [f"v{at}" for at in range(50)]))
     ranker = build(learner, {}).fit(X[:250], y[:250])

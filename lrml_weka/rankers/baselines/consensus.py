@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from lrml_weka import checks
 from lrml_weka.data.dataset import Dataset, row_weights
 from lrml_weka.orders.buckets import best_levels
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.relations import from_positions, rank_by_score
 from lrml_weka.orders.types import Floats
 from lrml_weka.rankers.base import Parts, Ranker
-from lrml_weka.rankers.shared import checks, preparation
+from lrml_weka.rankers.shared import preparation
 from lrml_weka.rankers.shared.workload import Workload
 
 #: The exact search visits every subset of the labels.

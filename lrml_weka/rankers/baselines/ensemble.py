@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from lrml_weka import checks
 from lrml_weka.data.dataset import Dataset, ordering_rows
 from lrml_weka.data.matching.new_rows import NewRows
 from lrml_weka.orders import decoders
@@ -19,7 +20,7 @@ from lrml_weka.rankers.foreign import as_ranker
 from lrml_weka.rankers.pairs.pairwise import PairwiseRanker
 from lrml_weka.rankers.registry import ENSEMBLE_MEMBERS
 from lrml_weka.rankers.settings import all_settings, short_name, with_decoding
-from lrml_weka.rankers.shared import checks, design, naming, preparation
+from lrml_weka.rankers.shared import design, naming, preparation
 from lrml_weka.rankers.shared.workload import check_model_count
 from lrml_weka.rankers.training import trained_copy
 from lrml_weka.rankers.wrapper import Wrapper

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
+from lrml_weka import checks
+from lrml_weka.data import one_hot
 from lrml_weka.data.dataset import Dataset, ordering_rows
 from lrml_weka.data.schema import Feature, Nominal
 from lrml_weka.orders.encoding import PairBits
@@ -14,7 +16,7 @@ from lrml_weka.orders.relations import from_positions, rank_by_score
 from lrml_weka.orders.types import Floats, Ints
 from lrml_weka.rankers.base import Parts, Ranker
 from lrml_weka.rankers.registry import MAX_TREES
-from lrml_weka.rankers.shared import checks, design, preparation
+from lrml_weka.rankers.shared import design, preparation
 from lrml_weka.rankers.shared.trees import leaves_reached
 from lrml_weka.rankers.shared.workload import Workload
 
@@ -76,10 +78,10 @@ class LabelRankingForest(Ranker):
     def learn(self, data: Dataset) -> None:
         data = ordering_rows(data)
         x, scores = _single_precision(data.x), design.borda_scores(data.relations)
-        if design.is_wide(data.features, len(data)):
-            inputs = design.sparse_one_hot(data.features, x, design.feature_means(x)).astype(np.float32)
+        if one_hot.is_wide(data.features, len(data)):
+            inputs = one_hot.sparse_rows(data.features, x, one_hot.feature_means(x)).astype(np.float32)
         else:
-            inputs = design.one_hot(data.features, x).astype(np.float32)
+            inputs = one_hot.dense(data.features, x).astype(np.float32)
         rankings = np.unique(scores, axis=0, return_inverse=True)[1].ravel()
         classes = scores.argmax(axis=1) if self.target == "top" else rankings
         random = np.random.default_rng(self.seed)
@@ -126,7 +128,7 @@ class LabelRankingForest(Ranker):
         return {str(at): tree for at, tree in enumerate(self.trees_)}
 
     def _restore_parts(self, parts: Parts) -> None:
-        columns, inputs = _RANKING + len(self.labels_), design.input_counts(self.features_).sum()
+        columns, inputs = _RANKING + len(self.labels_), one_hot.input_counts(self.features_).sum()
         self.trees_ = [checks.array(parts[str(at)], None, columns) for at in range(max(1, len(parts)))]
         for tree in self.trees_:
             inner = np.flatnonzero(tree[:, _LEFT] >= 0)
@@ -144,7 +146,7 @@ def _single_precision(x: Floats) -> Floats:
 def _sources(features: Sequence[Feature]) -> tuple[Ints, Ints]:
     """For each one-hot input, its feature, and the nominal value that it stands for or else -1."""
     levels = [range(len(feature.values)) if isinstance(feature, Nominal) else [-1] for feature in features]
-    return np.repeat(np.arange(len(features)), design.input_counts(features)), np.concatenate(levels)
+    return np.repeat(np.arange(len(features)), one_hot.input_counts(features)), np.concatenate(levels)
 
 
 def _leaves(tree: Floats, x: Floats, feature_of: Ints, level_of: Ints) -> Ints:

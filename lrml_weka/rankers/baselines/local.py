@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from sklearn.neighbors import KDTree, NearestNeighbors
 
+from lrml_weka import checks
+from lrml_weka.data import one_hot
 from lrml_weka.data.dataset import Dataset, ordering_rows
 from lrml_weka.data.schema import Feature, Numeric
 from lrml_weka.errors import InputError
@@ -16,7 +18,6 @@ from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.relations import closure
 from lrml_weka.orders.types import Bools, Floats, Ints, Relations
 from lrml_weka.rankers.base import Parts, Ranker
-from lrml_weka.rankers.shared import checks, design
 
 
 class DenseIndex:
@@ -26,13 +27,13 @@ class DenseIndex:
 
     @classmethod
     def of(cls, features: Sequence[Feature], x: Floats) -> "DenseIndex":
-        inputs = np.ma.masked_invalid(design.one_hot(features, x))
+        inputs = np.ma.masked_invalid(one_hot.dense(features, x))
         with np.errstate(over="ignore", invalid="ignore"):
             centre, span = inputs.mean(axis=0).filled(0), _spans(inputs)
         return cls(features, centre, span, _scaled(inputs.filled(np.nan), centre, span))
 
     def nearest(self, x: Floats, count: int) -> Ints:
-        points = _scaled(design.one_hot(self.features, x), self.parts["centre"], self.parts["span"])
+        points = _scaled(one_hot.dense(self.features, x), self.parts["centre"], self.parts["span"])
         return np.asarray(self.tree.query(points, count)[1])
 
 
@@ -42,12 +43,12 @@ class SparseIndex:
     def __init__(self, features: Sequence[Feature], x: Floats) -> None:
         numeric = [isinstance(feature, Numeric) for feature in features]
         self.features, self.parts = features, {"rows": x}
-        self.centre = np.where(numeric, design.feature_means(x), 0)
+        self.centre = np.where(numeric, one_hot.feature_means(x), 0)
         self.span = np.where(numeric, _spans(np.ma.masked_invalid(x)), 1)
         self.search = NearestNeighbors(algorithm="brute").fit(self._points(x))
 
     def _points(self, x: Floats) -> Any:
-        return design.sparse_one_hot(self.features, (x - self.centre) / self.span, np.zeros(x.shape[1]))
+        return one_hot.sparse_rows(self.features, (x - self.centre) / self.span, np.zeros(x.shape[1]))
 
     def nearest(self, x: Floats, count: int) -> Ints:
         return np.asarray(self.search.kneighbors(self._points(x), count, return_distance=False))
@@ -102,13 +103,13 @@ class LocalRanker(Ranker):
         self.relations_ = data.relations
         self.index_: DenseIndex | SparseIndex = (
             SparseIndex(data.features, data.x)
-            if design.is_wide(data.features, len(data))
+            if one_hot.is_wide(data.features, len(data))
             else DenseIndex.of(data.features, data.x)
         )
 
     def predict_bits(self, x: Floats) -> PairBits:
         count = min(self.neighbours, len(self.relations_))
-        step = max(1, _CELLS_AT_ONCE // max(count * len(self.labels_) ** 2, design.input_counts(self.features_).sum()))
+        step = max(1, _CELLS_AT_ONCE // max(count * len(self.labels_) ** 2, one_hot.input_counts(self.features_).sum()))
         nearest = (self.index_.nearest(x[start : start + step], count) for start in range(0, len(x), step))
         marginals = np.concatenate([self._marginals(self.relations_[rows]) for rows in nearest])
         return PairBits.from_matrices(likely_order(marginals, 0.5), marginals)
@@ -129,7 +130,7 @@ class LocalRanker(Ranker):
         return {**self.index_.parts, "relations": self.relations_}
 
     def _restore_parts(self, parts: Parts) -> None:
-        labels, inputs = len(self.labels_), design.input_counts(self.features_).sum()
+        labels, inputs = len(self.labels_), one_hot.input_counts(self.features_).sum()
         self.relations_ = checks.array(parts["relations"], None, labels, labels).astype(bool)
         rows = len(self.relations_)
         if "rows" in parts:

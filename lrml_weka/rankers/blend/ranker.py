@@ -4,6 +4,7 @@ from typing import Any
 
 from joblib import effective_n_jobs
 
+from lrml_weka import checks
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
@@ -11,7 +12,7 @@ from lrml_weka.rankers.base import Parts, Ranker
 from lrml_weka.rankers.blend.model import MEMBERS, Blend
 from lrml_weka.rankers.blend.pair_forests import WEKA
 from lrml_weka.rankers.blend.questions import to_bits
-from lrml_weka.rankers.shared import checks, preparation
+from lrml_weka.rankers.shared import preparation
 from lrml_weka.rankers.shared.workload import Workload
 
 

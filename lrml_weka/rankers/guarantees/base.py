@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from lrml_weka import checks
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.matching.new_rows import NewRows
 from lrml_weka.data.repeats import repeats_warning
@@ -23,7 +24,7 @@ from lrml_weka.rankers.foreign import as_ranker
 from lrml_weka.rankers.guarantees.held_out import Units
 from lrml_weka.rankers.guarantees.statements import Statement
 from lrml_weka.rankers.settings import all_settings, decoding_of, short_name, with_decoding
-from lrml_weka.rankers.shared import checks, naming
+from lrml_weka.rankers.shared import naming
 from lrml_weka.rankers.training import details_of
 from lrml_weka.rankers.wrapper import Wrapper
 

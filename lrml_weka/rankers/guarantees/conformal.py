@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from lrml_weka import checks
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.errors import InputError
 from lrml_weka.measures.coverage import best_labels
@@ -22,7 +23,6 @@ from lrml_weka.rankers.guarantees import conformal_cuts
 from lrml_weka.rankers.guarantees.base import Guarded
 from lrml_weka.rankers.guarantees.held_out import Sample, Units, ranks_all
 from lrml_weka.rankers.guarantees.statements import RowGuarantee, percent
-from lrml_weka.rankers.shared import checks
 from lrml_weka.rankers.training import trained_copy
 
 #: Those that can leave a pair open without calling it a tie.

@@ -9,9 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from lrml_weka.data.dataset import Dataset, row_weights
+from lrml_weka.data.one_hot import feature_means, input_counts, sparse_rows
 from lrml_weka.data.schema import Feature, Nominal, Schema
 from lrml_weka.orders.types import Floats, Ints
-from lrml_weka.rankers.shared.design import feature_means, input_counts, sparse_one_hot
 
 #: In standard deviations. It keeps every utility finite.
 _FARTHEST = 1e12
@@ -101,7 +101,7 @@ class Design:
         for at, entry in enumerate(entries):
             terms[:, at], values[:, at] = entry
         if self.row_columns:
-            inputs = sparse_one_hot(self._row_features, x[:, self.row_columns], np.zeros(len(self.row_columns)))
+            inputs = sparse_rows(self._row_features, x[:, self.row_columns], np.zeros(len(self.row_columns)))
             places, numbers = (part.reshape(len(x), -1)[rows] for part in (inputs.indices, inputs.data))
             terms[:, len(entries) :] = self.side + self.with_side + places * self.constants + labels[:, None]
             values[:, len(entries) :] = numbers

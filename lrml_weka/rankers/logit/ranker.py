@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
+from lrml_weka import checks
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.limits import MAX_TABLE_CELLS
 from lrml_weka.data.schema import Schema
@@ -19,7 +20,7 @@ from lrml_weka.rankers.base import Parts, Ranker
 from lrml_weka.rankers.logit.design import Design
 from lrml_weka.rankers.logit.estimates import Fit
 from lrml_weka.rankers.logit.likelihood import Likelihood
-from lrml_weka.rankers.shared import checks, preparation
+from lrml_weka.rankers.shared import preparation
 from lrml_weka.rankers.shared.threads import serial_blas
 from lrml_weka.rankers.training import keep_schema
 

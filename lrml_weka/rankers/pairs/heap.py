@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.one_hot import input_counts
 from lrml_weka.errors import InputError
 from lrml_weka.jvm import bridge
 from lrml_weka.jvm.environment import heap_bytes
@@ -15,7 +16,6 @@ from lrml_weka.orders.encoding import encode
 from lrml_weka.orders.types import Ints
 from lrml_weka.rankers.pairs.pruned_sets import RARE
 from lrml_weka.rankers.registry import MEKA_PREFIX, base_models
-from lrml_weka.rankers.shared.design import input_counts
 
 _BYTES_A_COLUMN_COPY = 50
 _BYTES_A_KERNEL_NODE, _BYTES_A_WEKA_NODE = 28, 52

@@ -6,14 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from lrml_weka import checks
+from lrml_weka.classifier.learners import MULAN_LEARNERS
 from lrml_weka.data.dataset import Dataset, row_weights
 from lrml_weka.errors import InputError
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.rankers.pairs.plan import Plan
 from lrml_weka.rankers.pairs.pruned_sets import rows_to_prune
 from lrml_weka.rankers.pairs.ranker import PairModelRanker
-from lrml_weka.rankers.registry import MEKA_PREFIX, MULAN_LEARNERS, THESIS_LEARNERS, UNRANKED
-from lrml_weka.rankers.shared import checks, preparation
+from lrml_weka.rankers.registry import MEKA_PREFIX, THESIS_LEARNERS, UNRANKED
+from lrml_weka.rankers.shared import preparation
 
 #: From this share of unknown pairs on, learning them as abstentions costs more than noise.
 UNKNOWN_THAT_MATTERS = 0.05

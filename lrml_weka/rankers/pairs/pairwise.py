@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from lrml_weka import checks
 from lrml_weka.orders.encoding import PairBits, encode
 from lrml_weka.orders.relations import from_positions, rank_by_score
 from lrml_weka.rankers.pairs.plan import Plan
 from lrml_weka.rankers.pairs.ranker import PairModelRanker
-from lrml_weka.rankers.shared import checks
 
 
 class PairwiseRanker(PairModelRanker):

@@ -7,6 +7,7 @@ from typing import Any
 
 from joblib import effective_n_jobs
 
+from lrml_weka import checks
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.errors import InputError
 from lrml_weka.jvm import jars
@@ -18,7 +19,7 @@ from lrml_weka.rankers.pairs import weka as on_weka
 from lrml_weka.rankers.pairs.plan import Plan
 from lrml_weka.rankers.registry import ENGINES, MAX_TREES, MEKA_PREFIX, base_models, is_ours
 from lrml_weka.rankers.settings import all_settings
-from lrml_weka.rankers.shared import checks, naming, preparation
+from lrml_weka.rankers.shared import naming, preparation
 from lrml_weka.rankers.shared.workload import Workload, check_model_count
 
 

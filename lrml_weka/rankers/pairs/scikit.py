@@ -13,13 +13,13 @@ from sklearn.utils import get_tags
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import has_fit_parameter
 
+from lrml_weka.data import one_hot
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.errors import InputError
 from lrml_weka.orders.encoding import PairBits, encode, pair_columns
 from lrml_weka.orders.types import Bools, Floats, Ints
 from lrml_weka.rankers.pairs.plan import Plan
 from lrml_weka.rankers.registry import THESIS_LEARNERS
-from lrml_weka.rankers.shared import design
 
 
 def check(base: Any, plan: Plan) -> None:
@@ -49,8 +49,8 @@ class ScikitModels:
 
     def __init__(self, base: Any, plan: Plan, train: Dataset, threads: int) -> None:
         self.plan, self.features = plan, train.features
-        self.is_wide = design.is_wide(train.features, len(train))
-        self.means = design.feature_means(train.x if self.is_wide else design.one_hot(train.features, train.x))
+        self.is_wide = one_hot.is_wide(train.features, len(train))
+        self.means = one_hot.feature_means(train.x if self.is_wide else one_hot.dense(train.features, train.x))
         self.columns = len(train.labels) * (len(train.labels) - 1)
         unseeded = [
             name for name, value in base.get_params().items() if name.endswith("random_state") and value is None
@@ -100,8 +100,8 @@ class ScikitModels:
 
     def _inputs(self, x: Floats) -> Any:
         if self.is_wide:
-            return design.sparse_one_hot(self.features, x, self.means)
-        inputs = design.one_hot(self.features, x)
+            return one_hot.sparse_rows(self.features, x, self.means)
+        inputs = one_hot.dense(self.features, x)
         return inputs if self.keeps_nan else np.where(np.isnan(inputs), self.means, inputs)
 
     def _with_earlier(self, inputs: Any, bits: Bools, problem: _Problem) -> Any:
@@ -120,7 +120,7 @@ def _fits_with_gaps(base: Any, train: Dataset) -> bool:
         return False
     rows = np.concatenate([np.resize(np.flatnonzero(has_gaps), 100), np.resize(np.arange(len(train)), 400)])
     try:
-        clone(base).fit(design.one_hot(train.features, train.x[rows]), np.arange(len(rows)) % 2)
+        clone(base).fit(one_hot.dense(train.features, train.x[rows]), np.arange(len(rows)) % 2)
     except ValueError:
         return False
     return True

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from lrml_weka import checks
+from lrml_weka.data import one_hot
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.errors import HeapError
 from lrml_weka.jvm import bridge, jars
@@ -18,7 +20,6 @@ from lrml_weka.rankers.base import Parts
 from lrml_weka.rankers.pairs.heap import column_copies, refuse_if_past_the_heap
 from lrml_weka.rankers.pairs.plan import Plan
 from lrml_weka.rankers.registry import MAX_MODELS, MEKA_PREFIX, THESIS_LEARNERS, base_models
-from lrml_weka.rankers.shared import checks, design
 
 _SAMPLED_ROWS = 2000
 #: Weka's classifiers to which a weight means repetition. Others ignore it, or count rows in places, as IBk does.
@@ -98,7 +99,7 @@ class WekaSetup:
         inputs = len(data.features) + (labels * (labels - 1) / 2 if plan.learner in ("cc", "ecc") else 0)
         on_kernel = self.recipe(plan).kernel != "weka" and instance_weights is None
         if self.base == "logistic":
-            inputs += design.input_counts(data.features).sum() - len(data.features)
+            inputs += one_hot.input_counts(data.features).sum() - len(data.features)
             each = 6e-8 * (rows + 4 * inputs) * (inputs + 20) * (1 if on_kernel else 7)
         else:
             each = 2e-9 * rows * math.log2(rows + 1) * math.log2(inputs + 2) * self.trees * (1 if on_kernel else 25)

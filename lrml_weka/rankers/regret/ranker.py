@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from joblib import effective_n_jobs
 
+from lrml_weka import checks
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.matching.new_rows import NewRows
 from lrml_weka.errors import InputError
@@ -16,7 +17,6 @@ from lrml_weka.rankers.base import Parts, Ranker
 from lrml_weka.rankers.regret.cells import CellModel, gaps_fall_at_random
 from lrml_weka.rankers.regret.model import Selector
 from lrml_weka.rankers.regret.parts import from_parts, parts_of
-from lrml_weka.rankers.shared import checks
 from lrml_weka.rankers.shared.workload import Workload
 
 
