@@ -53,11 +53,12 @@ class RowCounts:
     def sentence(self, out: Path) -> str:
         facts = [f"{shown(label)} {self.claim} most often, in {count:,}" for label, count in self.firsts.most_common(1)]
         facts.append(f"{self.abstaining:,} abstain on some pair" if self.abstaining else "none abstains")
-        return f"wrote the predictions for {self.rows:,} row{'s' * (self.rows != 1)} to {out}: {', and '.join(facts)}"
+        rows = "1 row" if self.rows == 1 else f"{self.rows:,} rows"
+        return f"wrote the predictions for {rows} to {out}: {', and '.join(facts)}"
 
     def warn_of_cycles(self) -> None:
         if self.cyclic:
-            which = ", ".join(map(str, self.cyclic[:_LISTED_ROWS])) + ", …" * (len(self.cyclic) > _LISTED_ROWS)
+            which = ", ".join(map(str, self.cyclic[:_LISTED_ROWS])) + (", …" if len(self.cyclic) > _LISTED_ROWS else "")
             warn(
                 f"{len(self.cyclic):,} of {self.rows:,} predictions hold a cycle, such as a > b > c > a (row {which}): "
                 "--decoder acyclic cuts each at its least sure pair, and --decoder total gives complete rankings"
