@@ -99,7 +99,7 @@ def _run() -> int:
             warnings.simplefilter("always", LrmlWarning)
             warnings.showwarning = show_warning
             try:
-                app(_arguments(), prog_name="lrml")
+                app(args=_arguments(), prog_name="lrml")
             finally:
                 sys.stdout.flush()
     except SystemExit as done:
