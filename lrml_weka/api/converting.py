@@ -6,7 +6,8 @@ from pathlib import Path
 
 from lrml_weka.data.catalogue.benchmarks import BUNDLED
 from lrml_weka.data.catalogue.sources import path_of
-from lrml_weka.data.dataset import Dataset, written_out
+from lrml_weka.data.dataset import Dataset, row_count, written_out
+from lrml_weka.data.limits import check_table_size
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.reading.datasets import read_predictions, read_table
 from lrml_weka.data.schema import Text
@@ -41,6 +42,9 @@ def transform(
         kept = {name: getattr(data, f"{flag}s").astype(str).astype(object) for flag, name in _row_columns(data).items()}
         data = replace(data, ids={**kept, **(data.ids or {})} or None)
     elif data.counts is not None:
+        # A file that could not be read back is not worth the memory that writing it takes.
+        pairs = len(data.labels) * (len(data.labels) - 1)
+        check_table_size(row_count(data), len(data.features) + (1 if to == "xarff" else pairs))
         data = replace(written_out(replace(data, ids=None)), ids=None)
         warn(f"{to} cannot hold counts, so each row is written as often as it counts")
     written = write_dataset(data, out, to, found.data.files)
@@ -69,8 +73,12 @@ def _say_what_it_lacks(data: Dataset, to: str, out: Path) -> None:
     truth = data.truth
     if truth.unlisted in ("absent", "unknown") and truth.leaves_out.any():
         columns["unlisted"] = [truth.unlisted]
-    if alone := int((truth.listed_labels.any(axis=1) & (truth.ordered + truth.tied == 0)).sum()):
-        warn(f"{alone:,} rows list a label but compare none, and are written as listing none")
+    is_lost = truth.listed_labels.any(axis=1) & (truth.ordered + truth.tied == 0)
+    if to in ("mulan", "meka") and (lone := int(truth.lone_labels.sum())):
+        ways = "--unlisted last puts it above the others, and the other formats keep it as it is"
+        warn(f"{lone:,} rows list one label alone, which {to}'s pairs cannot state; {ways}")
+    if lost := int((is_lost & ~truth.lone_labels.any(axis=1)).sum()):
+        warn(f"{lost:,} rows list labels but compare none, and are written as listing none")
     if data.schema.per_label:
         warn("the columns of --per-label become plain features, which logit no longer knows as the labels' own")
     if truth.first_side is not None:

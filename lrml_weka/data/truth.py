@@ -140,6 +140,12 @@ class Truth:
         return listed
 
     @property
+    def lone_labels(self) -> Bools:
+        """Shape (rows, m): the label of each row that lists only one, and so has no pair to show it."""
+        labels = self.listed_labels
+        return np.asarray(labels & ((labels.sum(axis=1) == 1) & (self.ordered == 0))[:, None])
+
+    @property
     def leaves_out(self) -> Bools:
         """Which rows list some labels and not others that are in use. A comparison of two does not count."""
         if self.is_listed:

@@ -26,7 +26,7 @@ from lrml_weka.data.tables.headings import ORDER_COLUMN
 from lrml_weka.data.tables.numbers import looks_numeric
 from lrml_weka.data.tables.table import MISSING, Column, Table, folded, listed, shown, tidy
 from lrml_weka.errors import InputError, warn
-from lrml_weka.orders.notation import NOTHING, format_orders, parse_chains, stated_pairs
+from lrml_weka.orders.notation import NOTHING, format_orders, parse_chains, quote_label, stated_pairs
 from lrml_weka.orders.relations import ranked_labels
 
 _ORDER_LIKE = re.compile(r"[^\s>≻-]\s*+[>≻]\s*+[^\s=]")
@@ -106,7 +106,7 @@ def xarff_text(data: Dataset) -> str:
     while any(feature.name == name for feature in data.features):
         name += "_"
     attributes = [*map(attribute, data.features), f"@attribute {name} RANKING {braced(data.labels)}"]
-    orders = format_orders(data.relations, data.labels, plain=True)
+    orders = _with_lone_labels(format_orders(data.relations, data.labels, plain=True), data)
     rows = (
         [*cells, order if order == NOTHING else quote(order)]
         for cells, order in zip(feature_rows(data), orders, strict=True)
@@ -120,8 +120,15 @@ def orders_text(data: Dataset) -> str:
         name += "_"
     is_plain = name == ORDER_COLUMN and _cells_tell_labels(data)
     column = Column(name) if is_plain else Column(name, "order", data.labels)
-    orders = format_orders(data.relations, data.labels, ties=data.preferences.ties)
+    orders = _with_lone_labels(format_orders(data.relations, data.labels, ties=data.preferences.ties), data)
     return table_text(data, [column], ([order] for order in orders))
+
+
+def _with_lone_labels(orders: list[str], data: Dataset) -> list[str]:
+    for row, label in np.argwhere(data.truth.lone_labels):
+        name = data.labels[label]
+        orders[row] = f'"{name}"' if name in MISSING else quote_label(name)
+    return orders
 
 
 def _cells_tell_labels(data: Dataset) -> bool:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
+import numpy as np
+
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.layouts.csv_writer import table_text
 from lrml_weka.data.layouts.rankings import (
@@ -101,7 +103,7 @@ def _are_plainly_positions(
 
 def positions_text(data: Dataset) -> str:
     stated = data.preferences
-    positions = stated.positions()
+    positions = np.where(data.truth.lone_labels, 1, stated.positions())
     written = Preferences.from_positions(positions)
     is_lost = ((written.relations != stated.relations) | (stated.ties & ~written.ties)).any(axis=(1, 2))
     if is_lost.any():
