@@ -283,6 +283,8 @@ def with_facts(data: Dataset, **facts: Any) -> Dataset:
     from lrml_weka.data import frames
 
     checked = frames.checked_facts(len(data), **facts)
+    if "groups" in checked:
+        checked["schema"] = replace(data.schema, persons=None)
     return replace(data, **checked) if checked else data
 
 

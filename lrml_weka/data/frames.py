@@ -12,7 +12,7 @@ from scipy import sparse
 
 from lrml_weka.data.columns import NESTED, read_columns
 from lrml_weka.data.limits import check_size
-from lrml_weka.data.schema import Feature, Numeric, Schema, feature_of
+from lrml_weka.data.schema import Feature, Numeric, Rows, Schema, feature_of
 from lrml_weka.data.tables.frame import table_as_it_stands
 from lrml_weka.data.tables.series import as_narwhals, as_pandas, columns_of, kind_of, numbers_of, texts_of
 from lrml_weka.data.tables.typed import text_of
@@ -38,20 +38,29 @@ def column_names(table: Any) -> tuple[str, ...] | None:
     return None if all(isinstance(name, Integral) for name in names) else tuple(map(str, names))
 
 
-def dataset_fields(X: Any, y: Any, read_truth: Callable[[Any], Truth]) -> dict[str, Any]:
-    frame = checked_frame(X)
+def read_features(X: Any) -> tuple[Schema, Rows]:
+    """Return a caller's `X` as a schema that has no labels yet, and its rows."""
+    frame, is_named = checked_frame(X), column_names(X) is not None
     series = dict(zip(map(str, frame.columns), columns_of(frame), strict=True))
     features = tuple(_feature(name, column) for name, column in series.items())
     x = read_columns(features, table_as_it_stands(frame, "X"), range(len(features)))
-    truth, labels = read_truth(y), column_names(y)
-    if len(truth) != len(frame):
-        raise InputError(f"X has {len(frame)} rows, but y has {len(truth)}")
-    _refuse_repeats("y", labels or ())
-    is_named, numbered = column_names(X) is not None, (f"L{at + 1}" for at in range(truth.labels))
     dates = tuple(name for name, column in series.items() if kind_of(column) == "date")
-    schema = Schema(features, tuple(labels or numbered), is_named, labels is not None, is_named, dates=dates)
-    schema = replace(schema, values_are_durations=bool(truth.values and truth.values.are_durations))
-    return {"schema": schema, "x": x, "truth": truth, "ids": _ids(frame)}
+    return Schema(features, (), is_named, from_frame=is_named, dates=dates), x
+
+
+def dataset_fields(X: Any, y: Any, read_truth: Callable[[Any], Truth]) -> dict[str, Any]:
+    X = as_pandas(X)
+    (schema, x), truth, labels = read_features(X), read_truth(y), column_names(y)
+    if len(truth) != len(x):
+        raise InputError(f"X has {len(x)} rows, but y has {len(truth)}")
+    _refuse_repeats("y", labels or ())
+    schema = replace(
+        schema,
+        labels=labels or tuple(f"L{at + 1}" for at in range(truth.labels)),
+        named_labels=labels is not None,
+        values_are_durations=bool(truth.values and truth.values.are_durations),
+    )
+    return {"schema": schema, "x": x, "truth": truth, "ids": _ids(X) if isinstance(X, pd.DataFrame) else None}
 
 
 def _ids(frame: Any) -> dict[str, Any] | None:

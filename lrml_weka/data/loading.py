@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 from lrml_weka.data import frames
 from lrml_weka.data.dataset import Dataset, written_out
-from lrml_weka.data.options import DEFAULTS, OPTIONS, Frame, ReadOptions
+from lrml_weka.data.options import DEFAULTS, NO_GROUP, OPTIONS, Frame, ReadOptions
+from lrml_weka.data.persons import persons_sentence
 from lrml_weka.data.reading.datasets import load
 from lrml_weka.data.views import NamedRelations
 from lrml_weka.data.wording import python_wording
@@ -67,7 +68,10 @@ def read_dataset(source: str | Path | Frame, *, data_dir: str | Path | None = No
     """
     _refuse_others("read_dataset", options, OPTIONS)
     with python_wording():
-        return load(source, ReadOptions.of(**options), None if data_dir is None else Path(data_dir))
+        data = load(source, ReadOptions.of(**options), None if data_dir is None else Path(data_dir))
+    if sentence := persons_sentence(data):
+        warn(f"{data.name}: {sentence}")
+    return data
 
 
 @_showing(_OF_X_AND_Y)
@@ -96,7 +100,7 @@ def load_dataset(source: str | Path | Frame, *, data_dir: str | Path | None = No
     {'L1': 1.0, 'L2': 2.0, 'L3': 3.0}
     """
     _refuse_others("load_dataset", options, _OF_X_AND_Y)
-    data = read_dataset(source, data_dir=data_dir, **options)
+    data = read_dataset(source, data_dir=data_dir, group=NO_GROUP, **options)
     if data.counts is not None:
         data = replace(written_out(data), ids=None)
     X, y = data.X, data.y

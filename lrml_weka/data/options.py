@@ -52,6 +52,8 @@ class TrainingHeader:
             raise InputError("the model file is damaged: its record of the training file cannot be read") from None
 
 
+#: As `--group`, it says that the rows stand alone, whatever their columns suggest.
+NO_GROUP = "none"
 #: A data frame of pandas, Polars or another library.
 Frame: TypeAlias = Any
 
@@ -96,7 +98,10 @@ class ReadOptions:
     ignore: Sequence[str] | None = _option("list", "Columns to leave out.", "COLUMNS")
     text: Sequence[str] | None = _option("list", "Columns of free text, whose words are features.", "COLUMNS")
     group: str | None = _option(
-        "name", "A column whose equal cells mark rows that belong together.", "COLUMN", is_row_fact=True
+        "name",
+        "A column whose equal cells mark rows that belong together, or none. Default: a column of persons.",
+        "COLUMN",
+        is_row_fact=True,
     )
     weight: str | None = _option("name", "A column that says how much each row counts.", "COLUMN", is_row_fact=True)
     count: str | None = _option(

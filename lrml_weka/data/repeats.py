@@ -6,35 +6,67 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 
 from lrml_weka.data.dataset import Dataset, only_features
-from lrml_weka.data.schema import Numeric
+from lrml_weka.data.schema import Feature, Numeric, Rows, Text
 from lrml_weka.orders.types import Ints
 
 #: Real tables have a few equal rows by chance. It takes more than this share, and this number, to be a pattern.
 _CHANCE_SHARE, _CHANCE_ROWS = 0.1, 5
+#: A feature with fewer values is coarse, however far apart they lie.
+_FINE_VALUES = 20
 _COUNT_NAME = re.compile(r"n|counts?|freq(?:uency)?|voters|votes|ballots|wins", re.IGNORECASE)
 _MOST_COUNTED_ROWS = 20_000
 
 
 def unnamed_cases(data: Dataset) -> Ints | None:
-    """Equal for rows with the same features. None if no two are, or if IDs, groups or counts say what they are."""
+    """Return a number for each row that is equal where the features are.
+
+    None says that no rows repeat beyond chance, or that IDs, groups or counts tell what they are.
+    """
     if data.ids or data.groups is not None or data.counts is not None or not data.features:
         return None
+    cases = row_kinds(data.x)
+    copies = len(cases) - int(cases.max()) - 1
+    return cases if copies and (data.is_published or copies > 2 * _copies_by_chance(data)) else None
+
+
+def row_kinds(x: Rows) -> Ints:
+    """Return a number for each row, from 0 in order of appearance, that is equal where the rows are."""
     numbers: dict[Hashable, int] = {}
-    cases = np.array([numbers.setdefault(key, len(numbers)) for key in _keys(data)], np.int64)
-    return cases if len(numbers) < len(cases) else None
+    return np.array([numbers.setdefault(key, len(numbers)) for key in _keys(x)], np.int64)
+
+
+def _copies_by_chance(data: Dataset) -> int:
+    """Return how many rows repeat once each feature is shuffled. Coarse features make such copies of any rows."""
+    random, plain = np.random.default_rng(0), data.schema.row_columns()
+    # The labels' features go together, since a survey shows the same offers to many.
+    cases = row_kinds(np.delete(data.x, plain, axis=1))
+    for at in plain:
+        kinds = row_kinds(data.x[:, [at]])
+        if cases.max() == len(data) - 1 or (kinds.max() >= _FINE_VALUES and _is_fine(data.features[at], data.x[:, at])):
+            return 0
+        cases = np.unique(cases * len(data) + random.permutation(kinds), return_inverse=True)[1]
+    return len(data) - int(cases.max()) - 1
+
+
+def _is_fine(feature: Feature, cells: Rows) -> bool:
+    """Return whether a feature is text, or has room for many numbers between its own, so that equal ones are no chance."""
+    if not isinstance(feature, Numeric):
+        return isinstance(feature, Text)
+    gaps = np.diff(np.unique(cells[cells == cells].astype(np.float64) / 4))
+    return bool(np.median(gaps) / 3 > gaps.min())
 
 
 def repeats_warning(data: Dataset) -> str | None:
-    """What to tell someone whose rows repeat so often that scores and guarantees would flatter."""
+    """Return what to tell someone whose rows repeat so often that scores and guarantees would flatter."""
     if data.is_published or (cases := unnamed_cases(data)) is None:
         return None
     if (copies := len(data) - int(cases.max()) - 1) <= max(_CHANCE_ROWS, _CHANCE_SHARE * len(data)):
         return None
     return (
-        f"{copies:,} of the {len(data):,} rows of {data.name} have the same features as an earlier row. If they "
-        "repeat a case, a model is tested on cases that it has seen, and will do worse on new ones: name each row's "
-        "case with groups (--group COLUMN). If each row is a person or case of its own, say so with a column that "
-        "numbers the rows (--id COLUMN, or groups=range(len(X)))"
+        f"{copies:,} of the {len(data):,} rows of {data.name} have the same features as an earlier row, far more than "
+        "chance explains, and no column says whose rows they are. If they repeat a person or case, a model is tested "
+        "on cases that it has seen: name each row's case with groups (--group COLUMN). If each row stands alone, say "
+        "so with a column that numbers the rows (--id COLUMN, or groups=range(len(X)))"
     )
 
 
@@ -52,11 +84,11 @@ def likely_count(data: Dataset) -> str | None:
     if (numbers % 1).any() or numbers.min() < 0 or numbers.max() <= 1:
         return None
     rankings = (row.tobytes() for _, rows in data.truth.batches() for row in rows.relations)
-    return name if len(set(zip(_keys(data), rankings, strict=True))) == len(data) else None
+    return name if len(set(zip(_keys(data.x), rankings, strict=True))) == len(data) else None
 
 
-def _keys(data: Dataset) -> Iterable[Hashable]:
-    if data.x.dtype == object:
-        return (tuple(cell if cell == cell else None for cell in row) for row in data.x)
+def _keys(x: Rows) -> Iterable[Hashable]:
+    if x.dtype == object:
+        return (tuple(cell if cell == cell else None for cell in row) for row in x)
     # Every kind of NaN, and of zero, gets the same bytes.
-    return (row.tobytes() for row in np.where(np.isnan(data.x), np.nan, data.x + 0.0))
+    return (row.tobytes() for row in np.where(np.isnan(x), np.nan, x + 0.0))

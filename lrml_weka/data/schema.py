@@ -114,6 +114,8 @@ class Schema:
     dates: tuple[str, ...] = field(default=(), compare=False)
     #: Whether the labels' costs or scores were durations, and so are milliseconds.
     values_are_durations: bool = field(default=False, compare=False)
+    #: The column whose persons became the groups, though nobody had declared it.
+    persons: str | None = field(default=None, compare=False)
     #: The columns that the reader left out by itself, such as text that differs in nearly every row.
     set_aside: tuple[str, ...] = field(default=(), compare=False)
 
@@ -136,6 +138,11 @@ class Schema:
         columns = {name: [places[one] for one in made] for name, made in whole.items()}
         # A model file keeps `per_label` in another order.
         return dict(sorted(columns.items(), key=lambda item: item[1]))
+
+    def row_columns(self) -> list[int]:
+        """Return where the features stand that describe a whole row, and not one label."""
+        own = {at for columns in self.label_columns().values() for at in columns}
+        return [at for at in range(len(self.features)) if at not in own]
 
     def without_unoffered(self, x: Rows, offered: Bools | None) -> Rows:
         """Return the rows in which a label that is not on offer has no features."""
@@ -176,6 +183,7 @@ class Schema:
             "per_label": dict(self.per_label),
             "nameless_options": self.nameless_options,
             "dates": self.dates,
+            "persons": self.persons,
             "values_are_durations": self.values_are_durations,
         }
 
@@ -200,5 +208,6 @@ class Schema:
             per_label=per_label,
             nameless_options=bool(manifest.get("nameless_options")),
             dates=reading.header.dates if reading.header else tuple(map(str, manifest.get("dates", ()))),
+            persons=str(manifest.get("persons") or "") or None,
             values_are_durations=bool(manifest.get("values_are_durations")),
         )

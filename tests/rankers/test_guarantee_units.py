@@ -65,21 +65,21 @@ def test_a_few_equal_rows_stay_together():
 
 
 def test_the_warning_of_repeats():
-    frame = pd.DataFrame({"size": [np.nan, 0.0, -0.0] * 10, "note": ["a b", "c", "c"] * 10, "a": 1, "b": 2})
+    sizes = [np.nan, 0.0, *np.random.default_rng(0).random(28)]
+    frame = pd.DataFrame({"size": [*sizes, np.nan, -0.0, *sizes[2:]], "note": ["a b", "c"] * 30, "a": 1, "b": 2})
     for columns in ({"ignore": "note"}, {"text": "note"}):
         data = read_dataset(frame, labels="a,b", **columns)
-        assert repeats_warning(data).startswith("28 of the 30 rows")
+        assert repeats_warning(data).startswith("30 of the 60 rows")
     assert repeats_warning(replace(data, is_published=True)) is None
-    assert repeats_warning(replace(data, groups=np.arange(30) // 2)) is None
+    assert repeats_warning(replace(data, groups=np.arange(60) // 2)) is None
 
 
-def test_a_survey_of_people_with_equal_answers_has_a_way_out():
+def test_a_survey_of_people_with_equal_answers_needs_no_ids():
     random = np.random.default_rng(0)
     frame = pd.DataFrame(random.random((200, 3)).argsort(axis=1) + 1, columns=list("abc"))
     frame["smokes"], frame["drives"] = random.choice(["yes", "no"], (2, 200))
     guard, data = ConformalRanker(ConsensusRanker()), read_dataset(frame, labels="a,b,c")
-    with pytest.raises(InputError, match=r"--id COLUMN, or groups=range\(len\(X\)\)"):
-        guard.fit(data)
+    assert guard.fit(data).guarantee_.held_out == 50
     assert guard.fit(data.X, data.y, groups=range(200)).guarantee_.sentence.startswith("For a new row")
     numbered = read_dataset(frame.assign(person=range(200)), labels="a,b,c", id="person")
     assert guard.fit(numbered).guarantee_.held_out == 50

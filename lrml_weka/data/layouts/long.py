@@ -67,7 +67,9 @@ def read(table: Table, options: ReadOptions) -> Rankings | None:
     features = [at for at in others if at not in table.aside]
     _refuse_varying_roles(table, cases, options)
     _refuse_varying_features(table, features, cases, places, options, cells == 1 if is_ticked else None)
-    merged = table.merged(cases.tolist(), {*features, *carried_columns(table, options)}, on_conflict=None)
+    # An ignored column may still name the persons.
+    steady = [at for at in others if at in features or not first_filled(table, at, cases)[1].any()]
+    merged = table.merged(cases.tolist(), {*steady, *carried_columns(table, options)}, on_conflict=None)
     merged = widened(table, merged, per_label, places, labels, options.ignore or (), is_nameless)
     rows, counts = np.arange(shape[0]), None
     if options.values == "counts":

@@ -77,8 +77,9 @@ def _advice_on_words(
         return f". Give {_OTHER_VALUES}" + (", as yes or true is" if not any(map(_has_digit, unread)) else "")
     odd = Counter(text for text in unread if not _has_digit(text))
     if odd and not any(_has_digit(text) or text in words[at] for at, texts in filled.items() for text in texts):
-        are_shared = values is None and max(odd.values()) > 1
-        return ". If the cells name labels, the first column's being best, give --values choices" * are_shared
+        if values is None and max(odd.values()) > 1:
+            return ". If the cells name labels, the first column's being best, give --values choices"
+        return ""
     if not 0 < len(odd) <= _MOST_MARKS:
         return ""
     return f". {flag('na', na, list(odd))} leaves such a label out, and --unlisted says what that means"

@@ -45,6 +45,10 @@ def table_of_dataset(data: Dataset, schema: Schema, model: str) -> Table:
             frame[feature.name] = frame[feature.name].cat.remove_categories(UNTICKED)
         kind: Any = "text" if isinstance(feature, Text) else "date" if feature.name in own.dates else "unknown"
         columns.append(Column(feature.name, kind, caption=own.questions.get(feature.name, "")))
+    if own.persons and own.persons not in frame and data.groups is not None and schema.named_features:
+        # A model may have learnt from the column that was taken for persons here.
+        frame[own.persons] = np.array([name or None for name in data.group_names], object)[data.groups]
+        columns.append(Column(own.persons))
     if not (own.named_features and schema.named_features):
         names = _names_by_position(schema, len(columns), data.name, model)
         columns = [replace(column, name=name, caption="") for column, name in zip(columns, names, strict=True)]

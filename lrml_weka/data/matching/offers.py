@@ -29,7 +29,7 @@ def offers(schema: Schema, x: Rows, source: str, stated: Bools | None = None) ->
     if stated is None and (columns := list(schema.label_columns().values())):
         blank = schema.reading.header.blank if schema.reading.header else ()
         has_none = np.isin([[schema.features[at].name for at in own] for own in columns], blank).all(axis=0)
-        stated = ~np.isnan(x[:, columns].astype(np.float64)).all(axis=1) | has_none
+        stated = np.asarray(~np.isnan(x[:, columns].astype(np.float64)).all(axis=1) | has_none)
     if stated is None:
         warn(f"{source} does not list labels as the training data did, so all are taken to be on offer")
         return None

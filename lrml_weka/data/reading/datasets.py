@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lrml_weka.data.catalogue import scenarios
 from lrml_weka.data.catalogue.sources import is_file, path_of
 from lrml_weka.data.dataset import Dataset, row_count
 from lrml_weka.data.layouts import LAYOUTS, hints
@@ -15,11 +16,21 @@ from lrml_weka.data.layouts.offered import among_offered, offered_in_wide
 from lrml_weka.data.layouts.pair_columns import fold_output_pairs
 from lrml_weka.data.layouts.rankings import Rankings, refuse_cycles
 from lrml_weka.data.options import DEFAULTS, Frame, ReadOptions, flag_of, is_named
+from lrml_weka.data.persons import (
+    Candidate,
+    candidates_in,
+    is_named_like_a_person,
+    named_persons,
+    persons_sentence,
+    with_found_persons,
+    with_persons,
+)
 from lrml_weka.data.reading import leaks
 from lrml_weka.data.reading.assembly import Loaded, assembled
 from lrml_weka.data.reading.features import declare_as, other_columns
 from lrml_weka.data.reading.opening import InputTables, open_inputs
 from lrml_weka.data.repeats import likely_count
+from lrml_weka.data.roles import present
 from lrml_weka.data.schema import Feature, Rows, Schema
 from lrml_weka.data.tables.advice import flag
 from lrml_weka.data.tables.selection import select
@@ -58,7 +69,10 @@ def load_test(source: str | Path, options: ReadOptions, train: Schema, data_dir:
     inputs, rankings = inputs.beside(_true_rankings(inputs))
     for part in inputs if train.named_features else ():
         declare_as(part.table, train)
-    return assembled(inputs, rankings).data
+    data, table = assembled(inputs, rankings).data, inputs.main.table
+    if train.persons and not options.group and (columns := present(table, [train.persons])):
+        return with_persons(data, Candidate.of(table, columns[0]))
+    return data
 
 
 def read_table(
@@ -89,12 +103,32 @@ def read_predictions(path: Path, options: ReadOptions = DEFAULTS, cyclic_ranking
 def _read(source: str | Path | Frame, options: ReadOptions, is_published: bool = False) -> Loaded:
     inputs = open_inputs(source, options)
     rankings = _true_rankings(inputs)
-    found = assembled(*inputs.beside(rankings))
+    is_benchmark = is_published or inputs.main.table.path.name == scenarios.FEATURES
+    assemble = assembled if options.group or is_benchmark else _assembled_with_persons
+    found = assemble(*inputs.beside(rankings))
     if not is_published:
         _warn_of_leaks(inputs, found.data, rankings.per_label)
         _warn_of_counts(inputs.main.table.path, found.data)
         _warn_of_no_choice(inputs.main.table.path, found.data)
     return found
+
+
+def _assembled_with_persons(inputs: InputTables, rankings: Rankings) -> Loaded:
+    table, roles = inputs.main.table, inputs.main.roles
+    # Rows with one whole ID are kept together anyway.
+    taken = {*rankings.columns, *roles.columns} - set(roles.id if len(roles.id) > 1 else ())
+    columns = [at for at in range(len(table.columns)) if at not in taken]
+    named = [at for at in columns if is_named_like_a_person(table.columns[at].name)]
+    if persons := named_persons(candidates_in(table, named)):
+        table.aside.update(table.find([persons.name]))  # As a feature, it might have too many values.
+        found = assembled(inputs, rankings)
+        data = with_persons(found.data, persons)
+    else:
+        found = assembled(inputs, rankings)
+        data = with_found_persons(found.data, candidates_in(table, (at for at in columns if at in table.aside)))
+    if not (sentence := persons_sentence(data)):
+        return found
+    return replace(found, data=data, understood={**found.understood, "groups found": sentence})
 
 
 def _true_rankings(inputs: InputTables) -> Rankings:

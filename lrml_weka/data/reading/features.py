@@ -131,7 +131,7 @@ def _is_mostly_numeric(counts: Counter[str]) -> bool:
 def _if_no_number(name: str, counts: Counter[str], given: ReadOptions) -> str:
     marks = [text for text in counts if not any(map(str.isdigit, text))]
     advice = f". If {listed(marks)} means a missing value, give {flag('na', given.na, marks)}"
-    return advice * (0 < len(marks) <= _MOST_MARKS) + _if_categories(name)
+    return advice + _if_categories(name) if 0 < len(marks) <= _MOST_MARKS else _if_categories(name)
 
 
 def _if_categories(name: str) -> str:

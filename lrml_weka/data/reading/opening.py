@@ -10,7 +10,7 @@ import numpy as np
 from lrml_weka.data import by_row
 from lrml_weka.data.catalogue import scenarios
 from lrml_weka.data.layouts.rankings import Rankings
-from lrml_weka.data.options import Frame, ReadOptions
+from lrml_weka.data.options import NO_GROUP, Frame, ReadOptions
 from lrml_weka.data.reading import feature_file
 from lrml_weka.data.roles import FACTS, Roles, assign_roles, names_of, present
 from lrml_weka.data.tables.blanks import blank_out
@@ -57,6 +57,8 @@ def open_inputs(source: str | Path | Frame, given: ReadOptions, is_test: bool = 
     expected = given.labels or given.long or given.pairs or ()
     needs_row_names = feature_file.ROW_NAME in given.id if given.id else given.features is not None
     table, options = feature_file.open_source(source, expected, given, row_names=needs_row_names), given
+    if options.group == NO_GROUP:
+        options = replace(options, group=None)
     if options.no_header and not table.is_headerless:
         raise table.header_error("an ARFF file names its columns, so it takes no --no-header")
     if options.folds == OWN_FOLDS and table.path.name == scenarios.FEATURES and not present(table, [OWN_FOLDS]):
