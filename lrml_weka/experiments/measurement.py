@@ -120,6 +120,7 @@ class Measurement:
         predicted, plain = bits(0), without_guarantee(ranker)
         judged = judge(answers_from(ranker, predicted))
         own = tallies(judged)
+        full_order = own if plain is ranker else tallies(judge(answers_from(plain, predicted)))
 
         def at(threshold: float | None) -> Tallies:
             if threshold == ranker.threshold:
@@ -134,14 +135,14 @@ class Measurement:
             with_cycle = Tally(has_cycle(unclosed).astype(float), np.ones(len(rows)))
         return _Batch(
             own,
-            own if plain is ranker else tallies(judge(answers_from(plain, predicted))),
+            full_order,
             list(map(at, self.thresholds)),
             [tallies(judge(answers_from(ranker, one))) for one in shuffled],
             choosing.regrets_of_best(judged) if judged.values else [],
             Diagnostics.of(judged.truth, judged.predicted, predicted),
             undone,
             with_cycle,
-            TestedRows.of(run.tested, tested[rows], judged, own) if self.keeps_rows else None,
+            TestedRows.of(run.tested, tested[rows], judged, own, full_order) if self.keeps_rows else None,
         )
 
 

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.measures.judged import Judged
-from lrml_weka.measures.scores import Tallies
-from lrml_weka.measures.table import MEASURES
+from lrml_weka.measures.scores import Tallies, binned_tallies
+from lrml_weka.measures.table import BINNED, MEASURES
 from lrml_weka.orders.notation import format_orders, quote_label
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.types import Bools, Ints
@@ -26,14 +26,17 @@ class TestedRows:
     #: The true relations and ties, then the predicted ones.
     packed: NDArray[np.uint8]
     tallies: Tallies
+    #: The same before a guarantee holds any pair back.
+    full_order: Tallies
     chosen: Ints | None
     shortlists: Bools | None
 
     @classmethod
-    def of(cls, data: Dataset, rows: Ints, judged: Judged, tallies: Tallies) -> "TestedRows":
+    def of(cls, data: Dataset, rows: Ints, judged: Judged, tallies: Tallies, full_order: Tallies) -> "TestedRows":
         pairs = [part for said in (judged.truth, judged.predicted) for part in (said.relations, said.ties)]
         chosen, shortlists = judged.choices[:, 0].copy() if judged.values else None, judged.answers.shortlists
-        return cls(data, rows, np.packbits(pairs), tallies, chosen, shortlists.members if shortlists else None)
+        members = shortlists.members if shortlists else None
+        return cls(data, rows, np.packbits(pairs), tallies | binned_tallies(judged), full_order, chosen, members)
 
     def columns(self) -> dict[str, Any]:
         labels = np.array(self.data.labels, object)
@@ -51,14 +54,13 @@ class TestedRows:
             columns["shortlist"] = [" | ".join(map(quote_label, labels[members])) for members in self.shortlists]
         if self.data.weights is not None:
             columns["weight"] = self.data.weights[self.rows]
-        columns |= {
-            name: tally.by_row() ** (0.5 if MEASURES[name].is_root else 1) for name, tally in self.tallies.items()
-        }
+        for name in (name for name in self.tallies if name not in BINNED):
+            columns[name] = self.tallies[name].by_row() ** (0.5 if MEASURES[name].is_root else 1)
         return {**columns, "stated_pairs": self.tallies["error"].out_of}
 
 
 def frame_of(folds: Sequence[tuple[int, int, Sequence[TestedRows]]]) -> Any:
-    """From each repeat and fold with its rows."""
+    """Return a data frame of the tested rows, from each repeat and fold with its rows."""
     parts = []
     for repeat, fold, batches in folds:
         for tested in batches:

@@ -25,7 +25,7 @@ class Tally:
 
     @classmethod
     def of(cls, by_row: ArrayLike, counted: NDArray[Any]) -> "Tally":
-        """A mean over the counted rows, which may count by shares."""
+        """Return the tally of a mean over the counted rows, which may count by shares."""
         return cls(np.where(counted, by_row, 0.0) * counted, counted)
 
     @classmethod
@@ -33,7 +33,7 @@ class Tally:
         return cls(np.concatenate([part.points for part in parts]), np.concatenate([part.out_of for part in parts]))
 
     def mean(self, weights: Floats | None = None) -> float | None:
-        """None where nothing is left to average."""
+        """Return the measure, or None where nothing is left to average."""
         weight = 1 if weights is None else weights
         total = np.sum(self.out_of * weight)
         # Added left to right, as Java does: the last bit decides a value that lies on a rounding boundary.
@@ -67,6 +67,7 @@ class Judged:
     training: Training | None = None
     #: One over the number of rows in each row's unit, for measures in which each unit counts alike.
     unit_shares: Floats | None = None
+    weights: Floats | None = None
 
     @property
     def at_hand(self) -> list[str]:

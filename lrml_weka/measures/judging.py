@@ -13,6 +13,7 @@ from lrml_weka.data.truth import Truth
 from lrml_weka.errors import InputError
 from lrml_weka.measures import coverage, scores
 from lrml_weka.measures.judged import Judged, Training
+from lrml_weka.measures.table import BINNED
 from lrml_weka.orders.answers import Answers
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.types import Floats, Ints
@@ -29,7 +30,7 @@ class Known:
     training: Training | None = None
 
     def batches(self) -> Iterator[tuple[Ints, Callable[[Answers], Judged]]]:
-        """Batches of rows, each with the way to set answers for them beside the truth."""
+        """Yield batches of rows, each with the way to set answers for them beside the truth."""
         shares = None if self.units is None else coverage.unit_shares(self.truth.ordered, self.units)
         for rows, truth in self.truth.batches():
 
@@ -37,9 +38,8 @@ class Known:
                 if (wanted := truth.relations.shape[:2]) != (given := answers.said.relations.shape[:2]):
                     raise InputError(f"y has {wanted} rows and labels, not {given}")
                 values = self.truth.values and self.truth.values.take(rows)
-                return Judged(
-                    truth, answers, self.protocol, values, self.training, None if shares is None else shares[rows]
-                )
+                by_row = (None if part is None else part[rows] for part in (shares, self.weights))
+                return Judged(truth, answers, self.protocol, values, self.training, *by_row)
 
             yield rows, judge
 
@@ -54,11 +54,11 @@ def known_of(truth: Truth, source: Any, sample_weight: Any, protocol: str = "cor
 
 
 def measured(measure: str, known: Known, X: Any, answer: Callable[[Any], Answers]) -> float:
-    """`answer` gets `X`, or batches of its rows where there are many. Undefined is NaN."""
-    batches = [
-        scores.tallies(judge(answer(X if len(rows) == len(known.truth) else _some(X, rows, len(known.truth)))))
-        for rows, judge in known.batches()
-    ]
+    """Return the measure, or NaN if it is undefined. `answer` gets `X`, or batches of its rows if they are many."""
+    batches = []
+    for rows, judge in known.batches():
+        judged = judge(answer(X if len(rows) == len(known.truth) else _some(X, rows, len(known.truth))))
+        batches.append(scores.tallies(judged) | (scores.binned_tallies(judged) if measure in BINNED else {}))
     if not batches:
         return np.nan
     found = scores.scores_of(scores.joined(batches), known.weights)

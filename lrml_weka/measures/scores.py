@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lrml_weka.measures.judged import Judged, Tally
-from lrml_weka.measures.table import MEASURES, possible
+from lrml_weka.measures.table import BINNED, MEASURES, possible
 from lrml_weka.orders.types import Floats
 
 Tallies = dict[str, Tally]
@@ -44,13 +44,17 @@ class Scores:
 
 
 def tallies(rows: Judged) -> Tallies:
-    """Of every measure that these rows allow."""
+    """Return a tally of every mean over rows that these rows allow."""
     return {name: MEASURES[name](rows) for name in possible(rows.at_hand) if not MEASURES[name].is_derived}
+
+
+def binned_tallies(rows: Judged) -> Tallies:
+    return {name: MEASURES[name](rows) for name in BINNED}
 
 
 def joined(batches: Sequence[Tallies]) -> Tallies:
     names = (name for name in batches[0] if all(name in batch for batch in batches))
-    return {name: Tally.joined([batch[name] for batch in batches]) for name in names}
+    return {name: batches[0][name].joined([batch[name] for batch in batches]) for name in names}
 
 
 def scores_of(counted: Tallies, weights: Floats | None = None) -> Scores:
@@ -61,7 +65,7 @@ def scores_of(counted: Tallies, weights: Floats | None = None) -> Scores:
 
 
 def average(folds: Iterable[Scores]) -> Scores:
-    """Leaves out the folds in which a measure is undefined. A derived one is that of the means, as in the thesis."""
+    """Return the means over the folds that define them. A derived one is that of the means, as in the thesis."""
     folds = list(folds)
     names = dict.fromkeys(name for fold in folds for name in fold if not MEASURES[name].is_derived)
     means = {name: mean(defined(folds, name)) for name in names}

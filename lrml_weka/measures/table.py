@@ -10,6 +10,8 @@ from typing import Any
 PAIRS, VALUES, BEST_SINGLE, SHORTLISTS = "pairs", "values", "training rows", "shortlists"
 #: A ranker's expected values beside the true ones, and its intervals for them.
 EXPECTED, VALUE_INTERVALS = "expected values", "value intervals"
+#: The confidences of all tested rows at once: such a measure is no mean over rows, and no threshold changes it.
+CONFIDENCES = "confidences"
 
 
 @dataclass(frozen=True)
@@ -63,11 +65,15 @@ MEASURES = {
     "interval_coverage": Measure("coverage:of_intervals", (SHORTLISTS,), 0, "rows whose intervals all hold"),
     "shortlist_length": Measure("coverage:shortlist_length", (SHORTLISTS,), -1, "labels on a shortlist"),
     "value_coverage": Measure("coverage:of_values", (EXPECTED, VALUE_INTERVALS), 0, "values inside their interval"),
+    "calibration_error": Measure(
+        "calibration:calibration_error", (CONFIDENCES,), -1, "calibration error", undefined_as=1.0
+    ),
 }
+BINNED = tuple(name for name, measure in MEASURES.items() if CONFIDENCES in measure.needs)
 
 
 def possible(at_hand: Collection[str]) -> list[str]:
-    """The measures that can be taken."""
+    """Return the measures that can be taken."""
     names: list[str] = []
     for name, measure in MEASURES.items():
         if all(need in at_hand or need in names for need in measure.needs):
