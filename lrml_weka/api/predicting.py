@@ -145,7 +145,7 @@ def read_forecast(
     if rows and max(rows) > len(new.x):
         raise InputError(f"{source} has {len(new.x):,} rows, so there is no row {max(rows)}")
     chosen = np.array([*dict.fromkeys(rows)]) - 1 if rows else np.arange(len(new.x))
-    warn_of_novelty(ranker, new.x[chosen], source)
+    warn_of_novelty(ranker, new.x[chosen], None if new.offered is None else new.offered[chosen], source)
     return Forecast(ranker, new, chosen, best)
 
 

@@ -1,7 +1,10 @@
 """Model files: a JSON manifest and typed parts in a zip file. Nothing in them is a Python pickle."""
 
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from lrml_weka import checks
@@ -14,6 +17,7 @@ from lrml_weka.rankers.provenance import library_versions
 from lrml_weka.rankers.saving import check_can_be_saved, fitted_entry, fitted_ranker
 from lrml_weka.rankers.settings import short_name
 from lrml_weka.rankers.shared.novelty import Familiar
+from lrml_weka.rankers.shared.seen_rows import SeenRows
 from lrml_weka.rankers.shared.text import HASHES
 from lrml_weka.rankers.training import details_of
 
@@ -46,8 +50,7 @@ def save_model(ranker: Ranker, path: str | Path) -> None:
         "model": fitted_entry(ranker, "model", members),
     }
     if familiar := getattr(ranker, "familiar_", None):
-        members |= {f"familiar/{name}": array for name, array in vars(familiar).items()}
-        manifest["familiar"] = True
+        manifest["familiar"] = _familiar_entry(familiar, members)
     write_archive(Path(path), manifest, members)
 
 
@@ -72,9 +75,24 @@ def load_model(path: str | Path) -> Ranker:
         return ranker
 
 
+def _familiar_entry(familiar: Familiar, members: dict[str, Content]) -> dict[str, Any] | bool:
+    """Return the manifest's entry, and add the arrays to `members`. A model that was of format 4 has only True."""
+    parts = {**vars(familiar), **(vars(familiar.rows) if familiar.rows else {})}
+    members |= {f"familiar/{name}": part for name, part in parts.items() if isinstance(part, np.ndarray)}
+    return {name: part for name, part in parts.items() if isinstance(part, int | float | str)} or True
+
+
 def _familiar(archive: Archive, features: int) -> Familiar:
-    ranges, words, unknown = (archive.member(f"familiar/{name}") for name in ("ranges", "words", "usually_unknown"))
-    found = Familiar(checks.array(ranges, features, 2), checks.array(words, None), checks.array(unknown, features))
+    def array(name: str, *shape: int | None) -> Any:
+        return checks.array(archive.member(f"familiar/{name}"), *shape)
+
+    found = Familiar(array("ranges", features, 2), array("words", None), array("usually_unknown", features))
     if found.words.dtype.kind != "i" or not ((found.words >= 0) & (found.words < HASHES)).all():
         raise ValueError("the words are none that were seen")
-    return found
+    if (entry := archive.manifest["familiar"]) is True:
+        return found
+    sampled, repeating = float(entry["sampled"]), float(entry["repeating"])
+    rows = SeenRows(array("marks", None), int(entry["rows"]), sampled, repeating, str(entry["digest"]))
+    if rows.marks.dtype != np.uint8 or not (len(rows.marks) and rows.rows > 0 < sampled <= 1 and 0 <= repeating <= 1):
+        raise ValueError("the marks are none that rows left")
+    return replace(found, usually_empty=array("usually_empty", features), rows=rows)

@@ -21,6 +21,7 @@ from lrml_weka.orders.encoding import PairBits, among
 from lrml_weka.orders.preferences import Preferences
 from lrml_weka.orders.types import Ints
 from lrml_weka.rankers.settings import check_decoding, short_name
+from lrml_weka.rankers.shared.novelty import unremarked, warn_of_novelty
 from lrml_weka.rankers.shared.subclasses import method_of
 from lrml_weka.rankers.training import truth_in
 
@@ -33,7 +34,9 @@ _PredictBits = Callable[[Any, Any], PairBits]
 def new_rows(ranker: "Ranker", X: Any) -> NewRows:
     check_is_fitted(ranker)
     with python_wording():
-        return ranker.schema_.transform(X, model=type(ranker).__name__)
+        new = ranker.schema_.transform(X, model=type(ranker).__name__)
+    warn_of_novelty(ranker, new.x, new.offered, X.name if isinstance(X, Dataset) else "X")
+    return new
 
 
 def taking_any_rows(predict_bits: _PredictBits) -> _PredictBits:
@@ -63,7 +66,8 @@ def checked_bits(ranker: "Ranker", x: Rows) -> PairBits:
     labels, name = len(ranker.labels_), type(ranker).__name__
     check_size(len(x), labels)
     method = type(ranker).predict_bits
-    predicted = getattr(method, "as_written", method)(ranker, ranker.preparation_.rows(x))
+    with unremarked():
+        predicted = getattr(method, "as_written", method)(ranker, ranker.preparation_.rows(x))
     shape = len(x), labels * (labels - 1)
     if not isinstance(predicted, PairBits) or not predicted.bits.shape == predicted.confidences.shape == shape:
         raise RunError(f"{name}.predict_bits must return PairBits for {len(x)} rows, {labels} labels")

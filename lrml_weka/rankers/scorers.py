@@ -10,32 +10,34 @@ from lrml_weka.data import frames
 from lrml_weka.data.truth import Truth
 from lrml_weka.errors import InputError
 from lrml_weka.measures.judging import known_of, measured
-from lrml_weka.measures.table import MEASURES, PAIRS, SHORTLISTS, VALUES, possible
+from lrml_weka.measures.table import CONFIDENCES, MEASURES, PAIRS, SHORTLISTS, VALUES, possible
 from lrml_weka.orders.answers import Answers
 from lrml_weka.rankers.answering import answers_from, new_rows, offered_bits, truth_to_score
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.foreign import as_ranker, final_step, gives_relations, predicted_preferences
+from lrml_weka.rankers.shared.novelty import unremarked
 
 
 def scorer(measure: str) -> "Scorer":
-    """A measure for `scoring=`, over any ranker, pipeline or search.
+    """Make a measure for `scoring=`, over any ranker, pipeline or search.
 
     scikit-learn's own scorers see only `predict`, whose positions cannot show every abstention.
 
     Parameters
     ----------
     measure : {"correctness", "completeness", "product", "kendall_tau", "tau_x", "error", "top1", "ndcg", "regret"}
-        Searches maximise, so "error" and "regret" are negated. An undefined value is NaN. For "regret", give a
-        `Dataset` with costs or scores in place of `X` and `y`, or costs as `y`.
+        Or "calibration_error". Searches maximise, so the errors and "regret" are negated. An undefined value is NaN.
+        For "regret", give a `Dataset` with costs or scores in place of `X` and `y`, or costs as `y`.
 
     Returns
     -------
     callable
         Of `(estimator, X, y=None, sample_weight=None)`.
     """
-    if measure in MEASURES and measure not in possible((PAIRS, VALUES, SHORTLISTS)):
+    allowed = possible((PAIRS, VALUES, SHORTLISTS, CONFIDENCES))
+    if measure in MEASURES and measure not in allowed:
         raise InputError(f"{measure} needs the training rows, which a scorer does not see: use regret, or evaluate")
-    checks.one_of("measure", measure, possible((PAIRS, VALUES, SHORTLISTS)))
+    checks.one_of("measure", measure, allowed)
     return Scorer(measure)
 
 
@@ -54,7 +56,8 @@ class Scorer:
                 return answers_from(estimator, offered_bits(estimator, new_rows(estimator, rows)))
             return Answers(predicted_preferences(estimator, rows, labels))
 
-        return (measure.direction or 1) * measured(self.measure, known, X, answer)
+        with unremarked():
+            return (measure.direction or 1) * measured(self.measure, known, X, answer)
 
     def _accept_sample_weight(self) -> bool:
         """scikit-learn's searches ask this of each of several scorers."""

@@ -17,7 +17,7 @@ from lrml_weka.data.views import VALUES_LEFT_OUT
 from lrml_weka.errors import InputError, warn
 from lrml_weka.rankers.settings import SomeRanker, check_decoding, short_name
 from lrml_weka.rankers.shared import preparation
-from lrml_weka.rankers.shared.novelty import Familiar
+from lrml_weka.rankers.shared.novelty import Familiar, unremarked
 from lrml_weka.rankers.shared.subclasses import defining_class, is_users, method_of
 
 if TYPE_CHECKING:
@@ -104,7 +104,8 @@ def train(ranker: SomeRanker, data: Dataset) -> SomeRanker:
     # Until `learn` is through, an earlier fit is half overwritten.
     ranker.__dict__.pop("labels_", None)
     # A user's `learn` may change its rows in place, so it gets a copy.
-    method_of(ranker, "learn")(by_row.writable_copy(rows) if is_users(ranker, "learn") else rows)
+    with unremarked():
+        method_of(ranker, "learn")(by_row.writable_copy(rows) if is_users(ranker, "learn") else rows)
     keep_schema(ranker, data.schema, how)
     return ranker
 

@@ -1,0 +1,98 @@
+"""Enough of the training rows to notice that many of them are tested again, and too little to tell any one of them."""
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import stats
+
+from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.schema import Text
+from lrml_weka.orders.types import Ints
+
+#: So few that a fifth of all other rows seem to be training rows too. Guessing rows therefore finds mostly false ones.
+_BITS_PER_ROW = 4
+#: Of more rows, only a sample leaves a mark.
+_MOST_ROWS = 50_000
+#: The chance of taking new rows for training rows.
+_RISK = 0.001
+_ROWS_AT_ONCE = 4096
+_Hashes = NDArray[np.uint64]
+
+
+@dataclass(frozen=True, eq=False)
+class SeenRows:
+    #: Packed bits, of which each distinct row's features set one. The rankings set none.
+    marks: NDArray[np.uint8]
+    rows: int
+    #: The share of all possible rows that would have left a mark.
+    sampled: float
+    #: At most this share of new cases has a training row's features by chance, as happens with coarse features.
+    repeating: float
+    #: 32 bits of a hash of all rows in their order. It knows the training file where features say too little.
+    digest: str
+
+    @classmethod
+    def of(cls, data: Dataset) -> "SeenRows":
+        hashes = _hashes(data)
+        distinct, kinds = np.unique(hashes, return_inverse=True)
+        sampled = min(1.0, _MOST_ROWS / len(distinct))
+        bits = np.zeros(8 * (1 + _BITS_PER_ROW * min(len(distinct), _MOST_ROWS) // 8), bool)
+        bits[_places(distinct, sampled, len(bits))] = True
+        return cls(np.packbits(bits), len(data), sampled, _repeating(data, kinds), _digest(data, hashes))
+
+    def start(self, data: Dataset) -> bool:
+        """Return whether the data start with all the training rows, in their order."""
+        if len(data) < self.rows:
+            return False
+        first = data.take(slice(self.rows))
+        return _digest(first, _hashes(first)) == self.digest
+
+    def share_of(self, data: Dataset) -> float:
+        """Return about what share of the rows have a training row's features, or 0 if chance can explain them."""
+        bits = np.unpackbits(self.marks)
+        hits, filled = bits[_places(np.unique(_hashes(data)), self.sampled, len(bits))], bits.mean()
+        if stats.binom.sf(int(hits.sum()) - 1, len(hits), filled + (1 - filled) * self.repeating) >= _RISK:
+            return 0.0
+        return float((hits.mean() - filled) / (1 - filled))
+
+
+def _hashes(data: Dataset) -> _Hashes:
+    """Return a hash of each row's features. Model files rest on it, so it must never change."""
+    if not data.features:
+        return np.zeros(len(data), np.uint64)
+    is_text, digests = np.array([isinstance(feature, Text) for feature in data.features]), bytearray()
+    for start in range(0, len(data), _ROWS_AT_ONCE):
+        x = data.x[start : start + _ROWS_AT_ONCE]
+        # Single precision outlasts a trip through a spreadsheet. Every kind of NaN, and of zero, gets the same bytes.
+        with np.errstate(over="ignore"):
+            numbers = x[:, ~is_text].astype(np.float64).astype(np.float32)
+        numbers = np.where(np.isnan(numbers), np.nan, numbers + 0.0).astype("<f4", order="C")
+        for row, texts in zip(numbers, x[:, is_text].tolist(), strict=True):
+            digests += hashlib.blake2b(
+                row.tobytes() + "\0".join(texts).encode(errors="replace"), digest_size=8
+            ).digest()
+    return np.frombuffer(digests, "<u8")
+
+
+def _places(hashes: _Hashes, sampled: float, bits: int) -> Ints:
+    """Return the bit of each row that is in the sample. One half of a hash decides that, and the other the bit."""
+    return ((hashes[hashes >> 32 < sampled * 2**32] & 0xFFFFFFFF) % bits).astype(np.int64)
+
+
+def _repeating(data: Dataset, kinds: Ints) -> float:
+    """Return the share of the cases whose features another case has too, plus three standard errors."""
+    counts = data.counts
+    if data.units is not None:
+        kinds, counts = np.unique(data.units * len(data) + kinds) % len(data), None
+    cases = np.bincount(kinds, counts)
+    repeated = cases[cases > 1].sum()
+    return float(min(1.0, (repeated + 3 * np.sqrt(repeated + 1)) / max(cases.sum(), 1)))
+
+
+def _digest(data: Dataset, hashes: _Hashes) -> str:
+    # With another whole weight for each row, the totals tell the rows' order, in whatever form the pairs are held.
+    weights = np.arange(1, len(data) + 1, dtype=np.uint64) ** 3 % 65_521 + 1
+    wins = data.truth.totals(weights * (1.0 if data.counts is None else data.counts.astype(np.float64)))[0]
+    return hashlib.blake2b(hashes.tobytes() + wins.astype("<f8").tobytes(), digest_size=4).hexdigest()
