@@ -22,7 +22,7 @@ from lrml_weka.rankers.foreign import as_ranker
 from lrml_weka.rankers.provenance import by_name
 from lrml_weka.rankers.registry import LEARNERS
 from lrml_weka.report.delivery import report_folder
-from lrml_weka.report.evaluation import conclusions
+from lrml_weka.report.evaluation import conclusions, leaders
 
 
 def evaluate(
@@ -58,6 +58,7 @@ def evaluate(
     folds : int, splitter, list of (train, test) or str, default=None
         A number of Mulan's folds, a scikit-learn splitter, pairs of row indices, or the column that holds each
         row's fold. By default the data's own folds, or else 10. Mulan's folds keep rows of one ID or group together.
+        With a date among the features, the default and a number test on later rows instead, by default in 4 folds.
     repeats, seed : int
         Each repeat shuffles with the next seed.
     missing : float, default=None
@@ -162,7 +163,7 @@ def compare(
     Returns
     -------
     Comparison
-        With `results`, `standings`, `to_json()`, `to_frame()` and `save(folder)`.
+        With `conclusion`, `behind_leader`, `results`, `standings`, `to_json()`, `to_frame()` and `save(folder)`.
 
     Examples
     --------
@@ -181,7 +182,8 @@ def compare(
     shares: list[float | None] = list(missing) if isinstance(missing, Iterable) else [missing]
     with open_runner(jobs, scheduler, cache, progress) as runner:
         result = comparison.compare(named, datasets, validation, shares, measure, runner)
-    return replace(result, results=[replace(one, writer=_write) for one in result.results], writer=_write)
+    results = [replace(one, writer=_write) for one in result.results]
+    return replace(result, results=results, conclusion=" ".join(leaders.of_comparison(result)), writer=_write)
 
 
 def _ranker(given: Any) -> Ranker:

@@ -14,7 +14,7 @@ from lrml_weka.orders.tables import DECODERS
 from lrml_weka.report.delivery import PAGE, check_folder
 
 #: A report's main files, for which the folder is checked before a long run. The others are checked after it.
-EVALUATION_FILES = (PAGE, "evaluation.json", "folds.csv", "predictions.csv")
+EVALUATION_FILES = (PAGE, "evaluation.json", "folds.csv", "curve.csv", "predictions.csv")
 COMPARISON_FILES = (PAGE, "comparison.json", "scores.csv")
 
 
@@ -38,7 +38,6 @@ def evaluate(
     """Test one ranker on rows that it has not seen, and say whether the features help.
 
     lrml evaluate iris
-    lrml evaluate iris --learner br --protocol thesis
     lrml evaluate times.csv --labels a,b,c --values costs
     lrml evaluate new.csv --model model.lrml
     """
@@ -122,7 +121,7 @@ def compare(
     from lrml_weka.api import evaluating
     from lrml_weka.rankers import building
     from lrml_weka.report import terminal
-    from lrml_weka.report.evaluation import comparison_sheets, conclusions
+    from lrml_weka.report.evaluation import comparison_sheets, leaders
 
     sweeps = {
         "base": _values("base", base) or (["logistic"] if ridge and not trees else []),
@@ -140,6 +139,6 @@ def compare(
     result = evaluating.compare(rankers, datasets, missing=shares, measure=measure, **splitting, **running)
     support.deliver(result, out, as_json)
     if not as_json:
-        support.say(*conclusions.of_comparison(result), "")
+        support.say(*leaders.of_comparison(result), "")
         terminal.print_sheets(comparison_sheets.terminal_sheets(result, details))
         support.say(*comparison_sheets.remarks(result))

@@ -8,11 +8,13 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from lrml_weka.data.dataset import Dataset
 from lrml_weka.experiments.diagnostics import ConfidenceBin, PairRecord
 from lrml_weka.experiments.measurement import Measurement
 from lrml_weka.experiments.significance import Standing
 from lrml_weka.experiments.tested import TestedRows, frame_of
 from lrml_weka.measures.scores import Scores, defined
+from lrml_weka.orders.types import Ints
 
 Json: TypeAlias = dict[str, Any]
 #: A function of a result and a folder.
@@ -28,6 +30,12 @@ class Fold:
     #: What the fold's ranker reported of itself.
     details: Json = field(default_factory=dict)
     tested: Sequence[TestedRows] = field(default=(), compare=False, repr=False)
+    trained_rows: int = 0
+
+    @property
+    def rows(self) -> Ints:
+        """The rows that were tested."""
+        return np.concatenate([batch.rows for batch in self.tested])
 
     def to_json(self) -> Json:
         details = {"details": self.details} if self.details else {}
@@ -59,6 +67,8 @@ class Evaluation:
         The scores at each threshold.
     conclusion : str
         What it comes to, in the sentences that the command starts with.
+    interval : (float, float) or None
+        With one test set, as a saved model has: the 95% interval of the score that the conclusion judges by.
     guarantee_holds : bool or None
         False if the test rows break the ranker's guarantee beyond chance, and None without a guarantee.
     regret_of_best : list or None
@@ -80,7 +90,7 @@ class Evaluation:
     pairs: Sequence[PairRecord] | None = None
     importance: Sequence[Importance] | None = None
     environment: Json | None = None
-    #: The p-value of the difference from the fixed order that `beats_consensus` rests on, if there are several folds.
+    #: The p-value of the difference from the fixed order that `beats_consensus` rests on.
     consensus_p: float | None = None
     #: "costs" or "scores", where the data hold them.
     values: str | None = None
@@ -108,6 +118,22 @@ class Evaluation:
     #: Whether the first label's value, rather than the order, is what counts.
     is_judged_by_value: bool = False
     conclusion: str | None = None
+    interval: tuple[float, float] | None = None
+    #: The ranker's learner, under any guarantee, and the one that `auto` takes for these data.
+    learner: str = ""
+    default_learner: str = ""
+    #: The feature by which each fold's test rows are later than its training rows.
+    date: str | None = None
+    #: The column whose rows were kept together, though nobody declared it.
+    found_group: str | None = None
+
+    @property
+    def tested_data(self) -> Dataset:
+        return self.folds[0].tested[0].data
+
+    @property
+    def judged_by(self) -> str:
+        return "chosen_value" if self.is_judged_by_value else self.main_measure
 
     def deviation(self, measure: str) -> float | None:
         """The standard deviation over folds.
@@ -151,6 +177,9 @@ class Evaluation:
             "fixed_list_length": self.fixed_list_length,
             "over_rows": self.over_rows and self.over_rows.as_dict(),
             "full_order": self.full_order and self.full_order.as_dict(),
+            "interval": self.interval and {self.judged_by: list(self.interval)},
+            "date": self.date,
+            "found_group": self.found_group,
             "model": self.model,
             "unlisted": self.unlisted,
             "stored": False if self.stored is False else None,
@@ -215,9 +244,13 @@ class Comparison:
     ----------
     results : list
         An `Evaluation` for each share of missing labels, data set and ranker.
+    conclusion : str
+        What it comes to, in the sentences that the command starts with.
+    behind_leader : list of str
+        The rankers that are behind the leader by more than chance, at the first share of missing labels.
     standings : dict
-        For each share of missing labels (None if none were deleted): `average_ranks`, `friedman`,
-        `critical_difference` and the `pairwise` tests.
+        For each share of missing labels (None if none were deleted): `leader`, `behind_leader`, the tests
+        `against_leader`, `average_ranks`, `friedman`, `critical_difference` and the `pairwise` tests.
     """
 
     #: Each data set's labels.
@@ -228,6 +261,13 @@ class Comparison:
     standings: dict[float | None, Standing]
     environment: Json
     writer: Writer = field(default=None, compare=False)
+    #: For each ranker that left the choice of a learner to the data: the learner on each data set.
+    taken: dict[str, dict[str, str]] = field(default_factory=dict)
+    conclusion: str | None = None
+
+    @property
+    def behind_leader(self) -> list[str]:
+        return next(iter(self.standings.values())).behind_leader
 
     @property
     def datasets(self) -> list[str]:
@@ -260,13 +300,18 @@ class Comparison:
         -------
         dict
         """
-        standings = [{"missing": missing, **asdict(standing)} for missing, standing in self.standings.items()]
+        standings = [
+            {"missing": missing, **asdict(standing), "behind_leader": standing.behind_leader}
+            for missing, standing in self.standings.items()
+        ]
         return {
             "format_version": COMPARISON_FORMAT,
             "datasets": self.datasets,
             "labels": {name: list(labels) for name, labels in self.labels.items()},
             "rankers": list(self.rankers),
             "measure": self.measure,
+            "conclusion": self.conclusion,
+            **({"taken": self.taken} if self.taken else {}),
             "results": [result.to_json() for result in self.results],
             **standings[0],
             **({"by_missing": standings} if len(standings) > 1 else {}),
@@ -303,7 +348,7 @@ class Comparison:
 
 
 def environment(measurements: Iterable[Measurement]) -> Json:
-    """What made the folds, as they recorded it. Where they disagree, a value lists all that occurred."""
+    """Return what made the folds, as they recorded it. Where they disagree, a value lists all that occurred."""
     records, data = [], {}
     for measurement in measurements:
         records += [record for record in measurement.environments if record not in records]

@@ -1,4 +1,4 @@
-"""Training and test rows that the user chose, rather than Mulan's shuffle."""
+"""Training and test rows other than those of Mulan's shuffle."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from lrml_weka.data.dataset import COPY, COUNTED_ROW, Dataset, written_out
 from lrml_weka.data.matching.datasets import aligned
 from lrml_weka.errors import InputError, warn
 from lrml_weka.orders.types import Ints
+from lrml_weka.rankers.shared.seen_rows import SeenRows
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,8 @@ class Splits:
     test: Dataset | None = None
     #: Why the scores flatter, if cases are on both sides.
     leak: str = ""
+    #: The feature by which every fold's test rows are later than its training rows.
+    date: str | None = None
 
     @cached_property
     def key(self) -> str:
@@ -30,7 +33,20 @@ class Splits:
 
 def against(data: Dataset, test: Dataset) -> Splits:
     test = written_out(aligned(test, data))
-    return Splits(((np.arange(len(data)), np.arange(len(test))),), test, _warned(_shared_cases(data, test)))
+    leak = _shared_cases(data, test) or rows_seen_before(SeenRows.of(data), test, "the ranker")
+    return Splits(((np.arange(len(data)), np.arange(len(test))),), test, _warned(leak))
+
+
+def rows_seen_before(seen: SeenRows, test: Dataset, trainee: str) -> str:
+    """Return why the scores flatter if test rows were trained on, and else an empty text."""
+    if seen.start(test):
+        rows = "the rows" if len(test) == seen.rows else f"the first {seen.rows:,} rows"
+        same = f"{rows} of {test.name} are the very ones that {trainee} was trained on"
+        return f"{same}, so the scores flatter: test on rows that it has not seen"
+    if share := seen.share_of(test):
+        rows = f"about {share:.0%} of the rows of {test.name} have the features of rows that {trainee} was trained on"
+        return f"{rows}; if they are the same cases, the scores flatter: test on rows that it has not seen"
+    return ""
 
 
 def _shared_cases(data: Dataset, test: Dataset) -> str:
@@ -59,7 +75,7 @@ def own_folds(data: Dataset) -> Splits:
 
 
 def chosen_by(splitter: Any, data: Dataset) -> Splits:
-    """From a scikit-learn splitter, or pairs of training and test rows."""
+    """Return the folds of a scikit-learn splitter, or of pairs of training and test rows."""
     if not hasattr(splitter, "split"):
         if not isinstance(splitter, Iterable):
             raise InputError(f"the number of folds must be a whole number, not {splitter!r}")

@@ -8,7 +8,8 @@ from typing import Any
 from lrml_weka import checks
 from lrml_weka.data.dataset import Dataset, written_out
 from lrml_weka.errors import InputError, warn
-from lrml_weka.experiments import splits
+from lrml_weka.experiments import later_rows, splits
+from lrml_weka.experiments.folds import check_folds
 from lrml_weka.experiments.runs import Run, top_count
 from lrml_weka.experiments.splits import Splits
 from lrml_weka.rankers.base import Ranker
@@ -19,7 +20,7 @@ DEFAULT_FOLDS = 10
 @dataclass(frozen=True)
 class Validation:
     #: A number, a splitter, pairs of rows, or the name of the column that became `data.folds`. None is the data's
-    #: own folds, or else 10.
+    #: own folds, or else 10. With a date among the features, a number counts the later periods that are tested.
     folds: Any = None
     #: Repeat r shuffles with `seed + r`.
     repeats: int = 1
@@ -53,11 +54,11 @@ class Validation:
         return [Run(data, ranker, degraded, count, self.seed + repeat, splits=given) for repeat in range(self.repeats)]
 
     def _chosen_splits(self, data: Dataset) -> Splits | None:
-        """None for Mulan's shuffle."""
+        """Return the folds, or None for Mulan's shuffle."""
         if self.test is not None and self.folds is not None:
             raise InputError("test (--test) and folds (--folds) each say which rows are tested: give one of them")
         if isinstance(self.folds, Integral) or all(part is None for part in (self.folds, self.test, data.folds)):
-            return None
+            return self._by_date(data)
         if self.repeats > 1:
             if self.folds is not None or self.test is not None:
                 raise InputError("repeats (--repeats) shuffles anew, so it cannot go with test rows that you chose")
@@ -66,3 +67,10 @@ class Validation:
         if self.test is not None:
             return splits.against(data, self.test(data))
         return splits.own_folds(data) if isinstance(self.folds, str | None) else splits.chosen_by(self.folds, data)
+
+    def _by_date(self, data: Dataset) -> Splits | None:
+        if self.repeats > 1 or (date := later_rows.date_of_rows(data)) is None:
+            return None
+        if self.folds is not None:
+            check_folds(data.name, len(data), self.folds, self.seed)
+        return later_rows.by_date(data, date, self.folds or later_rows.DEFAULT_PERIODS)

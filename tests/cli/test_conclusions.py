@@ -25,7 +25,7 @@ def test_evaluate_says_that_the_features_help_and_what_is_next(lrml):
     lines = lrml("evaluate", "--learner", "br", "iris").out.splitlines()
     assert lines[0].startswith("The features help br forest on iris: Kendall's tau is 0.9")
     assert lines[1].startswith("It orders 9")
-    assert lines[2].startswith("Next: try --learner blend")
+    assert lines[2].startswith("Next: `lrml fit` keeps a model")
 
 
 def test_evaluate_says_that_noise_does_not_help(lrml, tmp_path):

@@ -3,12 +3,12 @@ import pytest
 
 from lrml_weka.experiments import significance
 from lrml_weka.rankers.building import line_up
-from lrml_weka.rankers.shared.naming import named
+from lrml_weka.rankers.provenance import by_name
 
 
 def test_a_sweep_applies_only_where_it_has_a_use():
     sweeps = {"base": ["logistic", "forest"], "ridge": [1e-8, 1.0], "trees": [10, 30]}
-    assert list(named(line_up(["br", "mallows"], sweeps, ["rpc voting=binary"], {"engine": "fast"}))) == [
+    assert list(by_name(line_up(["br", "mallows"], sweeps, ["rpc voting=binary"], {"engine": "fast"}))) == [
         "br logistic",
         "br logistic ridge=1",
         "br forest",

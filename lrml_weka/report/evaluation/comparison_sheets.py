@@ -11,7 +11,7 @@ from lrml_weka.report.sheets import Best, Sheet, amount, figure, level_words, pl
 
 
 def level_suffix(result: Comparison, missing: float | None) -> str:
-    """For file names and anchors."""
+    """Return what tells a share's file names and anchors from the others'."""
     return f"-missing-{list(result.standings).index(missing) + 1}" if len(result.standings) > 1 else ""
 
 
@@ -51,7 +51,7 @@ def choice_sheets(result: Comparison) -> list[Sheet]:
 
 
 def score_sheets(result: Comparison, only_main: bool = False) -> list[Sheet]:
-    """Rankers are the rows, since their names are the longer."""
+    """Return a table for each measure and share. Rankers are the rows, since their names are the longer."""
     return [
         Sheet(
             _name(result, measure, share),
@@ -76,7 +76,7 @@ def remarks(result: Comparison) -> list[str]:
 
 
 def paper_sheets(result: Comparison) -> list[Sheet]:
-    """As papers print them: data sets as rows, each score with its rank, and the best in bold."""
+    """Return tables as papers print them: data sets as rows, each score with its rank, and the best in bold."""
     return [_paper_sheet(result, measure, share) for share, measure in _shown(result)]
 
 
@@ -117,6 +117,23 @@ def _test_sheets(result: Comparison, share: float | None) -> list[Sheet]:
     ranks = [[name, f"{rank:.2f}"] for name, rank in sorted(standing.average_ranks.items(), key=lambda r: r[1])]
     title = f"Average ranks by {MEASURES[result.measure].title}{level_words(share)}"
     sheets = [Sheet(f"ranks{suffix}", title, plain_columns("ranker", "rank"), ranks, note)]
+    rivals = [
+        [
+            test.rival,
+            figure(test.difference, signed=True),
+            *("/" if p is None else f"{p:.2g}" for p in (test.p_on_these_sets, test.p_on_other_sets)),
+            test.verdict,
+        ]
+        for test in standing.against_leader
+    ]
+    if rivals:
+        columns = plain_columns("rival", "difference", "p, these sets", "p, other sets", "verdict")
+        note = (
+            "For these data sets, a corrected t-test over their folds. For other sets, Wilcoxon's test, which needs "
+            f"{significance.sets_needed(len(rivals))} sets here. Both have Holm's correction for the number of rivals."
+        )
+        title = f"{standing.leader} against each rival{level_words(share)}"
+        sheets.append(Sheet(f"leader{suffix}", title, columns, rivals, note))
     tests = [
         [
             f"{test.first} against {test.second}",
@@ -128,7 +145,7 @@ def _test_sheets(result: Comparison, share: float | None) -> list[Sheet]:
     ]
     if tests:
         columns = plain_columns("pair", "difference", "p", "significant")
-        note = f"{standing.pairwise_test}, with Holm's correction, at the 5% level."
+        note = f"{standing.pairwise_test}, with Holm's correction for all pairs, at the 5% level."
         title = f"Pairwise tests{level_words(share)}"
         sheets.append(Sheet(f"pairwise{suffix}", title, columns, tests, note[0].upper() + note[1:]))
     return sheets

@@ -6,7 +6,7 @@ from pathlib import Path
 from lrml_weka.experiments.results import Comparison, Evaluation
 from lrml_weka.measures.table import MEASURES, PAIRS, possible
 from lrml_weka.report import figures, latex, pages
-from lrml_weka.report.evaluation import comparison_sheets, conclusions, pictures, score_sheets
+from lrml_weka.report.evaluation import comparison_sheets, conclusions, leaders, pictures, score_sheets
 from lrml_weka.report.evaluation.pictures import shortlist_plot
 from lrml_weka.report.figures import Plot, Point
 from lrml_weka.report.sheets import level_words
@@ -73,7 +73,7 @@ def write_comparison(result: Comparison, folder: Path) -> None:
         "comparison.html",
         result=result,
         scores=comparison_sheets.score_sheets(result),
-        conclusions=conclusions.of_comparison(result),
+        conclusions=leaders.of_comparison(result),
         choices=comparison_sheets.choice_sheets(result),
         values=pictures.value_pictures(result.results),
         remarks=comparison_sheets.remarks(result),

@@ -53,10 +53,8 @@ def _of_promises(result: Evaluation) -> list[str]:
     said = []
     if made := sorted((one for one in promises if one.holds), key=lambda one: one.share_stated):
         typical = made[len(made) // 2].sentence
-        said.append(
-            f"{_made(result, 'promise', len(made), len(promises))}{' A typical one:' * (not result.model)} {typical}"
-        )
-        said[0] += _error_reached(result)
+        which = "" if result.model else " A typical one:"
+        said.append(f"{_made(result, 'promise', len(made), len(promises))}{which} {typical}{_error_reached(result)}")
     return said + _refusals(promises, "nothing could be promised, so nothing is stated")
 
 

@@ -27,7 +27,7 @@ def regret_plot(results: Sequence[Evaluation]) -> dict[str, Plot]:
 
 
 def value_pictures(results: Sequence[Evaluation]) -> list[Picture]:
-    """For each data set: every ranker's choice, between the best single label and the oracle."""
+    """Return a picture for each data set: every ranker's choice, between the best single label and the oracle."""
     by_data: dict[str, list[Evaluation]] = {}
     for result in results:
         if result.scores.values.get("best_single_value") is not None:
@@ -52,7 +52,7 @@ def _value_picture(title: str, results: Sequence[Evaluation]) -> Picture:
 
 
 def shortlist_plot(result: Evaluation) -> Plot | None:
-    """None without a guarantee for single rows, or without the tested rows."""
+    """Return the plot, or None without a guarantee for single rows, or without the tested rows."""
     first = result.folds[0]
     if not (guarantee := RowGuarantee.among(first.details)) or not first.tested:
         return None

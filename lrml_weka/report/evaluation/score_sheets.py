@@ -25,7 +25,7 @@ def terminal_sheets(result: Evaluation, with_curve: bool, with_details: bool) ->
 
 
 def _equal_measures(result: Evaluation) -> list[list[str]]:
-    """Without ties or abstentions, several measures are one and the same."""
+    """Return the measures in groups of equal ones, as several are without ties or abstentions."""
     groups: dict[object, list[str]] = {}
     for name in result.scores:
         shown = with_deviation(result, name), figure(result.consensus.get(name) if result.consensus else None)
@@ -35,6 +35,7 @@ def _equal_measures(result: Evaluation) -> list[list[str]]:
 
 def score_sheet(result: Evaluation, merged: bool = False) -> Sheet:
     tested = f"{len(result.folds)} folds" if len(result.folds) > 1 else "one test set"
+    tested += " of later rows" if result.date else ""
     title = f"{result.ranker} on {result.dataset}: {tested}, {result.protocol} protocol"
     title += f", {result.missing:.0%} of training labels deleted" if result.missing else ""
     fixed = result.consensus
@@ -92,7 +93,7 @@ def importance_sheet(result: Evaluation) -> Sheet | None:
 
 
 def detail_sheets(result: Evaluation) -> list[Sheet]:
-    """What the folds' rankers reported by name, such as weights or tuned settings."""
+    """Return what the folds' rankers reported by name, such as weights or tuned settings."""
     sheets: list[Sheet] = []
     for title in dict.fromkeys(name for fold in result.folds for name in detail_tables(fold.details)):
         tables = [fold.details[title] for fold in result.folds if isinstance(fold.details.get(title), dict)]
@@ -104,7 +105,7 @@ def detail_sheets(result: Evaluation) -> list[Sheet]:
 
 
 def _over_folds(values: list[Any]) -> str:
-    """The mean of numbers, and how often anything else occurred."""
+    """Return the mean of numbers, and how often anything else occurred."""
     if all(isinstance(value, float | None) for value in values):
         return figure(fmean(value or 0 for value in values), decimals=3)
     return ", ".join(f"{value} ({count}×)" for value, count in Counter(map(str, values)).most_common())
