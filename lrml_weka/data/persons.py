@@ -26,6 +26,8 @@ _PERSON = re.compile(
 _LEAST_NAMED, _LEAST_UNNAMED = 10, 20
 #: With fewer rows that repeat a value, a feature can agree in all of them by chance.
 _LEAST_REPEATS = 30
+#: Values with more rows each that only fall into wider categories are places or kinds, as counties are in regions.
+_MOST_ROWS_EACH = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +149,9 @@ def _has_features_of_its_own(column: Candidate, data: Dataset) -> bool:
     constant = [at for at in np.flatnonzero(agree) if _are_equal(data.x[rows, at], data.x[peers, at]).all()]
     if len(constant) == len(data.features) and not _rankings_differ(data, rows, peers):
         return False  # These are copies of rows, as counts are when written out.
-    own = (at for at in data.schema.row_columns() if at in constant and data.features[at].name != column.name)
+    own = [at for at in data.schema.row_columns() if at in constant and data.features[at].name != column.name]
+    if column.repeats > _MOST_ROWS_EACH * len(column.texts):
+        own = [at for at in own if isinstance(data.features[at], Numeric)]
     return any(_is_a_trait(data.x[firsts, at], column.numbers) for at in own)
 
 

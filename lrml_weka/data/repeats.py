@@ -26,7 +26,7 @@ def unnamed_cases(data: Dataset) -> Ints | None:
         return None
     cases = row_kinds(data.x)
     copies = len(cases) - int(cases.max()) - 1
-    return cases if copies and (data.is_published or copies > 2 * _copies_by_chance(data)) else None
+    return cases if copies and (data.is_published or copies > 3 * _copies_by_chance(data)) else None
 
 
 def row_kinds(x: Rows) -> Ints:
@@ -49,7 +49,7 @@ def _copies_by_chance(data: Dataset) -> int:
 
 
 def _is_fine(feature: Feature, cells: Rows) -> bool:
-    """Return whether a feature is text, or has room for many numbers between its own, so that equal ones are no chance."""
+    """Return whether a feature is text, or has room for many numbers between its own, so that few are equal."""
     if not isinstance(feature, Numeric):
         return isinstance(feature, Text)
     gaps = np.diff(np.unique(cells[cells == cells].astype(np.float64) / 4))

@@ -72,7 +72,7 @@ def test_without_the_flag_no_winner_is_named(lrml):
     )
     assert "1,000 of the 1,000 rows leave labels out. Nothing is read" in lrml("inspect", *flags).out
     assert "Those are read as last" in lrml("inspect", *flags, "--unlisted", "last").out
-    assert "--unlisted" in lrml("evaluate", *flags, "--learner", "consensus").out.splitlines()[0]
+    assert "--unlisted" in lrml("evaluate", *flags, "--learner", "consensus", status=2).err
 
 
 def test_a_mean_over_fewer_rows_is_said_to_be_so():

@@ -88,6 +88,12 @@ def test_what_is_worked_out_from_a_number_makes_it_no_person():
     assert read_dataset(frame.assign(ranking=["a>b", "b>a"] * 200)).groups is None
 
 
+def test_large_categories_within_wider_ones_are_no_persons():
+    county = np.random.default_rng(0).integers(25, size=2000)
+    frame = pd.DataFrame({"county": [f"c{at}" for at in county], "region": [f"r{at % 4}" for at in county]})
+    assert read_dataset(frame.assign(ranking=["a>b", "b>a"] * 1000)).groups is None
+
+
 def test_copies_of_whole_rows_are_no_persons(people):
     frame = people.drop(columns="person").iloc[::10].assign(size=np.arange(40) * 7 % 40)
     assert read_dataset(frame.loc[frame.index.repeat(5)], labels=DISHES).groups is None
