@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lrml_weka.data.dataset import Dataset
-from lrml_weka.data.truth import Truth
+from lrml_weka.data.truth import Truth, Values
 from lrml_weka.orders.types import Floats, Ints
 from lrml_weka.rankers.shared.scaling import Encoder
 
@@ -62,6 +62,13 @@ def positions_of(truth: Truth) -> Floats:
     else:
         losses, wins = truth.dense.relations.sum(axis=1), truth.dense.relations.sum(axis=2)
     return np.asarray((labels + 1 + losses - wins) / 2)
+
+
+def values_or_positions(truth: Truth) -> Values:
+    """Return the costs or scores. Where there are none, positions stand in for costs."""
+    if truth.values is None or np.isnan(truth.values.numbers).all():
+        return Values(positions_of(truth))
+    return truth.values
 
 
 def views_of(costs: Floats, positions: Floats, weights: Floats) -> Floats:

@@ -12,7 +12,16 @@ from lrml_weka.data.truth import Values
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
 from lrml_weka.rankers.regret import judging
-from lrml_weka.rankers.regret.examples import VIEWS, Examples, encoded, positions_of, relative_weights, split, views_of
+from lrml_weka.rankers.regret.examples import (
+    VIEWS,
+    Examples,
+    encoded,
+    positions_of,
+    relative_weights,
+    split,
+    values_or_positions,
+    views_of,
+)
 from lrml_weka.rankers.regret.forest import Forest, main_differences
 from lrml_weka.rankers.regret.kernel import Kernel
 from lrml_weka.rankers.shared.scaling import Encoder
@@ -39,9 +48,7 @@ class Selector:
     def fit(cls, data: Dataset, seed: int, threads: int) -> Self:
         data = data.take(data.truth.ordered + data.truth.tied > 0)
         weights, positions, labels = relative_weights(data), positions_of(data.truth), len(data.labels)
-        values = data.truth.values
-        if values is None or np.isnan(values.numbers).all():
-            values = Values(positions)
+        values = values_or_positions(data.truth)
         # In this unit all costs are at most 1 in size, so that their squares are finite.
         unit = values.sign * (np.nanmax(np.abs(values.numbers)) or 1.0)
         known = values.known / unit

@@ -15,8 +15,10 @@ from lrml_weka.orders.types import Floats
 from lrml_weka.rankers.answering import new_rows
 from lrml_weka.rankers.base import Parts, Ranker
 from lrml_weka.rankers.regret.cells import CellModel, gaps_fall_at_random
+from lrml_weka.rankers.regret.means import LabelMeans
 from lrml_weka.rankers.regret.model import Selector
 from lrml_weka.rankers.regret.parts import from_parts, parts_of
+from lrml_weka.rankers.shared import preparation
 from lrml_weka.rankers.shared.workload import Workload
 
 
@@ -26,7 +28,8 @@ class RegretRanker(Ranker):
     It has nothing to tune. Extra trees and a kernel regression each predict the values, the logarithms of the regrets
     and the ranks, and the labels are ordered by the sum. If expected values alone choose clearly better on held-out
     rows, they give the order instead. A label without a value counts as its row's worst, unless the data say that it
-    was absent or unknown. Where the data hold no values, positions stand in for costs.
+    was absent or unknown. Where the data hold no values, positions stand in for costs. Where they hold no features,
+    every row gets the labels in the order of their mean values.
 
     The bits are a total order. A bit's confidence is the probability that its label is ahead if the two do not tie,
     but never under a half for the label that is put ahead.
@@ -52,12 +55,14 @@ class RegretRanker(Ranker):
            [2., 1.]])
     """
 
-    uses = ("weights",)
+    uses = (preparation.WEIGHTS, preparation.NO_FEATURES)
     selector_: Selector | None
-    #: For a table with gaps. Earlier pickles lack these two.
-    cells_: CellModel | None = None
+    #: For a table with gaps.
+    cells_: CellModel | None
+    #: For a table without features.
+    means_: LabelMeans | None
     #: The least and the greatest training value. None where positions stood in for values.
-    range_: Floats | None = None
+    range_: Floats | None
 
     def __init__(
         self,
@@ -100,14 +105,17 @@ class RegretRanker(Ranker):
 
     def learn(self, data: Dataset) -> None:
         seed, threads, values = int(self.seed), effective_n_jobs(self.n_jobs), data.truth.values
-        self.selector_ = self.cells_ = self.range_ = None
+        self.selector_ = self.cells_ = self.means_ = self.range_ = None
         if values and not np.isnan(values.numbers).all():
             self.range_ = np.array([np.nanmin(values.numbers), np.nanmax(values.numbers)])
-            if values.unlisted != "last" and np.isnan(values.numbers[values.offers_choice]).any():
-                self.cells_ = CellModel.fit(data, values, seed, threads)
-                # If gaps fall at random, counting them as the worst changes no label's standing, and only adds noise.
-                if values.skips_gaps or gaps_fall_at_random(data, values, seed, threads):
-                    return
+        if not data.features:
+            self.means_ = LabelMeans.fit(data)
+            return
+        if values and values.unlisted != "last" and np.isnan(values.numbers[values.offers_choice]).any():
+            self.cells_ = CellModel.fit(data, values, seed, threads)
+            # If gaps fall at random, counting them as the worst changes no label's standing, and only adds noise.
+            if values.skips_gaps or gaps_fall_at_random(data, values, seed, threads):
+                return
         self.selector_ = Selector.fit(data, seed, threads)
 
     def predict_bits(self, x: Floats) -> PairBits:
@@ -118,9 +126,12 @@ class RegretRanker(Ranker):
         trusts_ranks = self.selector_ and self.selector_.trusts_ranks
         return {"orders_by": "values and ranks" if trusts_ranks else "expected values"}
 
+    def _models(self) -> list[Selector | CellModel | LabelMeans]:
+        return [model for model in (self.selector_, self.cells_, self.means_) if model]
+
     def _order_and_values(self, x: Floats) -> tuple[PairBits, Floats]:
-        """Where there are both models, the selector gives the order, and the cells' model the values."""
-        found = [model.predict(x, effective_n_jobs(self.n_jobs)) for model in (self.selector_, self.cells_) if model]
+        """Return both. Where there are two models, the selector gives the order, and the cells' model the values."""
+        found = [model.predict(x, effective_n_jobs(self.n_jobs)) for model in self._models()]
         return found[0][0], found[-1][1] if self.range_ is None else found[-1][1].clip(*self.range_)
 
     def _offered_values(self, new: NewRows) -> Floats:
@@ -135,15 +146,18 @@ class RegretRanker(Ranker):
         return Workload(seconds=0.4 + min(len(data), 2000) * 2e-3 + len(data) * (3e-4 + 4e-6 * len(data.features)))
 
     def _export_parts(self) -> Parts:
-        cells = {f"cells/{name}": part for name, part in parts_of(self.cells_).items()} if self.cells_ else {}
         ends = {} if self.range_ is None else {"range": self.range_}
-        return {**(parts_of(self.selector_) if self.selector_ else {}), **cells, **ends}
+        return {
+            **parts_of(self.selector_),
+            **parts_of(self.cells_, "cells/"),
+            **parts_of(self.means_, "means/"),
+            **ends,
+        }
 
     def _restore_parts(self, parts: Parts) -> None:
-        cells = {name.removeprefix("cells/"): part for name, part in parts.items() if name.startswith("cells/")}
-        self.cells_ = from_parts(CellModel, cells) if cells else None
-        self.selector_ = from_parts(Selector, parts) if "choosing" in parts or not cells else None
+        self.selector_ = from_parts(Selector, parts) if "choosing" in parts else None
+        self.cells_, self.means_ = from_parts(CellModel, parts, "cells/"), from_parts(LabelMeans, parts, "means/")
         self.range_ = checks.array(parts["range"], 2) if "range" in parts else None
-        models = (model for model in (self.selector_, self.cells_) if model)
-        if not all(model.is_sound(len(self.features_), len(self.labels_)) for model in models):
+        sound = [model.is_sound(len(self.features_), len(self.labels_)) for model in self._models()]
+        if not (sound and all(sound)):
             raise ValueError("its arrays do not fit together")
