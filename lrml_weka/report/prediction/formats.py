@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
 from itertools import combinations, product
 from typing import Any
@@ -20,6 +21,7 @@ from lrml_weka.printable import printable
 from lrml_weka.report.sheets import amount
 
 _HEADINGS = {"values": ["expected value"], "value_intervals": ["lowest value", "highest value"], "shares": ["share"]}
+_OF_VALUES = "values", "value_intervals"
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,8 @@ class Orders:
     ids: Ids = field(default_factory=dict)
     #: How many of each row's first labels to name.
     best: int | None = None
+    #: Whether the values are milliseconds that the training table wrote as durations.
+    values_are_durations: bool = False
 
     @property
     def relations(self) -> Relations:
@@ -52,7 +56,7 @@ class Orders:
 
     def title(self, at: int) -> str:
         names = ", ".join(cells[at] for cells in self.ids.values())
-        return f"row {self.rows[at]}" + f": {names}" * bool(names)
+        return f"row {self.rows[at]}: {names}" if names else f"row {self.rows[at]}"
 
     def texts(self) -> list[str]:
         """`=` is a stated tie. Labels that share no chain are an abstention."""
@@ -91,32 +95,31 @@ class Orders:
         kept = self.answers.offered[at] & ~np.isnan(cells[at].reshape(len(self.labels), -1)).any(axis=1)
         return {self.labels[label]: cells[at, label].tolist() for label in np.flatnonzero(kept).tolist()}
 
-    def _expectations(self, at: int) -> Iterator[str]:
-        """Yield the chosen labels' expected values, and every offered label's share."""
-        by_label = {name: self._by_label(at, numbers) for name, numbers in self.numbers.items()}
-        names = [self.labels[label] for label in self.choices(at)]
-        if values := by_label.get("values"):
-            spans = {
-                name: f" ({amount(low)} to {amount(high)})"
-                for name, (low, high) in by_label.get("value_intervals", {}).items()
-            }
-            chosen = (name for name in names[: self.best or 1] if name in values)
-            yield "expected: " + " | ".join(
-                f"{quote_label(name)} {amount(values[name])}{spans.get(name, '')}" for name in chosen
-            )
-        if shares := by_label.get("shares"):
-            yield "shares: " + " | ".join(f"{quote_label(name)} {shares[name]:.1%}" for name in names)
+    def _expected(self, at: int, names: Sequence[str]) -> list[str]:
+        """Return a cell with these labels' expected values and their intervals, or no cell."""
+        values, ends = (self._by_label(at, self.numbers[key]) if key in self.numbers else {} for key in _OF_VALUES)
+        written, texts = duration_text if self.values_are_durations else amount, []
+        for name in filter(values.__contains__, names):
+            span = f" ({' to '.join(map(written, ends[name]))})" if name in ends else ""
+            texts.append((f"{quote_label(name)} " if len(names) > 1 else "") + written(values[name]) + span)
+        return [f"expected: {' | '.join(texts)}"] if texts else []
 
     def text(self, mark_cycles: bool = False) -> Iterator[str]:
-        """A line for each row, with tabs between its IDs, its order or best labels, and what is guaranteed."""
-        orders = [] if self.best else self.texts()
+        """Yield a line for each row, with tabs between its IDs, its choices or order, and all else that is said."""
+        orders, has_values = [] if self.best else self.texts(), "values" in self.numbers
         for at in range(len(self.rows)):
-            advice = self.advice(at)
-            line = [*(cells[at] for cells in self.ids.values()), *(advice.get("best") or [orders[at]])]
+            advice, line = self.advice(at), [cells[at] for cells in self.ids.values()]
+            if self.best or has_values:
+                chosen = [self.labels[label] for label in self.choices(at)[: self.best or 1]]
+                line += [*chosen, *self._expected(at, chosen)]
+            if not self.best:
+                line.append(f"order: {orders[at]}" if has_values else orders[at])
             if "shortlist" in advice:
                 spans = (f"{quote_label(label)} {low}-{high}" for label, (low, high) in advice["intervals"].items())
                 line += [f"shortlist: {_joined(advice['shortlist'])}", f"positions: {' | '.join(spans)}"]
-            line += self._expectations(at)
+            if "shares" in self.numbers and len(offers := self.choices(at)):
+                shares = (f"{quote_label(self.labels[one])} {self.numbers['shares'][at, one]:.1%}" for one in offers)
+                line.append(f"shares: {' | '.join(shares)}")
             mark = "  (cycle)" if mark_cycles and self.cyclic[at] else ""
             yield "\t".join(printable(cell, keep="") for cell in line) + mark + "\n"
 
@@ -208,6 +211,15 @@ def as_text(form: str, batches: Iterator[Orders], for_terminal: bool = False) ->
         else:
             yield "".join(orders.text(mark_cycles=for_terminal))
     yield {"json": "]}\n", "dot": "}\n"}.get(form, "")
+
+
+def duration_text(milliseconds: float) -> str:
+    """Return hours, minutes and seconds, as in 1:30:00. Short times keep four digits, as in 0:00:05.092."""
+    seconds = abs(milliseconds) / 1000
+    rounded = Decimal(f"{seconds:.0f}" if seconds >= 1000 else f"{seconds:.4g}")
+    whole, point, fraction = f"{rounded:f}".partition(".")
+    minutes, rest = divmod(int(whole), 60)
+    return f"{'-' if milliseconds < 0 else ''}{minutes // 60}:{minutes % 60:02}:{rest:02}{point}{fraction}"
 
 
 def _joined(labels: Sequence[str]) -> str:
