@@ -2,10 +2,11 @@
 
     python benchmarks/values.py sparse FOLDER       three tables with cells deleted, beside a forest over the cells
     python benchmarks/values.py intervals FOLDER    the intervals' coverage and width on those tables
+    python benchmarks/values.py experiments FOLDER  what the manual's next experiments gain there, beside random ones
     python benchmarks/values.py risky               tables with a label that wins narrowly and sometimes loses hugely
 
-Targets: at most 1.05 times the forest's error, and no worse a first choice; a coverage of at least 0.89 for 0.9;
-on risky tables, three quarters of the gap that the true means close.
+Targets: at most 1.05 times the forest's error, and no worse a first choice; a coverage of at least 0.88 for 0.9, of the
+first choice too; experiments that beat chance; on risky tables, three quarters of the gap that the true means close.
 """
 
 import itertools
@@ -74,27 +75,65 @@ def sparse(folder: str, samples: str = "8") -> None:
 
 
 def covered(X: Any, values: Floats, kind: str, share: float, copies: int, seed: int) -> list[float]:
-    """Return the coverage and mean width on a third of the rows, and the width around the labels' means."""
+    """Return, on a third of the rows, the coverage of the first choice, the second and all labels, and two widths.
+
+    The widths are the intervals' mean, and that around the labels' means which covers as many cells.
+    """
     is_new = np.random.default_rng(seed).permutation(len(values)) % 3 == 0
-    old = np.repeat(np.flatnonzero(~is_new), copies)
+    old, true = np.repeat(np.flatnonzero(~is_new), copies), values[is_new]
     kept = thinned(values[old], share, seed)
     data = replace(Dataset(X.iloc[old], kept, values=kind, unlisted="unknown"), groups=old)
     with warnings.catch_warnings(action="ignore"):
-        ends = ConformalRanker(RegretRanker(), 0.9, seed=seed).fit(data).predict_value_intervals(X[is_new])
-        misses = np.abs(values[is_new] - np.nanmean(kept, axis=0))
-    known = ~np.isnan(values[is_new] + ends[..., 0])
-    inside = float(((ends[..., 0] <= values[is_new]) & (values[is_new] <= ends[..., 1]))[known].mean())
-    return [inside, float(np.diff(ends)[known].mean()), 2 * float(np.nanquantile(misses, inside))]
+        ranker = ConformalRanker(RegretRanker(), 0.9, seed=seed).fit(data)
+        misses = np.abs(true - np.nanmean(kept, axis=0))
+    ends, best = ranker.predict_value_intervals(X[is_new]), ranker.predict_best(X[is_new], k=2)
+    assert np.nanmin(kept) <= np.nanmin(ends) <= np.nanmax(ends) <= np.nanmax(kept)
+    known, holds = ~np.isnan(true + ends[..., 0]), (ends[..., 0] <= true) & (true <= ends[..., 1])
+    chosen = [holds[known & (names[:, None] == np.array(data.labels))].mean() for names in best.T]
+    inside = float(holds[known].mean())
+    return [*chosen, inside, float(np.diff(ends)[known].mean()), 2 * float(np.nanquantile(misses, inside))]
 
 
-def intervals(folder: str, samples: str = "20") -> None:
-    print(
-        "| Table | Cells kept | Copies of a case | Coverage | Width | Around each label's mean |\n" + "|---" * 6 + "|"
-    )
-    for (name, kind), (share, copies) in itertools.product(TABLES.items(), [(0.15, 1), (0.5, 1), (0.9, 1), (0.5, 4)]):
-        jobs = (delayed(covered)(*table(folder, name), kind, share, copies, seed) for seed in range(int(samples)))
-        inside, width, plain = np.mean(Parallel(-1)(jobs), axis=0)
-        print(f"| {name} | {share:.0%} | {copies} | {inside:.3f} | {width:.3g} | {plain:.3g} |", flush=True)
+def intervals(folder: str) -> None:
+    print("| Table | Cells kept | First choice | Second | All labels | Width | Around the mean |\n" + "|---" * 7 + "|")
+    for (name, kind), share in itertools.product(TABLES.items(), (0.25, 0.5, 1)):
+        X, values = table(folder, name)
+        # A small table's coverage varies most, and its samples cost least.
+        jobs = (delayed(covered)(X, values, kind, share, 1, seed) for seed in range(6400 // len(values)))
+        found = np.array(Parallel(-1)(jobs))
+        second, inside, width, plain = found[:, 1:].mean(axis=0)
+        shares = f"{with_error([*found[:, 0]])} | {second:.3f} | {inside:.3f}"
+        print(f"| {name} | {share:.0%} | {shares} | {width:.3g} | {plain:.3g} |", flush=True)
+
+
+def gains_of_experiments(X: Any, values: Floats, kind: str, seed: int) -> list[float]:
+    """Return how much a row's best value gains on average, with the manual's next experiments and with random ones."""
+    kept, sign = thinned(values, 0.25, seed), 1 if kind == "scores" else -1
+    with warnings.catch_warnings(action="ignore"):
+        expected = RegretRanker().fit(Dataset(X, kept, values=kind, unlisted="unknown")).predict_values(X)
+    best = np.fmax.reduce(sign * kept, axis=1, keepdims=True)
+    can_measure, budget = np.isnan(kept) & ~np.isnan(values + expected + best), len(values) // 4
+    gains = np.where(can_measure, sign * values - best, 0).clip(min=0)
+
+    hopes = np.where(can_measure, sign * expected - best, -np.inf)
+    rows = np.argsort(-hopes.max(axis=1))[:budget]
+    by_recipe = gains[rows, hopes[rows].argmax(axis=1)].sum()
+    random = np.random.default_rng([seed, 1])
+    # The same rows with any label show what the model adds to the choice of rows whose best is poor.
+    by_any_label = (gains[rows].sum(axis=1) / can_measure[rows].sum(axis=1)).sum()
+    drawn = [random.choice(np.flatnonzero(can_measure), budget, replace=False) for _ in range(100)]
+    cells = np.arange(gains.size).reshape(gains.shape)
+    by_chance = np.mean([(gains * np.isin(cells, one)).max(axis=1).sum() for one in drawn])
+    return [float(total / np.isfinite(best).sum()) for total in (by_recipe, by_any_label, by_chance)]
+
+
+def experiments(folder: str, samples: str = "10") -> None:
+    print("| Table | The recipe | Its rows, any label | Random cells | The recipe less random |\n" + "|---" * 5 + "|")
+    for name, kind in TABLES.items():
+        jobs = (delayed(gains_of_experiments)(*table(folder, name), kind, seed) for seed in range(int(samples)))
+        found = np.array(Parallel(-1)(jobs))
+        means = " | ".join(f"{mean:.3g}" for mean in found.mean(axis=0))
+        print(f"| {name} | {means} | {with_error([*found[:, 0] - found[:, 2]])} |", flush=True)
 
 
 def risky_table(seed: int, rows: int) -> tuple[Floats, Floats, Floats]:
@@ -126,7 +165,7 @@ def risky(tables: str = "200") -> None:
 
 
 if __name__ == "__main__":
-    PARTS: dict[str, Any] = {"sparse": sparse, "intervals": intervals, "risky": risky}
+    PARTS: dict[str, Any] = {"sparse": sparse, "intervals": intervals, "experiments": experiments, "risky": risky}
     if len(sys.argv) < 2 or sys.argv[1] not in PARTS:
         sys.exit(__doc__)
     PARTS[sys.argv[1]](*sys.argv[2:])

@@ -62,10 +62,10 @@ def test_values_pass_through_every_wrapper():
 @pytest.mark.parametrize("copies", [1, 3])
 @pytest.mark.slow
 def test_intervals_hold(copies):
-    inside, width, plain = np.mean(
+    first, _, inside, width, plain = np.mean(
         [study.covered(*yields(seed=seed), "scores", 0.4, copies, seed) for seed in range(6)], 0
     )
-    assert (inside >= 0.89, width < plain / 2) == (True, True)
+    assert (first >= 0.88, inside >= 0.89, width < plain / 2) == (True, True, True)
 
 
 def test_evaluate_gives_the_error_beside_each_labels_mean():

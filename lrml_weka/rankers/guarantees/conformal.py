@@ -9,6 +9,7 @@ import numpy as np
 
 from lrml_weka import checks
 from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.truth import Truth
 from lrml_weka.errors import InputError
 from lrml_weka.measures.coverage import best_labels
 from lrml_weka.orders.answers import Answers, Shortlists
@@ -19,9 +20,9 @@ from lrml_weka.orders.tables import DECODERS
 from lrml_weka.orders.types import Bools, Floats, Ints
 from lrml_weka.rankers.answering import batches_of_answers, batches_of_bits, decoded, new_rows
 from lrml_weka.rankers.base import Ranker
-from lrml_weka.rankers.guarantees import conformal_cuts
+from lrml_weka.rankers.guarantees import conformal_cuts, value_intervals
 from lrml_weka.rankers.guarantees.base import Guarded
-from lrml_weka.rankers.guarantees.held_out import Sample, Units, ranks_all
+from lrml_weka.rankers.guarantees.held_out import Units, ranks_all
 from lrml_weka.rankers.guarantees.statements import RowGuarantee, percent
 from lrml_weka.rankers.training import trained_copy
 
@@ -120,6 +121,8 @@ class ConformalRanker(Guarded):
     def predict_value_intervals(self, X: Any) -> Floats:
         """Predict a range for each label's cost or score. It holds for cells like those that were measured.
 
+        It holds for a row's first choice, for its second, and so on. No range passes the training values.
+
         Parameters
         ----------
         X : array, data frame or Dataset
@@ -130,7 +133,7 @@ class ConformalRanker(Guarded):
         ndarray of shape (rows, m, 2)
             The lower and the upper end. NaN for a label that is not on offer.
         """
-        batches = [self._value_intervals_from(predicted) for predicted in self._batches(X)]
+        batches = [answers.value_intervals for answers in batches_of_answers(self, X)]
         if batches[0] is None:
             raise InputError("intervals for values need RegretRanker, fitted by this release on costs or scores")
         return np.concatenate(batches)  # type: ignore[arg-type]
@@ -145,10 +148,7 @@ class ConformalRanker(Guarded):
         wrapped = self._wrapped()
         if self.threshold is not None or self.decoder not in _DECODERS:
             return decoded(wrapped, predicted)
-        edges = _edges(wrapped, predicted, predicted.pair_confidences())
-        return Preferences.of(
-            conformal_cuts.order_above(edges, self.guarantee_.pair_cut if self.guarantee_.holds else math.inf)
-        )
+        return _order_above(wrapped, predicted, self.guarantee_.pair_cut if self.guarantee_.holds else math.inf)
 
     def _batches(self, X: Any) -> Iterator[PairBits]:
         return (predicted for _, predicted in batches_of_bits(self, new_rows(self, X)))
@@ -163,8 +163,10 @@ class ConformalRanker(Guarded):
             return trained_copy(wrapped, units.data), RowGuarantee(
                 False, self._refusal(units, len(held), needed), *basis
             )
-        ranker, sample = trained_copy(wrapped, units.without(held)), units.sample(held)
-        scores, expected = _scores(ranker, sample, within)
+        train, sample = units.without(held), units.sample(held)
+        ranker = trained_copy(wrapped, train)
+        batches = list(sample.predicted(ranker))
+        scores = np.hstack([_scores(ranker, predicted, truth, within) for predicted, truth in batches])
         # A row that knows few pairs can show few errors. So where enough rows know all, they must be covered too.
         complete = ranks_all(sample.data.truth)
         if not complete.all():  # One choice between two offers is complete, but says nothing of longer orders.
@@ -175,19 +177,28 @@ class ConformalRanker(Guarded):
             max(conformal_cuts.cut_for(kind[rows], sample.take(rows).shares, coverage) for rows in judges)
             for kind in scores
         )
-        on_values = _value_cut(expected, sample, units.without(held), coverage)
-        sentence = self._sentence(units, checked, bool(on_values))
-        return ranker, RowGuarantee(True, sentence, *basis, pair_cut, label_cut, *on_values)
+        on_values, firsts_checked = {}, False
+        if batches[0][0].values is not None:
+            answers = (Answers(_order_above(ranker, predicted, pair_cut), predicted) for predicted, _ in batches)
+            expected, choices = map(np.vstack, zip(*((one.values, one.choices) for one in answers), strict=True))
+            on_values, firsts_checked = value_intervals.calibrate(expected, choices, sample, train, units, coverage)
+        sentence = self._sentence(units, checked, bool(on_values), firsts_checked)
+        return ranker, RowGuarantee(True, sentence, *basis, pair_cut, label_cut, **on_values)
 
-    def _sentence(self, units: Units, checked_by_complete_rows: bool, has_values: bool) -> str:
+    def _sentence(self, units: Units, checked_by_complete_rows: bool, has_values: bool, firsts_checked: bool) -> str:
         row = "a new row" if units.are_rows else f"a row of a new {units.noun}"
         best = "a best label" if self.within is None else f"a label within {self.within:g} of the best"
         words = [
             f"For {row} from the same source, each of these holds with probability {percent(self.coverage)}: "
             f"its shortlist has {best}, its order has no wrong pair, and every label's position lies in its interval."
         ]
-        if has_values:
-            words.append("So does each value's interval, for cells like the measured ones.")
+        if firsts_checked:
+            words.append("So does each value's interval, the first choice's too, for cells like the measured ones.")
+        elif has_values:
+            words.append(
+                f"Too few held-out {units.noun}s have a value for their first choice, so the values' intervals rest on "
+                "the nearest choices that have one, and may hold less often."
+            )
         if not units.are_rows:
             words.append(units.weighing)
         if not checked_by_complete_rows:
@@ -216,8 +227,8 @@ class ConformalRanker(Guarded):
     def _could_have_made(self, statement: RowGuarantee) -> bool:
         cuts_made = all(isinstance(cut, float) and 0 <= cut < 100 for cut in (statement.pair_cut, statement.label_cut))
         asked = (statement.coverage, statement.within) == (self.coverage, self.within)
-        spans = (statement.value_cut or 0, statement.greatest_value - statement.least_value)
-        return cuts_made and all(0 <= span < math.inf for span in spans) and asked and statement.decoder in _DECODERS
+        values_fit = value_intervals.are_sound(statement, len(self.labels_))
+        return cuts_made and values_fit and asked and statement.decoder in _DECODERS
 
     def _check_data(self, data: Dataset) -> None:
         super()._check_data(data)
@@ -233,9 +244,9 @@ class ConformalRanker(Guarded):
             )
 
     def _completed(self, answers: Answers) -> Answers:
-        predicted = cast(PairBits, answers.predicted)
-        shortlists, value_intervals = self._shortlists_from(predicted), self._value_intervals_from(predicted)
-        return replace(answers, shortlists=shortlists, value_intervals=value_intervals)
+        shortlists = self._shortlists_from(cast(PairBits, answers.predicted))
+        ends = value_intervals.intervals_of(answers, self.guarantee_)
+        return replace(answers, shortlists=shortlists, value_intervals=ends)
 
     def _shortlists_from(self, predicted: PairBits) -> Shortlists:
         made = self.guarantee_
@@ -243,43 +254,20 @@ class ConformalRanker(Guarded):
         doubts = conformal_cuts.doubts(predicted.pair_confidences(), predicted.offered)
         return Shortlists((doubts <= cut) & np.isfinite(doubts), made.within)
 
-    def _value_intervals_from(self, predicted: PairBits) -> Floats | None:
-        made, expected = self.guarantee_, predicted.values
-        if expected is None or made.value_cut is None:
-            return None
-        half = made.value_cut * conformal_cuts.usual_errors(expected, made.least_value, made.greatest_value)
-        # Times and yields that were never negative will not start to be.
-        return np.stack([expected - half, expected + half], axis=2).clip(min=0 if made.least_value >= 0 else -np.inf)
-
 
 def _edges(ranker: Ranker, predicted: PairBits, confidences: Floats) -> Floats:
     return conformal_cuts.edge_strengths(decoded(ranker, predicted).relations, confidences)
 
 
-def _scores(ranker: Ranker, sample: Sample, within: float | None) -> tuple[Floats, Floats | None]:
-    """Return each row's two scores, in shape (2, rows), and its expected values.
-
-    The scores are the strength of its strongest wrong pair, and the doubt of its likeliest best label.
-    """
-    batches, expected = [], []
-    for predicted, truth in sample.predicted(ranker):
-        confidences = predicted.pair_confidences()
-        strengths = conformal_cuts.order_strengths(_edges(ranker, predicted, confidences))
-        wrong = strengths * transposed(truth.dense.relations)
-        doubts = conformal_cuts.doubts(confidences, predicted.offered)
-        doubts = np.where(best_labels(truth.dense, truth.values, within), doubts, np.inf)
-        batches.append([wrong.max(axis=(1, 2)), doubts.min(axis=1)])
-        expected += [] if predicted.values is None else [predicted.values]
-    return np.concatenate(batches, axis=1), np.concatenate(expected) if expected else None
+def _order_above(ranker: Ranker, predicted: PairBits, cut: float) -> Preferences:
+    return Preferences.of(conformal_cuts.order_above(_edges(ranker, predicted, predicted.pair_confidences()), cut))
 
 
-def _value_cut(expected: Floats | None, sample: Sample, train: Dataset, coverage: float) -> tuple[float, ...]:
-    """Return the cut for the values' errors and the range of the training values, or nothing if there are none."""
-    if expected is None or not (sample.data.truth.values and train.truth.values):
-        return ()
-    least, greatest = float(np.nanmin(train.truth.values.numbers)), float(np.nanmax(train.truth.values.numbers))
-    scores = np.abs(sample.data.truth.values.known - expected) / conformal_cuts.usual_errors(expected, least, greatest)
-    rows, labels = np.nonzero(~np.isnan(scores))
-    if len(np.unique(unit := sample.unit[rows])) < conformal_cuts.units_needed(coverage):
-        return ()
-    return conformal_cuts.cut_for(scores[rows, labels], 1 / np.bincount(unit)[unit], coverage), least, greatest
+def _scores(ranker: Ranker, predicted: PairBits, truth: Truth, within: float | None) -> Floats:
+    """Return, in shape (2, rows), the strength of a row's strongest wrong pair and its likeliest best label's doubt."""
+    confidences = predicted.pair_confidences()
+    strengths = conformal_cuts.order_strengths(_edges(ranker, predicted, confidences))
+    wrong = strengths * transposed(truth.dense.relations)
+    doubts = conformal_cuts.doubts(confidences, predicted.offered)
+    doubts = np.where(best_labels(truth.dense, truth.values, within), doubts, np.inf)
+    return np.stack([wrong.max(axis=(1, 2)), doubts.min(axis=1)])

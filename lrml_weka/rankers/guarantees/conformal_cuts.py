@@ -14,7 +14,6 @@ from lrml_weka.orders.types import Bools, Floats, Relations
 #: No ranker is believed to be surer than this. It is also the most that the labels' standing adds to a pair.
 _TINY = 1e-6
 _ROUNDING = 1e-9
-_LEAST_VARIANCE = 1e-3
 
 
 def units_needed(coverage: float) -> int:
@@ -38,13 +37,6 @@ def doubts(confidences: Floats, offered: Bools | None = None) -> Floats:
     against = odds.sum(axis=2) if offered is None else np.where(offered, (odds * offered[:, None]).sum(axis=2), np.inf)
     doubt = np.log(against * (1 / against).sum(axis=1, keepdims=True)).round(9)
     return np.where(doubt == doubt.min(axis=1, keepdims=True), 0.0, doubt)
-
-
-def usual_errors(expected: Floats, least: float, greatest: float) -> Floats:
-    """Return a scale for each expected value's error. A value between two bounds varies least near them."""
-    span = greatest - least or 1.0
-    share = ((expected - least) / span).clip(0, 1)
-    return np.asarray(span * np.sqrt(share * (1 - share) + _LEAST_VARIANCE))
 
 
 def edge_strengths(stated: Relations, confidences: Floats) -> Floats:

@@ -52,10 +52,15 @@ class RowGuarantee(Statement):
     pair_cut: float = 0.0
     #: A label is on the shortlist if the doubt that it is best is no greater.
     label_cut: float = 0.0
-    #: Where the ranker expects values: how many usual errors an interval spans to each side, and the values' range.
-    value_cut: float | None = None
+    #: Where the ranker expects values: for each place in a row's choices, the usual errors to each side of a value.
+    value_cuts: list[float] | None = None
+    #: The least and the greatest value of all training rows, which no interval passes.
+    value_range: list[float] | None = None
+    #: The same without the held-out rows. They set the usual errors.
     least_value: float = 0.0
     greatest_value: float = 0.0
+    #: Models of format 4 have this one cut for all labels, and only keep their intervals from going below 0.
+    value_cut: float | None = None
 
 
 def statement_among(details: Mapping[str, Any]) -> Statement | None:
