@@ -18,7 +18,7 @@ _ROUNDING = 1e-9
 
 
 def best_labels(truth: Preferences, values: Values | None, within: float | None) -> Bools:
-    """Of the labels that a row ranks, those that none beats, or the fewest where all are beaten; and those near."""
+    """Return the labels that a row ranks and that are beaten least often, and those whose value is near the best."""
     ranked = ranked_labels(truth.relations | truth.ties)
     defeats = np.where(ranked, truth.relations.sum(axis=1), np.inf)
     best: Bools = ranked & (defeats == defeats.min(axis=1, keepdims=True))
@@ -29,7 +29,7 @@ def best_labels(truth: Preferences, values: Values | None, within: float | None)
 
 
 def unit_shares(ordered: Ints, units: Ints | None) -> Floats:
-    """A unit's rows that order a pair share a weight of 1. Other rows get none."""
+    """Return a weight for each row. A unit's rows that order a pair share a weight of 1, and other rows get none."""
     counted = (ordered > 0).astype(np.float64)
     return counted if units is None else counted / np.bincount(units, counted).clip(1)[units]
 
@@ -44,13 +44,13 @@ def of_orders(rows: Judged) -> Tally:
 
 
 def of_intervals(rows: Judged) -> Tally:
-    """A label that is tied, or of which not all pairs are known, may stand at any place that its row leaves it."""
+    """Tally the rows whose intervals hold. A tied or partly known label may stand at any place that is left to it."""
     said, true = rows.answers.intervals, Answers(rows.truth, rows.answers.predicted).intervals
     return _by_units(rows, ((said[..., 0] <= true[..., 1]) & (true[..., 0] <= said[..., 1])).all(axis=1))
 
 
 def of_values(rows: Judged) -> Tally:
-    """Each row gives the share of its measured cells that lie in their intervals."""
+    """Tally the share of each row's measured cells that lie in their intervals."""
     ends = rows.answers.value_intervals
     assert ends is not None and rows.values is not None, "the table says that this measure needs both"  # noqa: PT018
     known = np.where(np.isnan(ends[..., 0]), np.nan, rows.values.known)
@@ -63,12 +63,12 @@ def shortlist_length(rows: Judged) -> Tally:
 
 
 def fixed_list_length(data: Dataset, coverage: float, within: float | None = None) -> int:
-    """How long one list for all rows must be to have a best label for this share of them."""
+    """Return how long one list for all rows must be to have a best label for this share of them."""
     return 1 + int(np.searchsorted(fixed_list_coverages(data, within)[:-1], coverage - _ROUNDING))
 
 
 def fixed_list_coverages(data: Dataset, within: float | None = None) -> list[float]:
-    """The share of rows with a best label in one list of 1, 2, ... labels, chosen in hindsight.
+    """Return the share of rows with a best label in one list of 1, 2, ... labels, chosen in hindsight.
 
     The label that covers most further rows is added each time. That gives the best lists where each row has one
     best label; where rows have several, better ones may exist.
@@ -86,7 +86,7 @@ def fixed_list_coverages(data: Dataset, within: float | None = None) -> list[flo
 
 
 def error_by_units(data: Dataset, errors: Iterable[tuple[Ints, Tally]]) -> float | None:
-    """The error as a promise counts it, from some rows of the data with their tallies of `error`."""
+    """Return the error as a promise counts it, from some rows of the data with their tallies of `error`."""
     rows, tallies = zip(*errors, strict=True)
     return Tally.joined(tallies).mean((_weights(data) / data.truth.ordered.clip(1))[np.concatenate(rows)])
 

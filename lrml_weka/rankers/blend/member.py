@@ -43,7 +43,7 @@ class Member(ABC):
 
     @classmethod
     def suits(cls, train: TrainingSet) -> bool:
-        """Whether it is worth its time on data of this size."""
+        """Return whether the member is worth its time on data of this size."""
         return True
 
     @classmethod
@@ -57,7 +57,7 @@ class Member(ABC):
 
     @abstractmethod
     def logits(self, inputs: Inputs) -> Singles:
-        """Shape (predictions, rows, questions): the log odds of a yes, up to a factor."""
+        """Return the log odds of a yes, up to a factor, in shape (predictions, rows, questions)."""
 
     def parts(self) -> Mapping[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}

@@ -64,7 +64,7 @@ class Blend:
         return cls(encoder, tuple(members), weights[:, np.r_[kept[owners], True]], shares[kept])
 
     def logits(self, x: Floats, labels: int, threads: int) -> Floats:
-        """Shape (rows, questions): the log odds of a yes."""
+        """Return the log odds of a yes, in shape (rows, questions)."""
         pairs = pair_count(labels)
         blended = np.empty((len(x), len(self.weights), pairs))
 
@@ -97,7 +97,7 @@ class Blend:
 
 
 def _weigh(evidence: list[HeldOutPredictions], owners: Ints, allowed: Ints) -> tuple[Floats, Floats]:
-    """The weights, and each member's share. Only ties get an offset: for orders it would favour the first labels."""
+    """Return the weights and each member's share. Orders get no offset, since it would favour the first labels."""
     weights = np.stack([kind.weigh(np.isin(owners, allowed), offset=at > 0) for at, kind in enumerate(evidence)])
     sizes = sum(row[:-1] * kind.strengths() for row, kind in zip(weights, evidence, strict=True))
     if not np.any(sizes):
@@ -111,7 +111,7 @@ _GROWTH, _FEWEST_COPIES, _MOST_COPIES = 4, 2000, 200_000
 
 
 def rows_and_units(data: Dataset, rows: Ints, seed: int) -> tuple[Ints, Ints]:
-    """These rows, each as often as it weighs, and their units. A row's copies are held out together."""
+    """Return these rows, each as often as it weighs, and their units. A row's copies are held out together."""
     if data.weights is not None:
         weights = data.weights[rows] / min(1.0, data.weights[rows].min())
         weights *= min(1.0, _room(data, len(rows)) / weights.sum())

@@ -59,7 +59,7 @@ class PairForests(Member):
 
     @classmethod
     def from_parts(cls, parts: Mapping[str, Any]) -> Self:
-        kinds = range(1 + ("kind1" in parts))
+        kinds = range(2 if "kind1" in parts else 1)
         stored = [bridge.ModelParts(parts[f"kind{at}"], parts[f"ints{at}"], parts[f"doubles{at}"], b"") for at in kinds]
         return cls(tuple(bridge.JavaModel(WEKA, parts=one).restored() for one in stored), int(parts["labels"][0]))
 
@@ -71,7 +71,7 @@ def _trees(train: TrainingSet) -> int:
 
 
 def _view(inputs: Inputs) -> Floats:
-    """Numbers without gaps, which the engine's kernel needs. Ranks keep values apart that an outlier would crush."""
+    """Return numbers without gaps, as the engine needs them. Ranks keep values apart that an outlier would crush."""
     return np.hstack([inputs.ranked, inputs.flags], dtype=np.float64)
 
 
@@ -80,7 +80,7 @@ def _features(x: Floats) -> tuple[Feature, ...]:
 
 
 def _as_orders(x: Floats, answers: Targets, labels: int) -> Dataset:
-    """A yes as "a is ahead of b" and a no as the reverse: each pair's forest learns from the rows with either."""
+    """Return a data set in which a yes is "a is ahead of b", and a no is the reverse."""
     low, high = np.triu_indices(labels, k=1)
     relations = np.zeros((len(x), labels, labels), bool)
     relations[:, low, high], relations[:, high, low] = answers > 0, answers < 0

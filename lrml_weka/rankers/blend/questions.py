@@ -40,14 +40,14 @@ def _sparse_answers(known: ListedPairs) -> sparse.csr_array:
     places[np.triu_indices(known.labels, k=1)] = np.arange(pairs)
     cells = known.row, (places + places.T)[known.ahead, known.behind]
     ahead = np.where(known.ahead < known.behind, 1, -1) * ~known.tied
-    kinds = [ahead, np.where(known.tied, 1, -1)][: 1 + known.tied.any()]
+    kinds = [ahead, np.where(known.tied, 1, -1)] if known.tied.any() else [ahead]
     answers = sparse.hstack([sparse.csr_array((kind, cells), (len(known), pairs), np.int8) for kind in kinds], "csr")
     answers.eliminate_zeros()
     return answers
 
 
 def duels_of(answers: sparse.csr_array, labels: int) -> tuple[Ints, Ints, Ints]:
-    """The row, the winner and the loser of each ordered pair."""
+    """Return the row, the winner and the loser of each ordered pair."""
     known = answers[:, : pair_count(labels)].tocoo()
     low, high = (ends[known.col] for ends in np.triu_indices(labels, k=1))
     return known.row, np.where(known.data > 0, low, high), np.where(known.data > 0, high, low)
@@ -61,17 +61,17 @@ def _dense_answers(rows: Preferences) -> Targets:
 
 
 def mean_answers(answers: Targets | sparse.csr_array) -> Singles:
-    """Between -1 and 1, and never at either end: each question starts with half a yes and half a no."""
+    """Return each question's mean answer. It is never -1 or 1, since each starts with half a yes and half a no."""
     return np.asarray(answers.sum(axis=0) / ((answers != 0).sum(axis=0) + 1), np.float32)
 
 
 def log_odds(means: Singles | Floats, certainty: float = 1.0) -> Singles:
-    """Of a mean answer. A `certainty` under 1 keeps a unanimous vote finite."""
+    """Return the log odds of a mean answer. A `certainty` under 1 keeps a unanimous vote finite."""
     return np.asarray(2 * np.arctanh(certainty * means), np.float32)
 
 
 def to_bits(logits: Floats, labels: int) -> PairBits:
-    """A bit is set where its order is likelier than both the reverse and a tie."""
+    """Return the pair bits. A bit is set where its order is likelier than both the reverse and a tie."""
     pairs = pair_count(labels)
     tie = expit(logits[:, pairs:]) if logits.shape[1] > pairs else 0.0
     ahead, behind = (1 - tie) * expit(logits[:, :pairs]), (1 - tie) * expit(-logits[:, :pairs])

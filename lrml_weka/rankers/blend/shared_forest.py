@@ -108,7 +108,7 @@ def _view(inputs: Inputs) -> Singles:
 
 
 def _targets(answers: Targets, random: np.random.Generator) -> Floats:
-    """What splits are chosen for: the answers, or their leading principal components."""
+    """Return what splits are chosen for: the answers, or their leading principal components."""
     centred = (answers - mean_answers(answers)) * (answers != 0)
     if centred.shape[1] > _TARGETS:
         axes = random.standard_normal((centred.shape[1], _TARGETS), np.float32)

@@ -19,7 +19,7 @@ _MAX_FITTED_ANSWERS = 60_000
 
 
 def temper(logits: Singles) -> Floats:
-    """Members are too sure far from their rows. Untempered, a few such errors would decide their weights."""
+    """Return log odds with the large ones shrunk, so that a few confident errors do not decide a member's weight."""
     return np.asarray(3 * np.arcsinh(logits.astype(np.float64) / 3))
 
 
@@ -37,11 +37,11 @@ class HeldOutPredictions:
         self.penalty = 1.5 * labels
 
     def strengths(self) -> Floats:
-        """Each prediction's mean size, by which weights on different scales can be compared."""
+        """Return each prediction's mean size, by which weights on different scales can be compared."""
         return np.asarray((np.abs(self.margins).sum(axis=1) + 1e-9) / max(1, len(self.signs)))
 
     def weigh(self, allowed: Bools, offset: bool) -> Floats:
-        """A weight of at least 0 for each prediction, then an offset. With little evidence they stay near equal."""
+        """Return each prediction's weight, at least 0, then an offset. With little evidence they stay near equal."""
         terms = np.vstack([self.margins, self.signs])
         equal = np.r_[allowed / allowed.sum(), 0]
 
@@ -70,7 +70,7 @@ InnerFolds = list[tuple[Ints, Ints]]
 
 
 def inner_splits(groups: Ints, questions: int, random: np.random.Generator, worth: float = 1.0) -> InnerFolds:
-    """Training and held-out rows, with no group on both sides. A single group gives no split.
+    """Return training and held-out rows, with no group on both sides. A single group gives no split.
 
     More rows are held out where each is `worth` less than a whole ranking.
     """
@@ -87,7 +87,7 @@ def inner_splits(groups: Ints, questions: int, random: np.random.Generator, wort
 
 
 def try_out(kinds: list[type[Member]], train: TrainingSet, units: Ints, worth: float) -> list[HeldOutPredictions]:
-    """One for the orders, and one for the ties if there are any."""
+    """Return the members' held-out predictions on the orders, and on the ties if there are any."""
     random, questions, pairs = train.random(), train.answers.shape[1], pair_count(train.labels)
     if train.is_sparse:
         return _try_out_sparse(kinds, train, inner_splits(units, 1, random, worth * _SPARSE_WORTH), random)
@@ -103,7 +103,7 @@ def try_out(kinds: list[type[Member]], train: TrainingSet, units: Ints, worth: f
 def _try_out_sparse(
     kinds: list[type[Member]], train: TrainingSet, splits: InnerFolds, random: np.random.Generator
 ) -> list[HeldOutPredictions]:
-    """Each known answer stands as a row of two labels."""
+    """Return what `try_out` does, with each known answer as a row of two labels."""
     questions, pairs = train.answers.shape[1], pair_count(train.labels)
 
     def on_known_answers(member: Member, rows: Ints) -> Singles:

@@ -28,14 +28,14 @@ class Duels(ABC):
 
     @abstractmethod
     def leads(self, coefficients: Floats) -> Any:
-        """Each winner's utility less its loser's."""
+        """Return each winner's utility less its loser's."""
 
     @abstractmethod
     def pull(self, upsets: Floats) -> Any:
-        """The transpose of `leads`."""
+        """Return the transpose of `leads`, applied to the duels' chances of an upset."""
 
     def loss(self, coefficients: Floats, ridge: float) -> tuple[float, Floats, Floats]:
-        """The penalised log loss, its gradient, and each duel's chance of an upset."""
+        """Return the penalised log loss, its gradient, and each duel's chance of an upset."""
         leads = self.leads(coefficients)
         odds = np.exp(-np.abs(leads).clip(max=50))
         upsets = np.where(leads > 0, odds, 1) / (1 + odds)
@@ -194,5 +194,5 @@ class QuadraticUtilities(Utilities):
 
 
 def _with_constant(*blocks: Singles | Floats) -> Floats:
-    """A large constant, so that the ridge hardly shrinks a label's mean utility."""
+    """Return the blocks after a large constant, so that the ridge hardly shrinks a label's mean utility."""
     return np.hstack([np.full((len(blocks[0]), 1), 5.0), *blocks])

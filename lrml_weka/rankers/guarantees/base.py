@@ -57,7 +57,7 @@ class Guarded(Wrapper):
 
     @abstractmethod
     def _judge(self, wrapped: Ranker, units: Units) -> tuple[Ranker, Statement]:
-        """A fitted copy, and what can be said of it, or why nothing can."""
+        """Return a fitted copy, and what can be said of it or why nothing can."""
 
     @abstractmethod
     def _void_sentence(self) -> str:
@@ -65,7 +65,7 @@ class Guarded(Wrapper):
 
     @abstractmethod
     def _could_have_made(self, statement: Any) -> bool:
-        """Whether a model file's statement is one that `_judge` gives."""
+        """Return whether a model file's statement is one that `_judge` gives."""
 
     def check_settings(self, labels: int) -> None:
         if not (self.held_out is None or _is_share(self.held_out)):
@@ -114,7 +114,7 @@ class Guarded(Wrapper):
                 raise InputError(f"{name} must be a share above 0 and below 1, such as {example}, not {value!r}")
 
     def _held_out_count(self, units: Units, usual: float) -> int:
-        """0 where there are too few to hold any out."""
+        """Return how many units to hold out, which is 0 where there are too few."""
         most = len(units) - _LEFT_TO_LEARN_FROM
         if not isinstance(self.held_out, Integral):
             return max(0, min(max(1, int(usual if self.held_out is None else self.held_out * len(units))), most))

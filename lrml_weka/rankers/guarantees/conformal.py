@@ -172,7 +172,7 @@ class ConformalRanker(Guarded):
         if not complete.all():  # One choice between two offers is complete, but says nothing of longer orders.
             complete &= (sample.data.truth.ordered + sample.data.truth.tied > 1) | (len(units.data.labels) == 2)
         checked = sample.take(complete).units >= needed
-        judges = [np.ones_like(complete), *[complete] * checked]
+        judges = [np.ones_like(complete), complete] if checked else [np.ones_like(complete)]
         pair_cut, label_cut = (
             max(conformal_cuts.cut_for(kind[rows], sample.take(rows).shares, coverage) for rows in judges)
             for kind in scores

@@ -40,14 +40,14 @@ def doubts(confidences: Floats, offered: Bools | None = None) -> Floats:
 
 
 def edge_strengths(stated: Relations, confidences: Floats) -> Floats:
-    """The confidence of each stated pair. Of equally sure ones, those whose labels stand further apart are stronger."""
+    """Return each stated pair's confidence. Of equally sure pairs, the one whose labels stand further apart wins."""
     standing = confidences.mean(axis=2)
     apart = (1 + standing[:, :, None] - standing[:, None, :]) / 2
     return np.where(stated, (confidences + _TINY * apart).round(12), 0.0)
 
 
 def order_strengths(edges: Floats) -> Floats:
-    """A pair is as strong as the weakest edge of its best chain, and void unless it beats the reverse (Schulze).
+    """Return the weakest edge of each pair's best chain, or 0 unless it beats the reverse (Schulze's method).
 
     Above any cut these pairs form a partial order, and a higher cut only takes pairs away.
     """
@@ -56,7 +56,7 @@ def order_strengths(edges: Floats) -> Floats:
 
 
 def order_above(edges: Floats, cut: float) -> Relations:
-    """`order_strengths(edges) > cut`, which only rows with a cycle need to work out."""
+    """Return `order_strengths(edges) > cut`, which only rows with a cycle need to work out."""
     order = closure(edges > cut)
     cyclic = order.diagonal(axis1=1, axis2=2).any(axis=1)
     order[cyclic] = order_strengths(edges[cyclic]) > cut

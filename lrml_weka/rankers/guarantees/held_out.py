@@ -34,7 +34,7 @@ class Sample:
 
     @property
     def shares(self) -> Floats:
-        """They add up to 1 in each unit."""
+        """The rows' weights, which add up to 1 in each unit."""
         return 1 / np.bincount(self.unit)[self.unit]
 
     def take(self, rows: Any) -> "Sample":
@@ -73,12 +73,12 @@ class Units:
 
     @property
     def noun(self) -> str:
-        """What a message calls one."""
+        """The word for a unit in a message."""
         return "row" if self.are_rows else "case" if self.data.groups is None else "group"
 
     @property
     def weighing(self) -> str:
-        """What an average is taken over, as a sentence."""
+        """A sentence that says what an average is taken over."""
         if self.are_rows:
             return "Each row counts alike, however many pairs it orders."
         shared = "a group" if self.data.groups is not None else "an ID" if self.data.ids else "their features"
@@ -89,7 +89,7 @@ class Units:
         return self.data.take(~np.isin(self.of_row, units))
 
     def sample(self, units: Ints, most_cells: int = _MOST_CELLS) -> Sample:
-        """Every unit keeps at least one row, and all its rows have the same chance."""
+        """Return rows of these units. Every unit keeps at least one, and all its rows have the same chance."""
         place = np.full(len(self.of_row), -1)
         place[units] = np.arange(len(units))
         unit = place[self.of_row]

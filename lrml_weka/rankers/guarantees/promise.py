@@ -25,7 +25,7 @@ _TELLING_SHARE = 0.05
 
 
 def fewest_units(max_error: float, confidence: float) -> int:
-    """How many held-out units it takes even if every pair is stated, and right."""
+    """Return how many held-out units it takes even if every pair is stated, and right."""
     return math.ceil(-math.log1p(-confidence) / math.log1p(_BOLDEST * max_error / (1 - max_error)))
 
 
@@ -45,7 +45,7 @@ class Trial:
     confidence: float
 
     def certified(self, max_error: float) -> int | None:
-        """The index of the most complete threshold that passes, in a sequence that stops at its first failure."""
+        """Return the index of the most complete threshold that passes. The search stops at its first failure."""
         planned, gains = self._gains(self.planning, max_error), self._gains(self.held_out, max_error)
         merit = np.where(self.planning.stated.any(axis=1), planned.mean(axis=1), -np.inf)
         start = len(merit) - 1 - int(merit[::-1].argmax()) if np.isfinite(merit).any() else 0
@@ -57,11 +57,11 @@ class Trial:
         return passed
 
     def least_error(self, above: float) -> float | None:
-        """The least error over this one that the same rows would certify."""
+        """Return the least error over this one that the same rows would certify."""
         return next((error for error in _OTHER_ERRORS if error > above and self.certified(error) is not None), None)
 
     def units_needed(self, max_error: float) -> int | None:
-        """About how many held-out units like these would pass; None if they show no error that low."""
+        """Return about how many held-out units like these would pass, or None if they show no error that low."""
         stakes = _BOLDEST / (1 - max_error) * 0.5 ** np.arange(8)
         stated = self.held_out.stated.sum(axis=1)
         gains = self._gains(self.held_out, max_error)[stated >= _TELLING_SHARE * stated.max()]
@@ -74,11 +74,11 @@ class Trial:
         return -math.log1p(-self.confidence)
 
     def _gains(self, shares: Shares, max_error: float) -> Floats:
-        """From `max_error` - 1 to `max_error`."""
+        """Return what a stake of 1 wins in each unit: from `max_error` - 1 to `max_error`."""
         return max_error * shares.stated - shares.wrong
 
     def _grows_rich(self, gains: Floats, planned: Floats, max_error: float) -> bool:
-        """By Ville's inequality, the wealth counts at its peak."""
+        """Return whether the wealth ever gets high enough. By Ville's inequality, it counts at its peak."""
         best_stake = math.sqrt(2 * self._needed / (len(gains) * np.mean(planned**2) + 1e-12))
         stakes = np.minimum(best_stake * _STAKES, _BOLDEST / (1 - max_error))
         log_wealth = np.logaddexp.reduce(np.log1p(stakes[:, None] * gains).cumsum(axis=1)) - math.log(len(stakes))

@@ -20,7 +20,7 @@ class Statement:
 
     @classmethod
     def among(cls, details: Mapping[str, Any]) -> Self | None:
-        """A user's ranker may report something else under the same name."""
+        """Return the statement in a ranker's details, or None. A user's ranker may use its name for something else."""
         try:
             return cls(**details[cls.key])
         except (KeyError, TypeError):

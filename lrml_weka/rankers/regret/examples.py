@@ -42,7 +42,7 @@ def relative_weights(data: Dataset) -> Floats:
 
 
 def split(units: Ints, random: np.random.Generator) -> tuple[Ints, list[Ints]]:
-    """Each row's part, with no unit in two, and the rows to judge on. Of a single unit nothing can be held out."""
+    """Return each row's part, with no unit in two, and each part's rows to judge on. A single unit gives none."""
     names, unit_of = np.unique(units, return_inverse=True)
     part_of = (random.permutation(len(names)) % _PARTS)[unit_of]
     judged = random.permutation(len(units))[:_MAX_HELD_OUT]
@@ -51,7 +51,7 @@ def split(units: Ints, random: np.random.Generator) -> tuple[Ints, list[Ints]]:
 
 
 def positions_of(truth: Truth) -> Floats:
-    """Tied labels share the mean of their places, and a label that is not compared is in the middle."""
+    """Return each label's position. Tied labels share their mean, and one that is not compared is in the middle."""
     rows, labels = len(truth), truth.labels
     if truth.is_listed:
         pairs = truth.listed
@@ -72,7 +72,7 @@ def values_or_positions(truth: Truth) -> Values:
 
 
 def views_of(costs: Floats, positions: Floats, weights: Floats) -> Floats:
-    """Shape (rows, views, m). In each view, the labels of a row differ by about 1.
+    """Return the three views, in shape (rows, views, m). In each, the labels of a row differ by about 1.
 
     Costs alone are at the mercy of a few dear rows, and ranks alone cannot tell a second from an hour.
     """
@@ -91,5 +91,5 @@ def views_of(costs: Floats, positions: Floats, weights: Floats) -> Floats:
 
 
 def centred(numbers: Floats) -> Floats:
-    """Less the mean over each row's labels, which has no bearing on the choice."""
+    """Return the numbers less the mean over each row's labels, which has no bearing on the choice."""
     return np.asarray(numbers - numbers.mean(axis=-1, keepdims=True))

@@ -40,7 +40,7 @@ def expecting_recipe(predictions: Floats, costs: Floats, weights: Floats, otherw
 
 
 def chooses_better(challenger: Floats, holder: Floats, costs: Floats, weights: Floats) -> bool:
-    """Whether the labels that are least in `challenger` cost less, by more than a standard error."""
+    """Return whether the labels that are least in `challenger` cost less, by more than a standard error."""
     rows = np.arange(len(costs))
     savings = costs[rows, holder.argmin(axis=1)] - costs[rows, challenger.argmin(axis=1)]
     mean = np.average(savings, weights=weights)
@@ -48,7 +48,7 @@ def chooses_better(challenger: Floats, holder: Floats, costs: Floats, weights: F
 
 
 def log_odds(leads: Floats, calibration: Floats) -> Floats:
-    """That a label is ahead of another, if they do not tie. A few vast leads must not set the slope for all."""
+    """Return the log odds that a label is ahead, if there is no tie. Vast leads are shrunk, or they set the slope."""
     usual_lead, sharpness = calibration
     return np.asarray(sharpness * np.arcsinh(leads / usual_lead))
 
@@ -64,7 +64,7 @@ def bits_of(scores: Floats, calibration: Floats) -> PairBits:
 
 
 def calibrate(scores: Floats, truth: Truth, weights: Floats) -> Floats:
-    """The usual lead, and the sharpness with the least log loss. It is positive, so the odds agree with the order."""
+    """Return the usual lead, and the sharpness with the least log loss. It is positive, so odds and order agree."""
     few = np.arange(0, len(truth), 1 + (truth.ordered + truth.tied).sum() // _MAX_CALIBRATING_PAIRS)
     scores, pairs, weights = scores[few], truth.take(few).listed, weights[few]
     kept = ~pairs.tied & ~np.isnan(scores[pairs.row, pairs.ahead] + scores[pairs.row, pairs.behind])

@@ -26,7 +26,7 @@ class Kernel:
 
     @classmethod
     def fit(cls, examples: Examples, random: np.random.Generator) -> tuple["Kernel", Floats]:
-        """Also its predictions on the held-out rows, each from the sums over the other parts."""
+        """Return the model, and its predictions on the held-out rows, each from the sums over the other parts."""
         x, targets, weights = examples.x, examples.targets, examples.weights
         landmarks = random.permutation(np.unique(x, axis=0))[:_LANDMARKS]
         distances = cdist(landmarks, landmarks, "cityblock")

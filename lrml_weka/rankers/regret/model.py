@@ -107,7 +107,7 @@ class Selector:
 
 
 def _choosing_recipe(predictions: Floats, costs: Floats, weights: Floats) -> Floats:
-    """Equal weights choose best as a rule. But ranks flatter a label that seldom loses, and then loses much."""
+    """Return equal weights, unless expected values choose better: ranks hide a label's rare and huge losses."""
     best = judging.equal_recipe(len(predictions), costs.shape[1])
     best[2 * VIEWS] = 0
     # With few such losses, the other views can seem to foretell them by chance. So the costs alone are tried first.

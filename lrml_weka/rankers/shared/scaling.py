@@ -96,7 +96,7 @@ class Encoder:
 
 
 def _scale(values: Floats) -> tuple[float, ...]:
-    """Fences that keep an outlier from crushing the rest; a unit in which squares are finite; mean and deviation."""
+    """Return two fences against outliers, a unit in which squares are finite, the mean and the deviation."""
     low, high = map(float, np.quantile(values, (0.05, 0.95), method="nearest"))
     margin = 5 * (high - low) or math.inf
     fenced = values.clip(low - margin, high + margin)

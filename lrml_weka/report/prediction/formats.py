@@ -47,7 +47,7 @@ class Orders:
 
     @property
     def ties(self) -> Relations | None:
-        """None under a decoder that predicts no ties."""
+        """The stated ties, or None under a decoder that predicts none."""
         return self.answers.said.ties if self.states_ties else None
 
     @cached_property
@@ -59,7 +59,7 @@ class Orders:
         return f"row {self.rows[at]}: {names}" if names else f"row {self.rows[at]}"
 
     def texts(self) -> list[str]:
-        """`=` is a stated tie. Labels that share no chain are an abstention."""
+        """Return each order as text. `=` is a stated tie, and labels that share no chain are an abstention."""
         texts = format_orders(self.relations, self.labels, ties=self.answers.said.ties)
         for at in np.flatnonzero(self.answers.offered.sum(axis=1) == 1):
             texts[at] = quote_label(self.labels[self.answers.choices[at, 0]])
@@ -71,7 +71,7 @@ class Orders:
         return np.asarray((offered * (offered - 1) - self.answers.said.known.sum(axis=(1, 2))) // 2)
 
     def advice(self, at: int) -> dict[str, Any]:
-        """What is said of a row beside its order, under its JSON keys."""
+        """Return what is said of a row beside its order, under its JSON keys."""
         advice: dict[str, Any] = {}
         if self.best:
             advice["best"] = [self.labels[label] for label in self.choices(at)[: self.best]]
@@ -86,7 +86,7 @@ class Orders:
 
     @cached_property
     def numbers(self) -> dict[str, Floats]:
-        """What the ranker expects of each label, under its JSON keys."""
+        """The numbers that the ranker expects of each label, under their JSON keys."""
         found = {name: getattr(self.answers, name) for name in ("values", "value_intervals", "shares")}
         return {name: numbers for name, numbers in found.items() if numbers is not None}
 
@@ -133,7 +133,7 @@ class Orders:
         return ["row", *(f"{name} (ID)" if name in ("row", *own) else name for name in self.ids), *own]
 
     def number_headings(self) -> list[str]:
-        """These columns stand last, so that the others keep their places."""
+        """Return the headings of the `numbers`. They stand last, so that the other columns keep their places."""
         labels = map(quote_label, self.labels)
         return [f"{kind} of {label}" for name, label in product(self.numbers, labels) for kind in _HEADINGS[name]]
 
@@ -143,7 +143,7 @@ class Orders:
         return list(np.where(np.isnan(cells), None, cells).tolist())  # type: ignore[call-overload]
 
     def leading_cells(self) -> Iterator[list[Any]]:
-        """Each row of the table, up to its `pair_cells`."""
+        """Yield each row of the table, up to its `pair_cells`."""
         for at, order in enumerate(self.texts()):
             advice = self.advice(at)
             line = [self.rows[at], *(cells[at] for cells in self.ids.values()), order]
@@ -156,7 +156,7 @@ class Orders:
             yield line
 
     def pair_cells(self) -> Floats:
-        """One confidence for each pair; the other direction's is 1 minus that. NaN with a label not on offer."""
+        """Return one confidence for each pair, or NaN with a label not on offer. The reverse has 1 minus that."""
         (first, second), offered = np.triu_indices(len(self.labels), k=1), self.answers.offered
         return np.where(offered[:, first] & offered[:, second], self.confidences[:, first, second], np.nan)
 
@@ -167,7 +167,7 @@ class Orders:
             yield f"{csv_text([cells])[:-1]},{','.join([*confidences, *last])}\n"
 
     def json(self) -> Iterator[str]:
-        """An object for each row, as `json.dumps` would write it."""
+        """Yield an object for each row, as `json.dumps` would write it."""
         pairs = np.array([*map(json.dumps, product(self.labels, repeat=2))], object).reshape(len(self.labels), -1)
         for at, (order, confidences) in enumerate(zip(self.texts(), _written(self.confidences), strict=True)):
             entry: dict[str, Any] = {"row": self.rows[at]}
@@ -183,7 +183,7 @@ class Orders:
             yield "{" + ", ".join(parts) + "}"
 
     def dot(self) -> Iterator[str]:
-        """A subgraph for each row. A dashed line is a tie, and labels that no path joins are an abstention."""
+        """Yield a subgraph for each row. A dashed line is a tie, and labels that no path joins are an abstention."""
         for at, (row, closed) in enumerate(zip(self.rows, closure(self.relations), strict=True)):
             edges, remark = _diagram(self.relations[at], closed)
             lines = [f'  subgraph cluster_{row} {{\n    label="{_dot_text(self.title(at))}{remark}";']
@@ -199,7 +199,7 @@ class Orders:
 
 
 def as_text(form: str, batches: Iterator[Orders], for_terminal: bool = False) -> Iterator[str]:
-    """A whole document in pieces. Nothing comes before the first batch has been predicted."""
+    """Yield a whole document in pieces. Nothing comes before the first batch has been predicted."""
     for number, orders in enumerate(batches):
         if form == "json":
             opening = ", " if number else f'{{"labels": {json.dumps(list(orders.labels))}, "predictions": ['
@@ -227,14 +227,14 @@ def _joined(labels: Sequence[str]) -> str:
 
 
 def _written(numbers: Floats, gap: str = "null") -> list[Any]:
-    """Nested lists of exact texts. Writing a number is slow, and forests give the same few over and over."""
+    """Return nested lists of exact texts. Writing a number is slow, and forests give the same few over and over."""
     distinct, which = np.unique(numbers, return_inverse=True)
     texts: NDArray[np.object_] = np.array([repr(one) if one == one else gap for one in distinct.tolist()], object)
     return list(texts[which].reshape(numbers.shape).tolist())
 
 
 def _diagram(relation: Bools, closed: Bools) -> tuple[Bools, str]:
-    """The edges that no path implies. A relation that is no partial order has no such diagram, and shows all."""
+    """Return the edges that no path implies, and a remark. A relation that is no partial order keeps all its edges."""
     if closed.diagonal().any():
         return relation, " (cyclic)"
     if (closed != relation).any():

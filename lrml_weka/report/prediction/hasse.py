@@ -55,7 +55,7 @@ def _pairs(matrix: Bools) -> list[Pair]:
 
 
 def _boxes(relation: Bools, ties: Bools) -> list[list[int]]:
-    """Tied labels share a box where all else is true of both."""
+    """Return the labels in each box. Tied labels share one where all else is true of both."""
     boxes: dict[bytes, list[int]] = {}
     for label, alike in enumerate(ties | np.eye(len(ties), dtype=bool)):
         boxes.setdefault(relation[label].tobytes() + relation[:, label].tobytes() + alike.tobytes(), []).append(label)

@@ -100,7 +100,7 @@ def _panel(orders: Orders, at: int) -> _Panel:
 
 
 def _arc(start: tuple[float, float, float], end: tuple[float, float, float], side: int) -> Path:
-    """From one box's side to the other's, further out the further apart they are."""
+    """Return a curve from one box's side to the other's. It bends further out the further apart they are."""
     side = int(np.sign(round(start[0] + end[0]))) or side
     (x1, y1), (x2, y2) = ((x + side * width / 2, y) for x, y, width in (start, end))
     bulge = side * (12 + abs(y1 - y2) * 0.28)
@@ -121,7 +121,8 @@ def _figure(panels: list[_Panel], orders: Orders) -> Figure:
     if any(len(box) > 1 for panel in panels for box in panel.diagram.boxes):
         key.append(Line2D([], [], linestyle="", label="in one box: tied"))
     for kind, (meaning, look, _) in _EXTRAS.items():
-        key += [Line2D([], [], label=meaning, **look)] * any(getattr(panel.diagram, kind) for panel in panels)
+        if any(getattr(panel.diagram, kind) for panel in panels):
+            key.append(Line2D([], [], label=meaning, **look))
     if len(panels) < len(orders.rows):
         key.append(Line2D([], [], linestyle="", label=f"the first {len(panels)} of {len(orders.rows):,} rows"))
     width, height = max(columns * step, 230), tops[-1] + 13 * len(key)

@@ -23,7 +23,7 @@ _WIDEST_COLUMN = 60
 
 
 def check_fits(sample: Orders, rows: int) -> None:
-    """Refuse before the work starts."""
+    """Refuse predictions that are too large for a workbook, before the work starts."""
     columns = len(sample.header()) + len(_FACTS)
     if rows >= MAX_ROWS or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
         limit = f"{MAX_ROWS - 1:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells"
@@ -33,7 +33,7 @@ def check_fits(sample: Orders, rows: int) -> None:
 
 
 def workbook(batches: Iterable[Orders]) -> bytes:
-    """The CSV's columns, and then what the order's text does not show at a glance."""
+    """Return a workbook with the CSV's columns, and what the order's text does not show at a glance."""
     header: list[str] = []
     rows: list[list[Any]] = []
     for orders in batches:
