@@ -122,6 +122,7 @@ class Forecast:
             decodes_ties(ranker),
             ids,
             self.best,
+            ranker.schema_.values_are_durations,
         )
 
 

@@ -1,5 +1,6 @@
 """The value of the label that is chosen: its interval, how it is printed, and tables without features."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -68,6 +69,14 @@ def test_predict_leads_with_the_choice_and_its_value(lrml, tmp_path):
     assert (
         lrml("predict", model, path, "--row", 1, "--best", 2).out == "j0\tquick\tslow\texpected: quick 2.5 | slow 9\n"
     )
+
+
+def test_predict_prints_durations_as_durations(lrml, tmp_path):
+    (path := tmp_path / "runs.csv").write_text("slow,quick\n" + "2:00:00,0:01:00\n2:00:00,0:02:00\n" * 20)
+    flags = "--labels", "slow,quick", "--values", "costs", "--coverage", 0.9, "--within", 500
+    assert "within 500 milliseconds of" in " ".join(lrml("fit", path, *flags, "--model", tmp_path / "m").out.split())
+    line = lrml("predict", tmp_path / "m", path, "--row", 1, "--best", 2).out
+    assert re.search(r"expected: quick 0:01:\d\d\S* \(0:01:00 to 0:0[12]:\d\d\S*\) \| slow 2:00:00 ", line)
 
 
 @pytest.mark.parametrize(

@@ -46,6 +46,7 @@ class ConformalRanker(Guarded):
         Above 0 and below 1.
     within : float, default=None
         A label counts as a best one if its cost or score is this near the best. The data must have values.
+        Durations count in milliseconds.
     held_out : int or float, default=None
         The number or share of rows to hold out; of groups or IDs, where there are any. By default a quarter, but no
         more than 2,000 or 100 / (1 - `coverage`), whichever is larger.
@@ -177,7 +178,8 @@ class ConformalRanker(Guarded):
             max(conformal_cuts.cut_for(kind[rows], sample.take(rows).shares, coverage) for rows in judges)
             for kind in scores
         )
-        on_values, firsts_checked = {}, False
+        on_values: dict[str, Any] = {}
+        firsts_checked = False
         if batches[0][0].values is not None:
             answers = (Answers(_order_above(ranker, predicted, pair_cut), predicted) for predicted, _ in batches)
             expected, choices = map(np.vstack, zip(*((one.values, one.choices) for one in answers), strict=True))
@@ -187,7 +189,8 @@ class ConformalRanker(Guarded):
 
     def _sentence(self, units: Units, checked_by_complete_rows: bool, has_values: bool, firsts_checked: bool) -> str:
         row = "a new row" if units.are_rows else f"a row of a new {units.noun}"
-        best = "a best label" if self.within is None else f"a label within {self.within:g} of the best"
+        unit = " milliseconds" if units.data.schema.values_are_durations else ""
+        best = "a best label" if self.within is None else f"a label within {self.within:g}{unit} of the best"
         words = [
             f"For {row} from the same source, each of these holds with probability {percent(self.coverage)}: "
             f"its shortlist has {best}, its order has no wrong pair, and every label's position lies in its interval."

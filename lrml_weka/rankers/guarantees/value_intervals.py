@@ -47,7 +47,7 @@ def calibrate(
         return _cut(scores[np.arange(len(scores)), nearest], unit, level)
 
     ends = {"least_value": least, "greatest_value": greatest, "value_range": _range_of(units.data)}
-    return {"value_cuts": [cut_at(place) for place in places], **ends}, is_checked[0]
+    return {"value_cuts": [cut_at(place) for place in places.tolist()], **ends}, is_checked[0]
 
 
 def intervals_of(answers: Answers, made: RowGuarantee) -> Floats | None:

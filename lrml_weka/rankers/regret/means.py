@@ -24,7 +24,7 @@ class LabelMeans:
         values, weights = values_or_positions(data.truth), relative_weights(data)
         means = values.label_means(weights / weights.sum())
         # Nothing is said of a label without a value, but a model file holds only finite numbers.
-        means = np.nan_to_num(means, nan=np.nanmean(means))
+        means = np.nan_to_num(means, nan=float(np.nanmean(means)))
         scores, rows = values.sign * means, values.offers_choice
         if not values.skips_gaps and rows.any():
             scores = weights[rows] / weights[rows].sum() @ values.costs()[rows]
