@@ -112,11 +112,13 @@ class Orders:
             if self.best or has_values:
                 chosen = [self.labels[label] for label in self.choices(at)[: self.best or 1]]
                 line += [*chosen, *self._expected(at, chosen)]
-            if not self.best:
-                line.append(f"order: {orders[at]}" if has_values else orders[at])
+            else:
+                line.append(orders[at])
             if "shortlist" in advice:
                 spans = (f"{quote_label(label)} {low}-{high}" for label, (low, high) in advice["intervals"].items())
                 line += [f"shortlist: {_joined(advice['shortlist'])}", f"positions: {' | '.join(spans)}"]
+            if has_values and not self.best:
+                line.append(f"order: {orders[at]}")
             if "shares" in self.numbers and len(offers := self.choices(at)):
                 shares = (f"{quote_label(self.labels[one])} {self.numbers['shares'][at, one]:.1%}" for one in offers)
                 line.append(f"shares: {' | '.join(shares)}")
