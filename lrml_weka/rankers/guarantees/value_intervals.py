@@ -43,8 +43,9 @@ def calibrate(
     def cut_at(place: int) -> float:
         if is_checked[place]:
             return _cut(scores[is_known[:, place], place], unit[is_known[:, place]], level)
-        nearest = np.where(is_known, np.abs(places - place), np.inf).argmin(axis=1)
-        return _cut(scores[np.arange(len(scores)), nearest], unit, level)
+        # A row's nearest cell alone errs a little less than its first choice does, so the worse of two stands in.
+        nearest = np.where(is_known, np.abs(places - place), np.inf).argsort(axis=1, kind="stable")[:, :2]
+        return _cut(np.nanmax(np.take_along_axis(scores, nearest, axis=1), axis=1), unit, level)
 
     ends = {"least_value": least, "greatest_value": greatest, "value_range": _range_of(units.data)}
     return {"value_cuts": [cut_at(place) for place in places.tolist()], **ends}, is_checked[0]
