@@ -55,13 +55,14 @@ def lead(own: Sequence[Estimate], other: Sequence[Estimate], scale: float = 1.0)
     by_rows = np.mean(
         [_variance(first.fold, (first.influences - second.influences) / scale) for first, second in pairs]
     )
-    cases = len(np.unique(np.concatenate([_units(fold) for fold in folds]))) if own[0].is_mean else len(folds)
+    cases = len(np.unique(np.concatenate([_units(fold) for fold in folds])))
+    freedom = (cases if own[0].is_mean else len(folds)) - 1
     if len(folds) == 1:
-        return Lead(float(differences[0]), float(by_rows), cases)
+        return Lead(float(differences[0]), float(by_rows), cases, freedom)
     # Training rows overlap, which makes the folds look too alike.
     overlap = np.mean([len(fold.rows) for fold in folds]) / np.mean([fold.trained_rows for fold in folds])
     variance = max(differences.var(ddof=1), by_rows) * (1 / len(folds) + overlap)
-    return Lead(float(differences.mean()), float(variance), cases)
+    return Lead(float(differences.mean()), float(variance), cases, freedom)
 
 
 def interval(score: Estimate, is_correlation: bool) -> tuple[float, float] | None:

@@ -54,7 +54,7 @@ def evaluate_model(
     ranker: Ranker, data: Dataset, name: str, curve: bool = False, importance: bool = False
 ) -> Evaluation:
     """Score a fitted ranker on new rows. The fixed order beside it is the best one for these very rows."""
-    trained, familiar = ranker, getattr(ranker, "familiar_", None)
+    trained, familiar, persons = ranker, getattr(ranker, "familiar_", None), data.schema.persons
     if ranker.schema_.nameless_options and len(data.labels) > len(ranker.labels_):
         ranker = for_more_options(ranker, ranker.schema_.with_options(len(data.labels)))
     data = in_schema(data, ranker.schema_)
@@ -73,7 +73,7 @@ def evaluate_model(
     result = _beside_the_fixed_order([measurement], Runner())
     # Training rows can show that a guarantee is broken, but not that it holds.
     holds = None if leak and result.guarantee_holds else result.guarantee_holds
-    return replace(result, model=name, guarantee_holds=holds)
+    return replace(result, model=name, guarantee_holds=holds, found_group=persons)
 
 
 def _beside_the_fixed_order(repeats: Sequence[Measurement], runner: Runner) -> Evaluation:
@@ -139,7 +139,7 @@ def summary(repeats: Sequence[Measurement], name: str, runner: Runner) -> Evalua
         learner=learner_of(run.ranker),
         default_learner=learner_for(run.data),
         date=run.splits.date if run.splits else None,
-        found_group=None if run.splits and not run.splits.date else getattr(run.data.schema, "found_group", None),
+        found_group=run.data.schema.persons,
         unlisted=truth.unlisted,
         leaving_out=float(truth.leaves_out.mean()),
         is_judged_by_value=all(map(_is_judged_by_value, (run.data.truth, truth)))

@@ -124,7 +124,7 @@ class Evaluation:
     default_learner: str = ""
     #: The feature by which each fold's test rows are later than its training rows.
     date: str | None = None
-    #: The column whose rows were kept together, though nobody declared it.
+    #: The column of persons that became the groups, though nobody declared it.
     found_group: str | None = None
 
     @property

@@ -1,7 +1,7 @@
 """Average ranks and significance tests over rankers' scores (after Demšar 2006)."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from itertools import combinations, count
 
 import numpy as np
@@ -38,23 +38,25 @@ class Lead:
     variance: float
     #: The independent cases that it was measured on.
     cases: int
+    #: The variance's degrees of freedom. With none, nothing is known of it.
+    freedom: float
 
     @classmethod
     def mean_of(cls, leads: Sequence["Lead"]) -> "Lead":
         """Return the mean lead over some data sets, which is a claim about these sets alone."""
-        variances, freedom = np.array([(one.variance, max(one.cases - 1, 1)) for one in leads]).T
-        cases = sum(one.cases for one in leads)
-        if variances.any():
-            # Welch and Satterthwaite's degrees of freedom.
-            cases = min(cases, 1 + round(1 / ((variances / variances.sum()) ** 2 / freedom).sum()))
-        return cls(float(np.mean([one.size for one in leads])), float(variances.sum()) / len(leads) ** 2, cases)
+        sizes, variances, cases, freedoms = np.array([astuple(one) for one in leads]).T
+        freedom = freedoms.min()
+        if freedom and variances.any():
+            # Welch and Satterthwaite's approximation.
+            freedom = 1 / ((variances / variances.sum()) ** 2 / freedoms).sum()
+        return cls(float(sizes.mean()), float(variances.sum()) / len(leads) ** 2, int(cases.sum()), float(freedom))
 
     @property
     def p(self) -> float:
         """The two-sided p-value. It is never below the chance that all cases agree when each is a coin toss."""
-        if self.cases < 2 or not round(self.size, DECIMALS):
+        if not (self.freedom and round(self.size, DECIMALS)):
             return 1.0
-        by_t = 2 * stats.t.sf(abs(self.size) / np.sqrt(self.variance), self.cases - 1) if self.variance else 0.0
+        by_t = 2 * stats.t.sf(abs(self.size) / np.sqrt(self.variance), self.freedom) if self.variance else 0.0
         return float(max(by_t, 0.5 ** (self.cases - 1)))
 
 

@@ -1,6 +1,7 @@
 """Who is said to be behind, and on what grounds."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from samples import benchmark
 from scipy import stats
@@ -42,7 +43,7 @@ def test_enough_sets_make_a_claim_about_others():
 
 def test_a_rival_with_the_better_mean_is_not_behind():
     means = np.array([[0.9, 0.89], [0.9, 0.89], [0.1, 0.9]])
-    standing = significance.standing(["a", "b"], means, means, 3, 1, {"b": Lead(-0.26, 1e-4, 100)})
+    standing = significance.standing(["a", "b"], means, means, 3, 1, {"b": Lead(-0.26, 1e-4, 100, 99)})
     assert (standing.leader, standing.behind_leader) == ("a", [])
     assert standing.against_leader[0].verdict == significance.AHEAD_ON_THESE_SETS
 
@@ -68,7 +69,7 @@ def test_one_test_set_gives_the_paired_t_test_over_persons():
 
 
 def test_three_rows_that_agree_prove_nothing():
-    assert Lead(1.0, 0.0, 3).p == 0.25
+    assert Lead(1.0, 0.0, 3, 2).p == 0.25
 
 
 def test_two_seeds_are_seldom_told_apart():
@@ -95,3 +96,15 @@ def test_a_ranker_that_was_picked_by_hand_does_not_blame_the_data():
     x = np.random.default_rng(0).normal(size=(200, 1))
     beyond_a_line = Dataset(x, np.where(np.abs(x) > 0.9, [2, 1], [1, 2]))
     assert "Next: try the default learner, here blend" in evaluate("logit", beyond_a_line, **QUIET).conclusion
+
+
+def test_persons_that_nobody_declared_are_said_first(lrml, tmp_path):
+    data = study.plain_rows(300, 0, effect=0, persons=30)
+    frame = pd.DataFrame(data.y.to_numpy(), columns=["L1", "L2", "L3", "L4"])
+    frame.assign(person=data.groups, age=data.x[:, 0]).to_csv(path := tmp_path / "people.csv", index=False)
+    lrml("fit", path, "--learner", "logit", "--model", model := tmp_path / "model.lrml")
+    said = "The column 'person' seems to tell people or cases apart, so the rows of each "
+    assert lrml("evaluate", path, "--learner", "mallows").out.startswith(f"{said}are kept together")
+    assert lrml("compare", path, "--learner", "mallows,consensus").out.startswith(f"{said}are kept together")
+    assert lrml("evaluate", path, "--model", model).out.splitlines()[1].startswith(f"{said}count as one group")
+    assert lrml("evaluate", path, "--learner", "mallows", "--group", "none").out.startswith("The features help")

@@ -93,6 +93,6 @@ def _repeating(data: Dataset, kinds: Ints) -> float:
 
 def _digest(data: Dataset, hashes: _Hashes) -> str:
     # With another whole weight for each row, the totals tell the rows' order, in whatever form the pairs are held.
-    weights = np.arange(1, len(data) + 1, dtype=np.uint64) ** 3 % 65_521 + 1
-    wins = data.truth.totals(weights * (1.0 if data.counts is None else data.counts.astype(np.float64)))[0]
+    weights = (np.arange(1, len(data) + 1, dtype=np.uint64) ** 3 % 65_521 + 1).astype(np.float64)
+    wins = data.truth.totals(weights if data.counts is None else weights * data.counts)[0]
     return hashlib.blake2b(hashes.tobytes() + wins.astype("<f8").tobytes(), digest_size=4).hexdigest()

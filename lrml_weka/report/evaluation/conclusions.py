@@ -33,9 +33,12 @@ def preamble(result: Evaluation, names_the_data: bool = False) -> list[str]:
     lines = [f"{text[0].upper()}{text[1:]}." for text in result.cautions]
     where = f" in {result.dataset}" if names_the_data else ""
     if result.found_group:
+        # The user's own test rows stay as they are, even with a person on both sides.
+        is_kept = not (result.model or result.cautions)
+        outcome = "are kept together, and the scores are for new ones" if is_kept else "count as one group"
         lines.append(
-            f"{shown(result.found_group)}{where} seems to say whose rows these are, so each one's rows are kept "
-            'together, and the scores are for new ones. --group none (groups="none") undoes that.'
+            f"The column {shown(result.found_group)}{where} seems to tell people or cases apart, so the rows of each "
+            f'{outcome}; --group none (groups="none") undoes that.'
         )
     if result.date:
         tested, rows = sum(len(fold.rows) for fold in result.folds), len(result.tested_data)
