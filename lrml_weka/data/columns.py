@@ -11,7 +11,7 @@ from lrml_weka.data.schema import Feature, Nominal, Rows, Text, empty_rows
 from lrml_weka.data.tables.numbers import number_of, plain_numbers, read_numbers
 from lrml_weka.data.tables.spelling import clean
 from lrml_weka.data.tables.surveys import UNTICKED
-from lrml_weka.data.tables.table import MISSING, Column, Table, listed, shown, tidy
+from lrml_weka.data.tables.table import MISSING, Column, Table, quoted, shown, tidy
 from lrml_weka.data.tables.times import duration, iso_date
 from lrml_weka.errors import in_python, warn
 from lrml_weka.orders.types import Floats
@@ -62,7 +62,7 @@ def _codes(table: Table, index: int, values: Sequence[str], unseen: str) -> Floa
         # A typed cell has lost its spelling, which alone could tell `1` from `01`.
         if len(alike) > 1 and (is_typed or text not in spelled):
             way_out = f"read the column as text, or head it '{table.columns[index].name}:nominal'"
-            raise table.cell_error(int((rows == at).argmax()), index, f"could be any of {listed(alike)}; {way_out}")
+            raise table.cell_error(int((rows == at).argmax()), index, f"could be any of {quoted(alike)}; {way_out}")
         ways = [text, text and clean(text), *alike]
         codes[at] = next((spelled[way] for way in ways if way in spelled), -1)
     if unknown := [texts[at] or "" for at in np.flatnonzero(codes < 0)]:
@@ -71,11 +71,11 @@ def _codes(table: Table, index: int, values: Sequence[str], unseen: str) -> Floa
             way_out = "--unseen missing lets it pass as a missing value"
             if table.is_callers_own or in_python():
                 way_out = "Empty the cell to pass it as missing, or declare all values in training by a category dtype"
-            cause = f"is not among the values that the model knows: {listed(values)}. {way_out}"
+            cause = f"is not among the values that the model knows: {quoted(values)}. {way_out}"
             raise table.cell_error(int(is_unknown.argmax()), index, cause)
         count = int(is_unknown.sum())
         cells = f"{count:,} {'cell' if count == 1 else 'cells'} in column {shown(table.columns[index].name)}"
-        warn(f"{table.path}: {cells} passed as missing, since the model does not know {listed(unknown, most=5)}")
+        warn(f"{table.path}: {cells} passed as missing, since the model does not know {quoted(unknown, most=5)}")
     return np.where(codes < 0, np.nan, codes)[rows]
 
 

@@ -225,7 +225,7 @@ class Dataset:
         header = [self.x.shape, len(self.labels), [feature.values for feature in self.features]]
         digest = hashlib.sha256(json.dumps(header).encode() + by_row.array_bytes(self.x))
         if len(self) * len(self.labels) ** 2 > limits.MAX_PAIR_CELLS:
-            digest.update(by_row.fingerprint(self.truth.listed).encode())
+            digest.update(by_row.fingerprint(self.truth.pairs).encode())
         else:
             for kind in ("relations", "ties")[: 1 + self.truth.tied.any()]:
                 for _, rows in self.truth.batches():
@@ -310,7 +310,7 @@ def written_out(data: Dataset) -> Dataset:
     if data.counts is None:
         return data
     limits.check_written_out(total := int(data.counts.sum()), len(data.features))
-    limits.check_size(1 if data.truth.is_listed else total, len(data.labels))
+    limits.check_size(1 if data.truth.is_log else total, len(data.labels))
     rows = np.repeat(np.arange(len(data)), data.counts)
     out = replace(data, counts=None).take(rows)
     if not _counts_separate_cases(data):

@@ -148,7 +148,7 @@ class Truth:
     @property
     def leaves_out(self) -> Bools:
         """Which rows list some labels and not others that are in use. A comparison of two does not count."""
-        if self.is_listed:
+        if self.is_log:
             return np.zeros(len(self), bool)
         listed = self.listed_labels
         return np.asarray(listed.any(axis=1) & (listed != listed.any(axis=0)).any(axis=1))
@@ -186,7 +186,8 @@ class Truth:
         return held.labels if isinstance(held, ListedPairs) else int(held.relations.shape[1])
 
     @property
-    def is_listed(self) -> bool:
+    def is_log(self) -> bool:
+        """Whether the rows are held by their known pairs alone, as a log of comparisons is."""
         return isinstance(self.preferences, ListedPairs)
 
     @cached_property
@@ -197,7 +198,8 @@ class Truth:
         return read_only(self.preferences.dense())
 
     @cached_property
-    def listed(self) -> ListedPairs:
+    def pairs(self) -> ListedPairs:
+        """The known pairs, one by one."""
         held = self.preferences
         return held if isinstance(held, ListedPairs) else read_only(ListedPairs.of(held))
 

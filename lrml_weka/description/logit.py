@@ -60,7 +60,7 @@ def _has_sides(placings: Placings) -> bool:
     """Otherwise a side's advantage could not be told from a circle of wins."""
     if (first := placings.data.truth.first_side) is None:
         return False
-    pairs = placings.data.truth.listed
+    pairs = placings.data.truth.pairs
     first_won = (pairs.ahead == first)[~pairs.tied]
     if first_won.all() or not first_won.any():
         return False  # The columns are winner and loser.

@@ -148,7 +148,7 @@ def _summed(truth: Truth, credit: Credit) -> Any:
 
 
 def _batches(truth: Truth) -> Iterator[ListedPairs]:
-    if truth.is_listed:
-        yield truth.listed
+    if truth.is_log:
+        yield truth.pairs
     else:
         yield from (ListedPairs.of(rows) for _, rows in truth.batches())

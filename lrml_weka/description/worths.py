@@ -116,7 +116,7 @@ class Worths:
 
 def _with_ties_as_halves(placings: Placings) -> Dataset:
     """Return a log in which each tie is two rows of half the weight, one for each winner."""
-    data, pairs = placings.data, placings.data.truth.listed
+    data, pairs = placings.data, placings.data.truth.pairs
     rows, tied = np.r_[np.arange(len(data)), np.flatnonzero(pairs.tied)], pairs.tied
     ahead, behind = np.r_[pairs.ahead, pairs.behind[tied]], np.r_[pairs.behind, pairs.ahead[tied]]
     doubled, won = data.take(rows), ListedPairs(pairs.labels, np.arange(len(rows) + 1), ahead, behind, rows < 0)

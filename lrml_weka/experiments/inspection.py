@@ -7,7 +7,7 @@ import numpy as np
 from lrml_weka.data import limits
 from lrml_weka.data.dataset import Dataset, row_count, row_weights
 from lrml_weka.data.schema import Text
-from lrml_weka.data.tables.table import listed
+from lrml_weka.data.tables.table import quoted
 from lrml_weka.errors import InputError, warn
 from lrml_weka.orders.notation import format_order
 from lrml_weka.rankers.registry import MAX_MODELS, base_models
@@ -76,5 +76,5 @@ def _where_present(data: Dataset) -> dict[str, Any]:
     wins, ties = data.truth.totals(row_weights(data))
     if idle := [data.labels[at] for at in np.flatnonzero((wins + wins.T + ties).sum(axis=1) == 0)]:
         found["unranked_labels"] = idle
-        warn(f"{data.name}: no row ranks {listed(idle)} against another label, so nothing can be learned of its place")
+        warn(f"{data.name}: no row ranks {quoted(idle)} against another label, so nothing can be learned of its place")
     return found

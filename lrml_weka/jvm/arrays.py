@@ -37,7 +37,7 @@ def dense_examples(find: ClassFinder, data: Dataset, mark_unknown: bool) -> Any:
 
 def listed_examples(find: ClassFinder, data: Dataset) -> Any:
     """Each pair with the rows that know it, in the order of the pair columns."""
-    listed, labels = data.truth.listed, len(data.labels)
+    listed, labels = data.truth.pairs, len(data.labels)
     low, high = np.triu_indices(labels, k=1)
     numbers = np.zeros((labels, labels), np.int32)
     numbers[low, high] = numbers[high, low] = np.arange(len(low))

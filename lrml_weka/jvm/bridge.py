@@ -169,7 +169,7 @@ class _Route(NamedTuple):
         weighs = train.weights is not None
         if weighs and recipe.learner not in STREAMED_LEARNERS:
             raise InputError(f"{recipe.learner} cannot use row weights: use br, cc, clr or rpc")
-        listed = truth.is_listed and (recipe.learner == "rpc" or (recipe.learner == "br" and skips))
+        listed = truth.is_log and (recipe.learner == "rpc" or (recipe.learner == "br" and skips))
         bootstraps = weighs and recipe.base.split()[0] == FOREST
         # Mulan's learners can neither skip nor rescale one model's weights, so the stream stands in for them.
         return cls(recipe.weka, recipe.streamed or skips or weighs, skips, listed, bootstraps)

@@ -11,7 +11,7 @@ from lrml_weka.data import by_row, frames
 from lrml_weka.data.dataset import Dataset, with_facts
 from lrml_weka.data.limits import check_size
 from lrml_weka.data.schema import Schema
-from lrml_weka.data.tables.spelling import listed
+from lrml_weka.data.tables.spelling import quoted
 from lrml_weka.data.truth import Truth
 from lrml_weka.data.views import VALUES_LEFT_OUT
 from lrml_weka.errors import InputError, warn
@@ -69,7 +69,7 @@ def check_settings(ranker: "Ranker", labels: int) -> None:
 
 def check_can_learn(ranker: "Ranker", data: Dataset) -> None:
     """Refuse bad settings, what the ranker cannot use and work past the limits, before any of it starts."""
-    check_size(1 if data.truth.is_listed else len(data), len(data.labels))
+    check_size(1 if data.truth.is_log else len(data), len(data.labels))
     check_settings(ranker, len(data.labels))
     own = capabilities(ranker)
     if not data.features and preparation.NO_FEATURES not in own:
@@ -93,7 +93,7 @@ def advice_of(ranker: "Ranker", data: Dataset) -> list[str]:
 def training_warnings(ranker: "Ranker", data: Dataset) -> list[str]:
     texts = advice_of(ranker, data)
     if unranked := [data.labels[at] for at in preparation.unranked_labels(data)]:
-        texts.insert(0, f"no row of {data.name} ranks {listed(unranked)}, so nothing can be learnt of where it stands")
+        texts.insert(0, f"no row of {data.name} ranks {quoted(unranked)}, so nothing can be learnt of where it stands")
     return texts
 
 

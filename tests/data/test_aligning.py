@@ -35,8 +35,8 @@ def test_features_and_labels_are_matched_by_name(read):
 
 def test_listed_pairs_stay_listed(read):
     train, test = read("x,ranking\n1,a>b>c\n"), read("x,ranking\n1,c>b\n2,b>c\n")
-    truth = aligned_truth(replace(test, truth=Truth(test.truth.listed)), train.schema)
-    assert truth.is_listed
+    truth = aligned_truth(replace(test, truth=Truth(test.truth.pairs)), train.schema)
+    assert truth.is_log
     assert format_orders(truth.dense.relations, train.labels) == ["c > b", "b > c"]
 
 

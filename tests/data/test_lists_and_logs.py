@@ -153,7 +153,7 @@ def test_a_log_keeps_its_weights_groups_folds_and_texts(saved):
     path = saved("w,g,f,t,winner,loser\n2,u,7,one two,a,b\n0.5,v,3,three,b,c\n")
     data = read_dataset(path, pairs="winner,loser", weight="w", group="g", folds="f", text="t")
     assert [part.tolist() for part in (data.weights, data.groups, data.folds)] == [[2, 0.5], [0, 1], [1, 0]]
-    assert (data.x.tolist(), data.truth.is_listed) == ([["one two"], ["three"]], True)
+    assert (data.x.tolist(), data.truth.is_log) == ([["one two"], ["three"]], True)
 
 
 def test_a_log_past_the_limit_of_all_pairs_is_inspected_in_little_memory(saved):

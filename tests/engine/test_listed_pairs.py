@@ -33,7 +33,7 @@ def test_listed_pairs_give_the_dense_bits(seed):
     positions[~np.isnan(positions[:, 1]), 3] = np.nan  # No row knows this pair.
     weights = [None, random.integers(1, 4, 60).astype(float), random.uniform(0.1, 5, 60)][seed % 3]
     dense = replace(data.with_preferences(Preferences.from_positions(positions)), weights=weights)
-    listed = replace(dense, truth=Truth(dense.truth.listed))
+    listed = replace(dense, truth=Truth(dense.truth.pairs))
     assert listed.truth.tied.any()
     for recipe, ours in zip(RECIPES, bridge.fit_predict(RECIPES, listed, data.x, 2), strict=True):
         expected = bridge.fit_predict([on_mulan(recipe)], dense, data.x, 1)[0]

@@ -168,7 +168,7 @@ def test_without_values_it_learns_from_positions():
 
 def test_listed_pairs_teach_the_same_as_dense_ones():
     data = read_dataset("iris")
-    listed = replace(data, truth=replace(data.truth, preferences=data.truth.listed))
+    listed = replace(data, truth=replace(data.truth, preferences=data.truth.pairs))
     np.testing.assert_array_equal(*(RegretRanker().fit(one).predict_values(data) for one in (data, listed)))
 
 

@@ -76,7 +76,7 @@ def test_ties_are_likeliest_between_close_labels():
 @pytest.mark.slow
 def test_weights_decide_between_two_camps():
     data, against = log(), np.arange(ROWS) % 2 == 0
-    pairs = data.truth.listed
+    pairs = data.truth.pairs
     ahead, behind = np.where(against, pairs.behind, pairs.ahead), np.where(against, pairs.ahead, pairs.behind)
     data = replace(data, truth=Truth(replace(pairs, ahead=ahead, behind=behind)))
     assert tau_of(BlendRanker().fit(data, sample_weight=np.where(against, 9, 1)), sign=-1) > 0.7
@@ -92,7 +92,7 @@ def test_it_is_cross_validated(ranker):
 @pytest.mark.slow
 def test_both_guarantees_hold_on_it():
     known, new = log().take(slice(10_000)), log().take(slice(10_000, None))
-    pairs = new.truth.listed
+    pairs = new.truth.pairs
 
     def right_and_wrong(guard):
         said = guard.fit(known).predict_relations(new)

@@ -22,7 +22,7 @@ from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.tables.advice import flag
 from lrml_weka.data.tables.headings import ORDER_COLUMN
 from lrml_weka.data.tables.selection import is_wildcard
-from lrml_weka.data.tables.table import MISSING, Table, listed, shown
+from lrml_weka.data.tables.table import MISSING, Table, quoted, shown
 from lrml_weka.errors import InputError, warn
 from lrml_weka.orders.relations import from_positions
 from lrml_weka.orders.types import Bools
@@ -133,7 +133,7 @@ def _if_no_choice(label: str, labels: Sequence[str], options: ReadOptions) -> st
 def _doubt_placeholders(table: Table, labels: Sequence[str], options: ReadOptions) -> None:
     if found := _placeholders(labels):
         warn(
-            f"{table.path}: the labels include {listed(found)}. "
+            f"{table.path}: the labels include {quoted(found)}. "
             f"If that stands for no choice, give {flag('na', options.na, found)}"
         )
 

@@ -15,7 +15,7 @@ from lrml_weka.data.layouts.values import ordinal
 from lrml_weka.data.tables.advice import first_texts, flag_value, words_of
 from lrml_weka.data.tables.numbers import looks_numeric, number_of
 from lrml_weka.data.tables.surveys import ITEM_MARK
-from lrml_weka.data.tables.table import Table, folded, listed
+from lrml_weka.data.tables.table import Table, folded, quoted
 from lrml_weka.errors import InputError
 
 GENERAL = (
@@ -41,7 +41,7 @@ def no_rankings(table: Table) -> InputError:
         way_out = "These are MEKA's predictions, which `lrml transform` turns into rankings"
     else:
         way_out = _recipe(table) or _likely_layout(table) or (GENERAL if table.relation is None else _IN_ARFF)
-    columns = listed([column.name for column in table.columns])
+    columns = quoted([column.name for column in table.columns])
     return table.header_error(f"found no rankings among the columns {columns}. {way_out}")
 
 
@@ -148,7 +148,7 @@ def _named_labels(table: Table, names: Sequence[str]) -> str:
     named = {folded(text) for at in columns for text in first_texts(table, at)}
     if len(own := [name for name in others if folded(name) in named]) > 1:
         return (
-            f"{listed(names)} name labels that have columns of their own, such as {listed(own)}. Give all such "
+            f"{quoted(names)} name labels that have columns of their own, such as {quoted(own)}. Give all such "
             "columns as --labels, adding --values scores or costs unless they hold positions"
         )
     places = [_choice_number(name) for name in names]
@@ -157,15 +157,15 @@ def _named_labels(table: Table, names: Sequence[str]) -> str:
         return f"{_FILE_FOR}--labels {flag_value(ordered)} --values choices"
     if len(names) == 2 and (outcomes or are_two_sides(*names)):
         return (
-            f"{listed(names)} look like the two sides of comparisons. --pairs takes them, and then either a column "
+            f"{quoted(names)} look like the two sides of comparisons. --pairs takes them, and then either a column "
             "that names the winner or its column, or a column of scores for each side"
         )
     if outcomes:
         return (
-            f"{listed(names)} look like the labels on offer, and {listed(outcomes)} like the outcome. No flag reads "
+            f"{quoted(names)} look like the labels on offer, and {quoted(outcomes)} like the outcome. No flag reads "
             "that layout: reshape it to a row for each label, or to orders such as b>a>c"
         )
-    return f"{listed(names)} name labels. If they stand from best to worst, give them as --labels with --values choices"
+    return f"{quoted(names)} name labels. If they stand from best to worst, give them as --labels with --values choices"
 
 
 def _choice_number(heading: str) -> int:

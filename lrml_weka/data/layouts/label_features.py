@@ -13,7 +13,7 @@ from lrml_weka.data.roles import carried_columns, names_of, present
 from lrml_weka.data.schema import per_label_name
 from lrml_weka.data.tables.advice import spelled_words
 from lrml_weka.data.tables.selection import select
-from lrml_weka.data.tables.table import Table, folded, listed, shown
+from lrml_weka.data.tables.table import Table, folded, quoted, shown
 from lrml_weka.errors import warn
 from lrml_weka.orders.types import Ints
 
@@ -27,7 +27,7 @@ def columns_by_label(
         name = table.columns[index].name
         if not (parts := _split(name, spellings)):
             cause = (
-                f"{flag} takes columns whose names start or end with one of {listed(labels)}, but {shown(name)} does "
+                f"{flag} takes columns whose names start or end with one of {quoted(labels)}, but {shown(name)} does "
                 "neither. If the rankings give codes, put the labels' names in their place; "
                 "a table with a row for each label needs --long"
             )
@@ -35,7 +35,7 @@ def columns_by_label(
         topic, label = parts
         topic = next((known for known in found if folded(known) == folded(topic)), topic)
         if (other := found.setdefault(topic, {}).setdefault(label, index)) != index:
-            twins = listed(names_of(table, [other, index]))
+            twins = quoted(names_of(table, [other, index]))
             raise table.header_error(f"{twins} both tell the {topic} of {shown(labels[label])}", index)
     return found
 
@@ -73,7 +73,7 @@ def with_unchosen(table: Table, labels: tuple[str, ...], options: ReadOptions) -
     if not known < found.keys():
         return labels
     further = [name for key, name in found.items() if key not in known]
-    warn(f"{table.path}: no row chose {listed(further)}, which is taken for a label since it has columns like theirs")
+    warn(f"{table.path}: no row chose {quoted(further)}, which is taken for a label since it has columns like theirs")
     return tuple(sorted([*labels, *further], key=natural_order))
 
 

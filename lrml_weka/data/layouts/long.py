@@ -35,7 +35,7 @@ from lrml_weka.data.schema import per_label_names
 from lrml_weka.data.tables.advice import flag
 from lrml_weka.data.tables.numbers import read_numbers
 from lrml_weka.data.tables.selection import select
-from lrml_weka.data.tables.table import Table, listed
+from lrml_weka.data.tables.table import Table, quoted
 from lrml_weka.data.truth import Truth
 from lrml_weka.errors import warn
 from lrml_weka.orders.preferences import Preferences
@@ -181,7 +181,7 @@ def _refuse_varying_features(
     if not varying:
         return
     names = [table.columns[at].name for at in varying]
-    way_out = f"{flag('ignore', options.ignore, names)} drops {listed(names)}"
+    way_out = f"{flag('ignore', options.ignore, names)} drops {quoted(names)}"
     if fitting := [table.columns[at].name for at in varying if not first_filled(table, at, places)[1].any()]:
         way_out += (
             ". For what describes a label and is known before the outcome, as a price is, "
@@ -189,7 +189,7 @@ def _refuse_varying_features(
         )
     if offers := [name for at, name in zip(varying, names, strict=True) if _may_mark_offers(table, at, chosen)]:
         way_out = (
-            f"if {listed(offers)} says what was on offer, give {flag('offered', options.offered, offers)}; {way_out}"
+            f"if {quoted(offers)} says what was on offer, give {flag('offered', options.offered, offers)}; {way_out}"
         )
     refuse_varying(table, varying[0], cases, f". A feature has one value for each ID; {way_out}")
 

@@ -13,7 +13,7 @@ from lrml_weka.data.layouts.rankings import Format, Rankings, dense_truth
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.schema import feature_of
 from lrml_weka.data.tables.numbers import read_numbers
-from lrml_weka.data.tables.table import Table, listed
+from lrml_weka.data.tables.table import Table, quoted
 from lrml_weka.errors import InputError
 from lrml_weka.orders.encoding import encode, to_matrices
 
@@ -26,7 +26,7 @@ def read_declared(table: Table, options: ReadOptions) -> Rankings | None:
     is_xarff = table.relation is not None and any(column.kind == "order" for column in table.columns)
     pairs = None if is_xarff and options.xml is None else declared_pairs(table, options.xml)
     if pairs and options.labels and tuple(options.labels) != pairs.labels:
-        raise table.header_error(f"the file names its own labels, {listed(pairs.labels)}; drop --labels")
+        raise table.header_error(f"the file names its own labels, {quoted(pairs.labels)}; drop --labels")
     if pairs and options.values:
         raise table.header_error("the file holds a bit for each pair of labels, so it takes no --values")
     return read_pairs(table, pairs) if pairs else None
@@ -71,7 +71,7 @@ def mulan_text(data: Dataset) -> str:
 
 def mulan_xml(data: Dataset) -> str:
     if unfit := [label for label in data.labels if _NOT_IN_XML.search(label)]:
-        raise InputError(f"XML cannot hold the control characters in {listed(unfit)}; rename the label")
+        raise InputError(f"XML cannot hold the control characters in {quoted(unfit)}; rename the label")
     names = (escape(name).translate(_XML_WHITE_SPACE) for name in pair_names(data.labels))
     return (
         '<?xml version="1.0" encoding="utf-8"?>\n<labels xmlns="http://mulan.sourceforge.net/labels">\n'
@@ -90,7 +90,7 @@ def meka_text(data: Dataset) -> str:
 def _pair_attributes(data: Dataset) -> list[str]:
     names = pair_names(data.labels)
     if shared := sorted({feature.name for feature in data.features} & set(names)):
-        raise InputError(f"a feature and a pair of labels are both named {listed(shared)}; rename the feature")
+        raise InputError(f"a feature and a pair of labels are both named {quoted(shared)}; rename the feature")
     return [attribute(feature_of(name, ("0", "1"))) for name in names]
 
 

@@ -24,7 +24,7 @@ from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.tables.arff_syntax import quote
 from lrml_weka.data.tables.headings import ORDER_COLUMN
 from lrml_weka.data.tables.numbers import looks_numeric
-from lrml_weka.data.tables.table import MISSING, Column, Table, folded, listed, shown, tidy
+from lrml_weka.data.tables.table import MISSING, Column, Table, folded, quoted, shown, tidy
 from lrml_weka.errors import InputError, warn
 from lrml_weka.orders.notation import NOTHING, format_orders, parse_chains, quote_label, stated_pairs
 from lrml_weka.orders.relations import ranked_labels
@@ -60,7 +60,7 @@ def _order_column(table: Table) -> int | None:
     if not found and len(numbered) < 2:
         found = [at for at in free if _share_of_orders(table, at) >= 0.5]
     if len(found) > 1:
-        names = listed([table.columns[at].name for at in found])
+        names = quoted([table.columns[at].name for at in found])
         raise table.header_error(f"{names} could each hold the rankings; choose one with --labels")
     return next(iter(found or ([] if numbered else headed)), None)
 

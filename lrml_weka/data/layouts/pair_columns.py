@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from lrml_weka.data.tables.numbers import read_numbers
-from lrml_weka.data.tables.table import Table, listed, shown
+from lrml_weka.data.tables.table import Table, quoted, shown
 from lrml_weka.data.tables.text import read_bytes, read_text, unpacked_name
 from lrml_weka.errors import InputError
 from lrml_weka.orders.encoding import pair_columns
@@ -149,7 +149,7 @@ def _as_pairs(table: Table, format_name: str, columns: Sequence[int]) -> PairCol
     table.check_size(len(labels))
     wanted = [(labels[above], labels[below]) for above, below in zip(*pair_columns(len(labels)), strict=True)]
     if absent := [name for name, pair in zip(pair_names(labels), wanted, strict=True) if pair not in places]:
-        cause = f"its labels are not all the ordered pairs of {listed(labels)}: it lacks {listed(absent)}"
+        cause = f"its labels are not all the ordered pairs of {quoted(labels)}: it lacks {quoted(absent)}"
         raise table.header_error(cause, columns[0])
     return PairColumns(format_name, labels, [places[pair] for pair in wanted])
 

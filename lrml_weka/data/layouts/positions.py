@@ -31,7 +31,7 @@ from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.tables.headings import NUMBERED_LABEL
 from lrml_weka.data.tables.selection import is_wildcard
 from lrml_weka.data.tables.surveys import ITEM_MARK
-from lrml_weka.data.tables.table import Column, Table, listed, shown, tidy
+from lrml_weka.data.tables.table import Column, Table, quoted, shown, tidy
 from lrml_weka.errors import InputError, warn
 from lrml_weka.orders.notation import format_order
 from lrml_weka.orders.preferences import Preferences
@@ -49,7 +49,7 @@ def read(table: Table, options: ReadOptions) -> Rankings | None:
         return None
     columns = [at for _, at in numbered]
     if [number for number, _ in numbered] != list(range(1, len(numbered) + 1)):
-        names = listed([table.columns[at].name for at in columns])
+        names = quoted([table.columns[at].name for at in columns])
         raise table.header_error(f"{names} do not count up from L1; name the label columns with --labels")
     return _read(table, columns, [f"L{number}" for number, _ in numbered], options)
 

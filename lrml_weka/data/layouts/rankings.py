@@ -10,7 +10,7 @@ from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.tables.headings import NUMBERED_LABEL
 from lrml_weka.data.tables.selection import select
-from lrml_weka.data.tables.table import Kind, Table, listed
+from lrml_weka.data.tables.table import Kind, Table, quoted
 from lrml_weka.data.truth import Truth, Values
 from lrml_weka.errors import InputError
 from lrml_weka.orders.preferences import Preferences
@@ -75,7 +75,7 @@ def dense_truth(
 
 def named_columns(table: Table, names: Sequence[str]) -> list[int]:
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise InputError.at(table.path, None, f"--labels repeats {listed(repeated)}")
+        raise InputError.at(table.path, None, f"--labels repeats {quoted(repeated)}")
     return select(table, names, label=True)
 
 
@@ -108,13 +108,13 @@ def refuse_cycles(table: Table, rankings: Rankings) -> None:
             fault = f"a conflict, a cycle of two: {first!r} is both above and below {second!r}"
         else:
             on_cycle = np.flatnonzero(closure(relation[None])[0].diagonal())
-            fault = f"a cycle among {listed([rankings.labels[label] for label in on_cycle])}"
+            fault = f"a cycle among {quoted([rankings.labels[label] for label in on_cycle])}"
         raise table.row_error(int(cyclic[0]), f"the ranking has {fault}; only a prediction may have one")
 
 
 def check_labels(table: Table, labels: Sequence[str], index: int, rows: int | None = None) -> None:
     """`rows` is how many will hold a cell for every pair, if not all the table's."""
     if len(labels) < 2:
-        found = f"only {listed(labels)}" if labels else "none"
+        found = f"only {quoted(labels)}" if labels else "none"
         raise table.header_error(f"a ranking needs at least two labels, but the file has {found}", index)
     table.check_size(len(labels), rows)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lrml_weka.data.options import ReadOptions
-from lrml_weka.data.tables.table import Column, Table, folded, listed, shown, tidy
+from lrml_weka.data.tables.table import Column, Table, folded, quoted, shown, tidy
 from lrml_weka.errors import InputError, warn
 
 
@@ -42,25 +42,25 @@ class Matcher:
             raise table.header_error(f"{shown(columns[at].name)} could be {shown(name)} or {shown(owners[at])}", at)
         if renamed := [name for name, at in found.items() if tidy(columns[at].name) != tidy(name)]:
             why = "which ask the same" if any(name in self._questions for name in renamed) else "but for the spelling"
-            taken = listed([columns[found[name]].name for name in renamed])
-            warn(f"{table.path}: took {taken} for the model's {listed(renamed)}, {why}")
+            taken = quoted([columns[found[name]].name for name in renamed])
+            warn(f"{table.path}: took {taken} for the model's {quoted(renamed)}, {why}")
         coded = [name for name, at in found.items() if _is_code(columns[at])]
         if unchecked := [name for name in coded if name not in self._questions]:
             warn(
-                f"{table.path}: matched {listed(unchecked)} by name alone, since the model does not know the survey's "
+                f"{table.path}: matched {quoted(unchecked)} by name alone, since the model does not know the survey's "
                 "questions. Check that they are the same; a model fitted now on the survey's export checks them"
             )
         return found
 
     def absence(self, names: Sequence[str], advice: str = "") -> InputError:
-        present = listed([column.name for column in self._table.columns])
-        cause = f"no column is named {listed(names)}; the columns are {present}"
+        present = quoted([column.name for column in self._table.columns])
+        cause = f"no column is named {quoted(names)}; the columns are {present}"
         if alike := [(name, self._table.columns[at]) for name in names for at in self._named[folded(name)]]:
             name, column = alike[0]
             if column.kind in ("position", "order"):
                 cause = f"{shown(column.name)} is headed as a ranking, so the feature {shown(name)} is absent"
             elif twins := sorted(self._spellings[folded(name)] - {name}):
-                cause += f". {shown(column.name)} is not taken for it, since the training file had {listed(twins)} too"
+                cause += f". {shown(column.name)} is not taken for it, since the training file had {quoted(twins)} too"
         return self._table.header_error(cause + advice)
 
     def _column(self, name: str) -> int | None:
@@ -114,12 +114,12 @@ def name_columns(table: Table, features: Sequence[str], labels: Sequence[str], r
     if not fitting:
         counts = {len(names): shape for shape, names in reversed(shapes.items())}
         needed = " or ".join(f"{count} ({shape})" for count, shape in sorted(counts.items()))
-        cause = f"has {width} columns; without a header it needs {needed}. The features are {listed(features)}"
+        cause = f"has {width} columns; without a header it needs {needed}. The features are {quoted(features)}"
         raise table.header_error(cause)
     shape, names = fitting[0]
     _refuse_orders(table, labels, shape)
     table.columns = [replace(column, name=name) for column, name in zip(table.columns, names, strict=True)]
-    warn(f"{table.path}: has no header, so its columns are taken for {shape}, in the order {listed(names)}")
+    warn(f"{table.path}: has no header, so its columns are taken for {shape}, in the order {quoted(names)}")
 
 
 def _training_columns(features: Sequence[str], remembered: ReadOptions) -> tuple[list[str], list[str]]:

@@ -7,7 +7,7 @@ import numpy as np
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.limits import check_size
 from lrml_weka.data.schema import Schema
-from lrml_weka.data.tables.table import listed
+from lrml_weka.data.tables.table import quoted
 from lrml_weka.data.truth import Truth
 from lrml_weka.errors import InputError
 from lrml_weka.orders.listed import ListedPairs
@@ -78,6 +78,6 @@ def _label_places(data: Dataset, schema: Schema) -> Ints:
             raise InputError(f"{data.name} has {counts}; without names they are matched by position")
         return np.arange(len(data.labels))
     if unknown := [label for label in data.labels if label not in schema.labels]:
-        known = listed(schema.labels)
-        raise InputError(f"{data.name} ranks {listed(unknown)}, but the labels of the training data are {known}")
+        known = quoted(schema.labels)
+        raise InputError(f"{data.name} ranks {quoted(unknown)}, but the labels of the training data are {known}")
     return np.array([schema.labels.index(label) for label in data.labels])

@@ -26,7 +26,7 @@ from lrml_weka.data.tables.blanks import blank_out
 from lrml_weka.data.tables.numbers import number_of, settle_decimal_mark
 from lrml_weka.data.tables.opening import open_table
 from lrml_weka.data.tables.selection import select
-from lrml_weka.data.tables.table import Table, listed
+from lrml_weka.data.tables.table import Table, quoted
 from lrml_weka.errors import InputError, in_python, warn
 from lrml_weka.orders.types import Bools, Ints
 
@@ -194,7 +194,7 @@ def _ids(table: Table, matcher: Matcher, request: _Request) -> list[int]:
     if request.given.features is not None and not found:
         return feature_file.key_of(table, None)
     if names and len(found) < len(names):
-        cause = f"has no column {listed([name for name in names if name not in found])}"
+        cause = f"has no column {quoted([name for name in names if name not in found])}"
         if found and (request.remembered.long or request.given.features is not None):
             way_out = "" if in_python() else "; --id names others"
             raise table.header_error(f"{cause}, without which different IDs could pass for one{way_out}")
@@ -240,7 +240,7 @@ def _joined(
     )
     columns = request.matcher(table).columns(request.names)
     if both := [name for name, at in columns.items() if name in found and at not in key]:
-        raise table.header_error(f"{listed(both)} is also a column of {main.path}; remove it from one of them")
+        raise table.header_error(f"{quoted(both)} is also a column of {main.path}; remove it from one of them")
     _settle(table, key, columns, request)
     rows = feature_file.partners(main, ids, table, key)
     if (lacking := np.flatnonzero(rows < 0)).size:

@@ -13,7 +13,7 @@ from lrml_weka.data.options import TrainingHeader
 from lrml_weka.data.roles import present
 from lrml_weka.data.schema import Rows, Schema
 from lrml_weka.data.tables.numbers import looks_numeric, number_of
-from lrml_weka.data.tables.table import MISSING, Table, folded, listed, shown
+from lrml_weka.data.tables.table import MISSING, Table, folded, quoted, shown
 from lrml_weka.errors import InputError, in_python, warn
 from lrml_weka.orders.notation import parse_chains
 from lrml_weka.orders.types import Bools
@@ -37,14 +37,14 @@ def offers(schema: Schema, x: Rows, source: str, stated: Bools | None = None) ->
 
 
 def unknown_label(name: str, labels: Sequence[str]) -> str:
-    return f"{shown(name)} is not among the model's labels: {listed(labels)}"
+    return f"{shown(name)} is not among the model's labels: {quoted(labels)}"
 
 
 def offer_columns(table: Table, schema: Schema) -> list[int]:
     """Return the table's columns of `--offered`."""
     columns = present(table, patterns := schema.reading.offered or ())
     if patterns and not columns and schema.reading.long:
-        warn(f"{table.path}: has no column {listed(patterns)}, so each label that has a row is taken to be on offer")
+        warn(f"{table.path}: has no column {quoted(patterns)}, so each label that has a row is taken to be on offer")
     return columns
 
 
@@ -170,4 +170,4 @@ def _refuse_further_labels(
 def _further_label(table: Table, index: int, labels: Sequence[str]) -> InputError:
     cause = f"column {shown(table.columns[index].name)} seems to offer a label that is not among the model's labels"
     way_out = "drop the column" if in_python() else "remove the column, or name it in --id"
-    return table.header_error(f"{cause}: {listed(labels)}. To predict without it, {way_out}", index)
+    return table.header_error(f"{cause}: {quoted(labels)}. To predict without it, {way_out}", index)

@@ -12,7 +12,7 @@ from lrml_weka.data.matching.offers import offer_columns, unknown_label
 from lrml_weka.data.roles import present
 from lrml_weka.data.schema import Schema, per_label_name
 from lrml_weka.data.tables.selection import select
-from lrml_weka.data.tables.table import Table, listed, shown
+from lrml_weka.data.tables.table import Table, quoted, shown
 from lrml_weka.errors import in_python
 from lrml_weka.orders.types import Bools, Ints
 
@@ -36,7 +36,7 @@ def new_cases(table: Table, schema: Schema, ids: Sequence[int]) -> tuple[Table, 
         return (_one_row_each(table, schema, case_codes(table, ids)) if ids else table), schema, None
     if not ids:
         name = shown(table.columns[spread[0]].name if spread else label_names[0])
-        way_out = f"add the column {listed(remembered.id or ())}" if in_python() else "give --id"
+        way_out = f"add the column {quoted(remembered.id or ())}" if in_python() else "give --id"
         raise table.header_error(f"{name} has a value for each label, so the rows need their IDs; {way_out}")
     cases = case_codes(table, ids)
     merged = _one_row_each(table, schema, cases)

@@ -16,7 +16,7 @@ from lrml_weka.data.reading.opening import OWN_FOLDS, InputTables
 from lrml_weka.data.roles import FACTS, names_of, read_ids
 from lrml_weka.data.schema import Feature, Nominal, Numeric, Rows, Schema, Text
 from lrml_weka.data.tables.advice import flag
-from lrml_weka.data.tables.table import Table, listed
+from lrml_weka.data.tables.table import Table, quoted
 from lrml_weka.data.tables.text import unpacked_name
 from lrml_weka.errors import InputError, warn
 from lrml_weka.printable import printable
@@ -37,7 +37,7 @@ def assembled(inputs: InputTables, rankings: Rankings) -> Loaded:
     ids = list(roles.id or rankings.ids)
     for role, columns in {**vars(roles), "id": ids}.items():
         if both := sorted(set(columns) & set(rankings.columns)):
-            raise table.header_error(f"{listed(names_of(table, both))} holds rankings, so it cannot be in --{role} too")
+            raise table.header_error(f"{quoted(names_of(table, both))} holds rankings, so it cannot be in --{role} too")
     named_aside = [set(part.table.aside) for part in inputs]
     features, x = _features(inputs, rankings)
     set_aside = [
@@ -75,7 +75,7 @@ def assembled(inputs: InputTables, rankings: Rankings) -> Loaded:
 def _say_none_is_left(table: Table, aside: Sequence[int]) -> None:
     if names := names_of(table, [at for at in aside if table.columns[at].is_bookkeeping]):
         keeping = f"To learn from one, head it like '{names[0]}:numeric' or '{names[0]}:nominal', or name it in --text"
-        warn(f"{table.path}: has no features, since {listed(names)} are the survey tool's own columns. {keeping}")
+        warn(f"{table.path}: has no features, since {quoted(names)} are the survey tool's own columns. {keeping}")
 
 
 def _understood(inputs: InputTables, rankings: Rankings, data: Dataset) -> dict[str, str]:
@@ -95,7 +95,7 @@ def _understood(inputs: InputTables, rankings: Rankings, data: Dataset) -> dict[
         **{f"{fact.removesuffix('s')} column": [name] for fact, name in data.schema.roles.items()},
         "columns set aside": [name for name in aside if name not in per_label],
     }
-    return understood | {role: listed(columns, most=20) for role, columns in column_lists.items() if columns}
+    return understood | {role: quoted(columns, most=20) for role, columns in column_lists.items() if columns}
 
 
 def _features(inputs: InputTables, rankings: Rankings) -> tuple[tuple[Feature, ...], Rows]:
@@ -108,7 +108,7 @@ def _features(inputs: InputTables, rankings: Rankings) -> tuple[tuple[Feature, .
     labels = names_of(main, [at for at in rankings.columns if main.columns[at].kind != "position"])
     if both := sorted({*own, *labels} & {feature.name for feature in more}):
         way_out = "" if set(both) & set(labels) else f"; {flag('ignore', inputs.given.ignore, both)} drops it from both"
-        cause = f"{listed(both)} is also a column of {main.path}. Rename or remove it in one of them{way_out}"
+        cause = f"{quoted(both)} is also a column of {main.path}. Rename or remove it in one of them{way_out}"
         raise joined.table.header_error(cause)
     return features + more, np.hstack([x, more_x])
 

@@ -34,7 +34,7 @@ from lrml_weka.data.roles import present
 from lrml_weka.data.schema import Feature, Rows, Schema
 from lrml_weka.data.tables.advice import flag
 from lrml_weka.data.tables.selection import select
-from lrml_weka.data.tables.table import Table, listed
+from lrml_weka.data.tables.table import Table, quoted
 from lrml_weka.errors import InputError, warn
 from lrml_weka.orders.encoding import PairBits, encode
 from lrml_weka.orders.types import Bools
@@ -148,16 +148,16 @@ def _warn_of_leaks(inputs: InputTables, data: Dataset, per_label: Mapping[str, S
     if ids := [name for name in leaks.likely_ids(data) if name not in declared and name not in sources]:
         keeping = "" if data.ids else f"{flag('id', None, ids)} keeps it for the predictions only, and "
         advice = f"{keeping}{flag('ignore', given.ignore, ids)} drops it"
-        warn(f"{path}: {listed(ids)} looks like an ID, but is used as a feature; {advice}")
+        warn(f"{path}: {quoted(ids)} looks like an ID, but is used as a feature; {advice}")
     if copies := list(dict.fromkeys(sources.get(name, name) for name in leaks.copies_of_ranking(data))):
-        cause = f"the ranking is repeated in {listed(copies)}, so the scores will be too good to be true"
+        cause = f"the ranking is repeated in {quoted(copies)}, so the scores will be too good to be true"
         warn(f"{path}: {cause}. Unless new rows have them too, give {flag('ignore', given.ignore, copies)}")
 
 
 def _warn_of_counts(path: Path, data: Dataset) -> None:
     if column := likely_count(data):
         warn(
-            f"{path}: {listed([column])} holds whole numbers, and no two rows are alike. "
+            f"{path}: {quoted([column])} holds whole numbers, and no two rows are alike. "
             f"If it says how many rows each stands for, give {flag('count', None, [column])} instead"
         )
 

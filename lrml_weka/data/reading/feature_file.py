@@ -10,7 +10,7 @@ from lrml_weka.data.options import DEFAULTS, Frame, ReadOptions, is_named
 from lrml_weka.data.roles import names_of, present
 from lrml_weka.data.tables.opening import open_table
 from lrml_weka.data.tables.selection import select
-from lrml_weka.data.tables.table import Table, listed, shown
+from lrml_weka.data.tables.table import Table, quoted, shown
 from lrml_weka.errors import InputError, warn
 from lrml_weka.orders.types import Ints
 
@@ -49,8 +49,8 @@ def open_features(source: Path | Frame, main: Table, ids: Sequence[int]) -> tupl
         warn(f"{table.path}: has no column {shown(names[0])}, so its IDs are taken from {shown(own)}")
     if (partners(main, ids, table, key) < 0).all():
         cause = (
-            f"none of its IDs in {listed(names_of(table, key))} ({_some(_keys(table, key))}) is among those in "
-            f"{listed(names)} of {main.path} ({_some(_keys(main, ids))}); --id names the columns that both have"
+            f"none of its IDs in {quoted(names_of(table, key))} ({_some(_keys(table, key))}) is among those in "
+            f"{quoted(names)} of {main.path} ({_some(_keys(main, ids))}); --id names the columns that both have"
         )
         raise table.header_error(cause, key[0])
     return table, key
@@ -82,7 +82,7 @@ def _keys(table: Table, columns: Sequence[int]) -> list[tuple[str, ...]]:
 
 
 def _some(keys: Sequence[tuple[str, ...]]) -> str:
-    return listed([", ".join(key) for key in dict.fromkeys(keys)], _NAMED_IDS)
+    return quoted([", ".join(key) for key in dict.fromkeys(keys)], _NAMED_IDS)
 
 
 def _count(rows: Ints) -> str:

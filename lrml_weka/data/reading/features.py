@@ -15,7 +15,7 @@ from lrml_weka.data.schema import Feature, Numeric, Rows, Schema, Text, feature_
 from lrml_weka.data.tables.advice import flag
 from lrml_weka.data.tables.numbers import looks_numeric, plain_numbers, read_numbers
 from lrml_weka.data.tables.surveys import tick_box_values
-from lrml_weka.data.tables.table import Table, folded, listed, shown
+from lrml_weka.data.tables.table import Table, folded, quoted, shown
 from lrml_weka.data.tables.times import iso_dates, note_other_dates, written_durations
 from lrml_weka.errors import warn
 from lrml_weka.orders.types import Floats
@@ -93,7 +93,7 @@ def _feature(table: Table, index: int, given: ReadOptions, is_needed: bool) -> t
         values = tuple(sorted(counts))
     codes = value_indices(table, index, values)
     if (codes < 0).any():
-        raise table.cell_error(int((codes < 0).argmax()), index, f"is not among the declared values: {listed(values)}")
+        raise table.cell_error(int((codes < 0).argmax()), index, f"is not among the declared values: {quoted(values)}")
     return feature_of(column.name, values), codes
 
 
@@ -105,7 +105,7 @@ def _are_timestamps(times: Floats) -> bool:
 
 def _say_set_aside(table: Table, columns: Sequence[int], given: ReadOptions) -> None:
     if nested := [index for index in columns if _is_nested(table, index)]:
-        warn(f"{table.path}: set aside {listed(names_of(table, nested))}. {NESTED}")
+        warn(f"{table.path}: set aside {quoted(names_of(table, nested))}. {NESTED}")
     if not (columns := [index for index in columns if index not in nested]):
         return
     times = names_of(table, [index for index in columns if holds_dates(table, index)])
@@ -115,7 +115,7 @@ def _say_set_aside(table: Table, columns: Sequence[int], given: ReadOptions) -> 
         ways += [f"{flag('text', given.text, words)} learns from the words", f"to make each text a category, {keeping}"]
     if times and table.relation is None:
         ways.append(f"to make a time a feature, head it '{times[0]}:numeric'")
-    cause = f"set aside {listed(names_of(table, columns))}, whose text differs in nearly every row"
+    cause = f"set aside {quoted(names_of(table, columns))}, whose text differs in nearly every row"
     warn(f"{table.path}: {cause}. {'; '.join(ways)}")
 
 
@@ -130,7 +130,7 @@ def _is_mostly_numeric(counts: Counter[str]) -> bool:
 
 def _if_no_number(name: str, counts: Counter[str], given: ReadOptions) -> str:
     marks = [text for text in counts if not any(map(str.isdigit, text))]
-    advice = f". If {listed(marks)} means a missing value, give {flag('na', given.na, marks)}"
+    advice = f". If {quoted(marks)} means a missing value, give {flag('na', given.na, marks)}"
     return advice + _if_categories(name) if 0 < len(marks) <= _MOST_MARKS else _if_categories(name)
 
 

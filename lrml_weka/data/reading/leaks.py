@@ -140,7 +140,7 @@ def _labels_in(text: str, numbers: Mapping[str, int]) -> list[int]:
 def _telling_ties(data: Dataset) -> list[str]:
     """Columns that say which comparisons of a log were tied, such as `winner_tie`."""
     is_tied = data.truth.tied > 0
-    if not data.truth.is_listed or min(is_tied.sum(), (~is_tied).sum()) < _LEAST_TIES:
+    if not data.truth.is_log or min(is_tied.sum(), (~is_tied).sum()) < _LEAST_TIES:
         return []
     return [
         feature.name

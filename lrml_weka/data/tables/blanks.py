@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lrml_weka.data.tables.headings import names_rankings
 from lrml_weka.data.tables.numbers import number_of
 from lrml_weka.data.tables.selection import select
-from lrml_weka.data.tables.table import Table, listed, tidy
+from lrml_weka.data.tables.table import Table, quoted, tidy
 from lrml_weka.errors import warn
 
 
@@ -36,5 +36,5 @@ def blank_out(table: Table, texts: Sequence[str] | None, ranking_patterns: Seque
         if empty:
             table.rewrite(index, dict.fromkeys(empty, ""))
     if spared and rankings:
-        cause = f"a number in --na applies to the columns of rankings alone, so it stays a number in {listed(spared)}"
+        cause = f"a number in --na applies to the columns of rankings alone, so it stays a number in {quoted(spared)}"
         warn(f"{table.path}: {cause}; empty those cells if it means a missing value there too")

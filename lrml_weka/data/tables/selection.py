@@ -4,7 +4,7 @@ import fnmatch
 import re
 from collections.abc import Collection, Sequence
 
-from lrml_weka.data.tables.table import Table, folded, listed, shown
+from lrml_weka.data.tables.table import Table, folded, quoted, shown
 
 
 def fits(patterns: Collection[str], names: Sequence[str]) -> bool:
@@ -46,7 +46,7 @@ def _matching(table: Table, pattern: str) -> list[int]:
     found = [at for at, column in columns if _matches(pattern, column.name)]
     found = sorted({*found, *(at for at, column in columns if column.caption and _matches(pattern, column.caption))})
     if not found:
-        names = listed([column.name for column in table.columns])
+        names = quoted([column.name for column in table.columns])
         raise table.header_error(f"no column matches {shown(pattern)}; the columns are {names}")
     return [at for at in found if at not in table.aside] or found
 

@@ -16,7 +16,7 @@ from typing import Any
 from lrml_weka.data import limits
 from lrml_weka.data.tables.header import SAMPLE_ROWS
 from lrml_weka.data.tables.merged_cells import Span, spans_in
-from lrml_weka.data.tables.table import folded, listed, shown
+from lrml_weka.data.tables.table import folded, quoted, shown
 from lrml_weka.data.tables.typed import text_of
 from lrml_weka.errors import InputError
 
@@ -111,7 +111,7 @@ def _named(names: list[str], wanted: str) -> str:
     numbers = {str(at + 1): name for at, name in enumerate(names)}
     if found := (numbers | {folded(name): name for name in names}).get(folded(wanted)):
         return found
-    raise InputError(f"there is no sheet {shown(wanted)}; --sheet takes a number, or one of {listed(names)}")
+    raise InputError(f"there is no sheet {shown(wanted)}; --sheet takes a number, or one of {quoted(names)}")
 
 
 def _add_rows(sheet: Worksheet, rows: Iterator[tuple[int, Any]]) -> None:

@@ -20,7 +20,7 @@ def shown(text: str) -> str:
     return repr(text if len(text) <= 60 else text[:59] + "…")
 
 
-def listed(names: Sequence[str], most: int = 12) -> str:
+def quoted(names: Sequence[str], most: int = 12) -> str:
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(map(shown, names[:most])) + rest
 

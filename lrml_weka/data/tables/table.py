@@ -11,12 +11,12 @@ import numpy as np
 
 from lrml_weka.data import limits
 from lrml_weka.data.tables.blocks import Blocks, Record, Storage
-from lrml_weka.data.tables.spelling import folded, listed, shown, tidy
+from lrml_weka.data.tables.spelling import folded, quoted, shown, tidy
 from lrml_weka.data.tables.text import located
 from lrml_weka.errors import InputError
 from lrml_weka.orders.types import Floats, Ints
 
-__all__ = ["MISSING", "TOTALS", "Column", "Kind", "Record", "Table", "folded", "listed", "ragged", "shown", "tidy"]
+__all__ = ["MISSING", "TOTALS", "Column", "Kind", "Record", "Table", "folded", "quoted", "ragged", "shown", "tidy"]
 
 #: "unknown" is a CSV column, whose cells decide, and "text" is ARFF's string.
 #: "position" is one label's column, "order" a whole ranking.
@@ -186,8 +186,8 @@ class Table:
             if name not in exact and len(loose.get(folded(name), ())) == 1:
                 exact[name] = loose.pop(folded(name))[0]
         if absent := [name for name in names if name not in exact]:
-            present = listed([column.name for column in self.columns])
-            raise self.header_error(f"no column is named {listed(absent)}; the columns are {present}")
+            present = quoted([column.name for column in self.columns])
+            raise self.header_error(f"no column is named {quoted(absent)}; the columns are {present}")
         return [exact[name] for name in names]
 
     def refuse_totals_row(self) -> None:

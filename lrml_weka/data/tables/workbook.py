@@ -10,7 +10,7 @@ from lrml_weka.data.tables import header as headers
 from lrml_weka.data.tables import merged_cells
 from lrml_weka.data.tables.grid import grid_table
 from lrml_weka.data.tables.sheets import JOINT, read_sheet
-from lrml_weka.data.tables.table import Record, Table, listed, shown
+from lrml_weka.data.tables.table import Record, Table, quoted, shown
 from lrml_weka.data.tables.text import located
 from lrml_weka.errors import warn
 
@@ -34,7 +34,7 @@ def parse_workbook(
         width = max(text.count(JOINT) for _, text in rows) + 1
         limits.check_table_size(len(rows), width)
     if sheet.others:
-        warn(f"{path}: read the sheet {shown(sheet.name)}; --sheet chooses another of {listed(sheet.others)}")
+        warn(f"{path}: read the sheet {shown(sheet.name)}; --sheet chooses another of {quoted(sheet.others)}")
 
     def records() -> Iterator[Record]:
         for line, text in rows:

@@ -55,7 +55,7 @@ class ConsensusRanker(Ranker):
         return one_row.take(np.zeros(len(x), np.int64))
 
     def _workload(self, data: Dataset) -> Workload:
-        return Workload(seconds=0.01 + 1e-8 * len(data) * (10 if data.truth.is_listed else len(data.labels) ** 2))
+        return Workload(seconds=0.01 + 1e-8 * len(data) * (10 if data.truth.is_log else len(data.labels) ** 2))
 
     def _export_parts(self) -> Parts:
         return {"positions": self.positions_, "shares": self.shares_}

@@ -123,6 +123,6 @@ def rows_and_units(data: Dataset, rows: Ints, seed: int) -> tuple[Ints, Ints]:
 
 def _room(data: Dataset, rows: int) -> int:
     by_cells = limits.MAX_TABLE_CELLS // len(data.features)
-    if not data.truth.is_listed:
+    if not data.truth.is_log:
         by_cells = min(by_cells, limits.MAX_PAIR_CELLS // len(data.labels) ** 2)
     return max(rows, min(by_cells, rows + min(max(_GROWTH * rows, _FEWEST_COPIES), _MOST_COPIES)))

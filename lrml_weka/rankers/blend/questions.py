@@ -30,7 +30,7 @@ def pair_count(labels: int) -> int:
 def answers_of(truth: Truth) -> Targets | sparse.csr_array:
     asked, known = len(truth) * pair_count(truth.labels), int((truth.ordered + truth.tied).sum())
     if len(truth) * truth.labels**2 > MAX_PAIR_CELLS or (asked > _FEW_ANSWERS and known <= _SPARSE_SHARE * asked):
-        return _sparse_answers(truth.listed)
+        return _sparse_answers(truth.pairs)
     return _dense_answers(truth.dense)
 
 

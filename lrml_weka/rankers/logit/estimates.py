@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from lrml_weka.data.tables.spelling import listed, shown
+from lrml_weka.data.tables.spelling import quoted, shown
 from lrml_weka.orders.types import Bools, Floats
 from lrml_weka.rankers.logit.design import Design
 from lrml_weka.rankers.logit.likelihood import Likelihood, inverse_and_flat
@@ -111,9 +111,9 @@ class Fit:
             tangled = [one.name for one in self._feature_contrasts if _leans(one, flat) and one.name not in fixed]
             partners = " with the labels' names" * any(_leans(one, flat) for one in self._label_contrasts)
             if fixed:
-                found.append(f"Never varies within a row, so no choice can show its effect: {listed(fixed)}.")
+                found.append(f"Never varies within a row, so no choice can show its effect: {quoted(fixed)}.")
             if tangled:
-                found.append(f"Collinear{partners}, so the data cannot tell the effects apart: {listed(tangled)}.")
+                found.append(f"Collinear{partners}, so the data cannot tell the effects apart: {quoted(tangled)}.")
             fixed += tangled
         for one in perfect:
             way = "less" if higher[one.term] else "more"
@@ -128,7 +128,7 @@ class Fit:
                 if perfect
                 else "The choices are separated perfectly, which leaves no estimate for"
             )
-            found.append(f"{cause} {listed(rest)}.")
+            found.append(f"{cause} {quoted(rest)}.")
         return found
 
     def _coefficient(self, contrast: _Contrast) -> Coefficient:

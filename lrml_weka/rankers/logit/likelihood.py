@@ -138,11 +138,11 @@ def inverse_and_flat(information: Floats, negligible: float) -> tuple[Floats, Fl
 
 def _batches(design: Design, data: Dataset) -> Iterator[Choices]:
     labels, weights = len(data.labels), row_weights(data)
-    step = max(1, _PAIRS_AT_ONCE * 4 // (labels if data.truth.is_listed else labels**2))
+    step = max(1, _PAIRS_AT_ONCE * 4 // (labels if data.truth.is_log else labels**2))
     for start in range(0, len(data), step):
         rows = np.arange(start, min(start + step, len(data)))
         truth = data.truth.take(rows)
-        pairs = truth.listed
+        pairs = truth.pairs
         ahead, behind = ((pairs.row * labels + side)[~pairs.tied] for side in (pairs.ahead, pairs.behind))
         if not len(ahead):
             continue

@@ -140,7 +140,7 @@ class LogitRanker(Ranker):
 
 
 def _check_size(design: Design, data: Dataset, ridge: float) -> None:
-    options = len(data) * (2 if data.truth.is_listed else len(data.labels))
+    options = len(data) * (2 if data.truth.is_log else len(data.labels))
     if (cells := options * (len(design.row_columns) + len(design.label_features))) > 2 * MAX_TABLE_CELLS:
         raise InputError(
             f"logit would hold {cells:,} numbers for rows × labels × features, over the limit of "

@@ -57,7 +57,7 @@ class ScikitModels:
         ]
         (seeded := clone(base)).set_params(**dict.fromkeys(unseeded, plan.seed))
         self.keeps_nan = get_tags(base).input_tags.allow_nan or (not self.is_wide and _fits_with_gaps(seeded, train))
-        is_sparse = train.truth.is_listed and (plan.learner == "rpc" or (plan.learner == "br" and plan.skip_unknown))
+        is_sparse = train.truth.is_log and (plan.learner == "rpc" or (plan.learner == "br" and plan.skip_unknown))
         inputs, bits = self._inputs(train.x), None if is_sparse else encode(train.relations)
         examples = _listed_examples(train) if bits is None else _dense_examples(train, bits, plan)
 
@@ -144,7 +144,7 @@ def _dense_examples(train: Dataset, bits: Bools, plan: Plan) -> _Examples:
 
 def _listed_examples(train: Dataset) -> _Examples:
     """For problems about one pair, which learn only from the rows that know it."""
-    pairs, labels = train.truth.listed, len(train.labels)
+    pairs, labels = train.truth.pairs, len(train.labels)
     (preferred, other), column_of = pair_columns(labels), np.zeros((labels, labels), np.int64)
     column_of[preferred, other] = np.arange(len(preferred))
     columns, rows = column_of[pairs.ahead, pairs.behind], pairs.row

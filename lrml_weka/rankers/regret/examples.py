@@ -53,8 +53,8 @@ def split(units: Ints, random: np.random.Generator) -> tuple[Ints, list[Ints]]:
 def positions_of(truth: Truth) -> Floats:
     """Return each label's position. Tied labels share their mean, and one that is not compared is in the middle."""
     rows, labels = len(truth), truth.labels
-    if truth.is_listed:
-        pairs = truth.listed
+    if truth.is_log:
+        pairs = truth.pairs
         losses, wins = (
             np.bincount(pairs.row * labels + side, ~pairs.tied, rows * labels).reshape(rows, labels)
             for side in (pairs.behind, pairs.ahead)

@@ -66,7 +66,7 @@ def bits_of(scores: Floats, calibration: Floats) -> PairBits:
 def calibrate(scores: Floats, truth: Truth, weights: Floats) -> Floats:
     """Return the usual lead, and the sharpness with the least log loss. It is positive, so odds and order agree."""
     few = np.arange(0, len(truth), 1 + (truth.ordered + truth.tied).sum() // _MAX_CALIBRATING_PAIRS)
-    scores, pairs, weights = scores[few], truth.take(few).listed, weights[few]
+    scores, pairs, weights = scores[few], truth.take(few).pairs, weights[few]
     kept = ~pairs.tied & ~np.isnan(scores[pairs.row, pairs.ahead] + scores[pairs.row, pairs.behind])
     rows, ahead, behind = (part[kept] for part in (pairs.row, pairs.ahead, pairs.behind))
     leads, each = scores[rows, behind] - scores[rows, ahead], weights[rows]

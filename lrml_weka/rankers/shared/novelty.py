@@ -11,7 +11,7 @@ from scipy import special
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.schema import Numeric, Rows, Schema, Text
-from lrml_weka.data.tables.spelling import listed
+from lrml_weka.data.tables.spelling import quoted
 from lrml_weka.errors import warn
 from lrml_weka.orders.types import Bools, Floats, Ints
 from lrml_weka.rankers.shared.seen_rows import SeenRows
@@ -69,9 +69,9 @@ class Familiar:
         for cause, shares in causes.items():
             if many := sorted(np.flatnonzero(shares >= _MANY), key=lambda at: -shares[at]):
                 first, *others = (schema.features[at].name for at in many)
-                more = f", and many in {listed(others, most=4)}" if others else ""
+                more = f", and many in {quoted(others, most=4)}" if others else ""
                 yield (
-                    f"{shares[many[0]]:.0%} of the cells in {listed([first])} {cause}{more}. "
+                    f"{shares[many[0]]:.0%} of the cells in {quoted([first])} {cause}{more}. "
                     "Predictions and guarantees hold only for rows like the training rows"
                 )
 

@@ -108,7 +108,7 @@ def _effects(found: Any, targets: Floats, weights: Floats) -> Iterator[Floats]:
 
 def _balances(data: Dataset) -> Floats:
     """Each label's wins minus losses, in each row."""
-    pairs, balances = data.truth.listed, np.zeros((len(data), len(data.labels)))
+    pairs, balances = data.truth.pairs, np.zeros((len(data), len(data.labels)))
     np.add.at(balances, (pairs.row, pairs.ahead), ~pairs.tied)
     np.subtract.at(balances, (pairs.row, pairs.behind), ~pairs.tied)
     return balances

@@ -130,7 +130,7 @@ def _pairs(result: Evaluation) -> str:
         return "It orders no pair of labels that the test rows order."
     pairs = f"It orders {completeness:.1%} of the label pairs, {error:.1%} of them wrongly"
     # Under a guarantee, labels that are level only because pairs are held back would share the credit.
-    if doubt(result) or result.full_order or result.is_judged_by_value or result.tested_data.truth.is_listed:
+    if doubt(result) or result.full_order or result.is_judged_by_value or result.tested_data.truth.is_log:
         return f"{pairs}."
     return f"{pairs}, and its {_first_label(result)} is a best one in {top1:.0%} of the rows."
 
