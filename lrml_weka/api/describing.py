@@ -16,7 +16,7 @@ from lrml_weka.rankers.shared.threads import serial_blas
 from lrml_weka.report.delivery import report_folder
 
 
-def describe(data: Any) -> Description:
+def describe(data: Any, price: str | None = None) -> Description:
     """Say what is preferred overall, how sure that is, and who differs.
 
     The same data always gives the same result. Weights are sampling weights. Rows that share
@@ -27,6 +27,9 @@ def describe(data: Any) -> Description:
     data : Dataset, str, path or (X, y)
         What `read_dataset` gives, a catalogue name, a file, or what a ranker's `fit` takes. X may be None.
         To name weights, groups or the labels' columns, call `read_dataset` first.
+    price : str, optional
+        The column of `per_label` that holds the price. The result then has each other feature's and each label's
+        `willingness_to_pay`.
 
     Returns
     -------
@@ -43,7 +46,7 @@ def describe(data: Any) -> Description:
     """
     with serial_blas():  # Its matrices are small, so threads would only wait for each other.
         dataset = _dataset(data)
-        return description_of(dataset, partial(_write, inputs=dataset.files))
+        return description_of(dataset, partial(_write, inputs=dataset.files), price)
 
 
 def _dataset(data: Any) -> Dataset:

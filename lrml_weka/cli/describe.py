@@ -15,6 +15,10 @@ def describe(
     *,
     out: Annotated[Path | None, Option(help="Write report.html, a workbook and the JSON into this folder.")] = None,
     title: Annotated[str | None, Option(help="Heads the page and the workbook of --out.")] = None,
+    price: Annotated[
+        str | None,
+        Option(metavar="COLUMN", help="The price among --per-label. Gives each feature's willingness to pay."),
+    ] = None,
     as_json: flags.AsJson = False,
     reading: data_flags.DataFlags,
 ) -> None:
@@ -34,7 +38,7 @@ def describe(
         raise InputError("--title heads the files of --out, so give that too")
     file = read(data, reading.options(), reading.data_dir)
     check_folder(out, FILES, file.data.files)
-    found = describing.describe(file.data)
+    found = describing.describe(file.data, price)
     if out:
         found.save(out, title)
     support.print_json(found.to_json()) if as_json else print_description(found)

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
 from lrml_weka.data.dataset import Dataset, row_count
-from lrml_weka.data.schema import Text
+from lrml_weka.description.conditions import FEWEST_ROWS
+from lrml_weka.description.logit import Model
 from lrml_weka.description.overall import Overall
 from lrml_weka.description.placings import Placings
 from lrml_weka.description.results import Doubt, WeakLink
 from lrml_weka.description.standings import Standings
+from lrml_weka.orders.types import Bools
 
 _FEW_UNITS = 30
 #: Two sets of labels hardly meet if their comparisons with each other are so few, and so small a share.
@@ -26,7 +27,7 @@ _EXTENTS = {
 
 def on_standings(standings: Standings, doubt: Doubt) -> Iterator[str]:
     """Yield the gravest notes: those on how far the order can be taken at its word."""
-    if doubt:
+    if doubt in ("winner", "order"):
         yield (
             "The order changes if a label that a row leaves out came last, so only steps that hold either way are "
             "marked clear. --unlisted last, absent or unknown says what leaving out means."
@@ -34,27 +35,61 @@ def on_standings(standings: Standings, doubt: Doubt) -> Iterator[str]:
     yield from _on_worths(standings.overall)
 
 
+def on_the_model(placings: Placings, model: Model | None) -> Iterator[str]:
+    if model is None:
+        if placings.data.truth.ordered.any():
+            yield "In every row some option lacks a number, so the logit model is left out."
+        return
+    yield from model.result.problems
+    yield from model.fit.design.form.remarks()
+    if left_out := placings.rows - model.placings.rows:
+        yield (
+            f"An option lacks a number in {left_out:,} of the {placings.rows:,} rows, "
+            f"so the logit model uses the other {model.placings.rows:,}."
+        )
+
+
+def without_choice(given: Dataset) -> Bools:
+    """Return the tasks in which nothing was chosen, where every other task has one choice."""
+    values = given.truth.values
+    if values is None or not values.mark_one_choice:
+        return np.zeros(len(given), bool)
+    return np.asarray(np.fmax.reduce(values.numbers, axis=1) == 0)
+
+
 def on_rows(given: Dataset, placings: Placings) -> Iterator[str]:
+    if undecided := row_count(given, without_choice(given)):
+        yield (
+            f"{undecided:,} of the {row_count(given):,} tasks have no choice, and are left out. To count them as "
+            '"none", add to every task an option whose features are all 0, and mark it where nothing else is chosen.'
+        )
     if (units := placings.effective_units) < _FEW_UNITS - 0.5:
         yield f"Only {units:.0f} independent rows or groups, in effect: intervals are rough, and little can be found."
-    if left_out := row_count(given) - placings.rows:
+    if left_out := row_count(given) - placings.rows - undecided:
         yield f"Rows left out, since they compare no labels or have no weight: {left_out:,}."
 
 
-def on_labels(given: Dataset, overall: Overall) -> Iterator[str]:
-    placings = overall.placings
+def on_untested(set_aside: Sequence[str], too_fine: Sequence[str], texts: Sequence[str]) -> Iterator[str]:
+    if set_aside:
+        yield f"Set aside on reading, and so not searched for effects: {_some(set_aside)}."
+    if too_fine:
+        yield f"Not searched for effects, since a test needs {FEWEST_ROWS} rows on each side: {_some(too_fine)}."
+    if texts:
+        yield f"Free text is not searched for effects: {_some(texts)}."
+
+
+def on_labels(overall: Overall) -> Iterator[str]:
+    placings, names = overall.placings, overall.placings.data.labels
     yield from _on_values(placings)
-    if placings.extent in _EXTENTS:
+    if placings.extent in _EXTENTS and not overall.means:
         yield _EXTENTS[placings.extent]
-    elif not overall.is_sided and (np.diff(overall.positions[overall.order, 0]) < -1e-9).any():
+    elif overall.ranked_by == "majority" and (np.diff(overall.positions[overall.order, 0]) < -1e-9).any():
         yield "The order follows the majority between each two labels, which here differs from the mean positions."
     if not placings.ranked.all():
-        yield f"Never ranked, and so without a place: {_some(list(compress(given.labels, ~placings.ranked)))}."
+        yield f"Never ranked, and so without a place: {_some(list(compress(names, ~placings.ranked)))}."
     known_pairs = placings.data.truth.ordered + placings.data.truth.tied
     if placings.extent == "complete" and known_pairs.min() < placings.last * (placings.last - 1) / 2:
         yield "Labels that a row leaves unordered, such as those below its top choices, share the positions left over."
-    if texts := [feature.name for feature in given.features if isinstance(feature, Text)]:
-        yield f"Free text is not searched for effects: {_some(texts)}."
 
 
 def weak_link(overall: Overall) -> WeakLink | None:
@@ -82,10 +117,10 @@ def _on_values(placings: Placings) -> Iterator[str]:
     if short and values.unlisted == "last":
         yield f"In the mean {kind}, a label that a row leaves out counts as that row's worst."
     elif short:
-        others = f", and not all rows have one for {_some([names[at] for at in short[1:]])}" * (len(short) > 1)
+        others = f", and not all rows have one for {_some([names[at] for at in short[1:]])}" if short[1:] else ""
         yield (
             f"The mean {kind} of {names[short[0]]} is over {rows[short[0]]:,.0f} rows of {placings.rows:,}{others}. "
-            "Means over different rows cannot be compared."
+            f"Means over different rows cannot be compared, so the order follows the adjusted {kind}s."
         )
 
 
@@ -93,7 +128,7 @@ def _on_worths(overall: Overall) -> Iterator[str]:
     worths, ranked, names = overall.worths, overall.placings.ranked, overall.placings.data.labels
     if worths is None:
         yield "The worths did not converge, and are left out."
-    elif connected_components(worths.wins[np.ix_(ranked, ranked)] > 0, connection="weak")[0] > 1:
+    elif not overall.placings.are_linked[np.ix_(ranked, ranked)].all():
         yield "Some sets of labels never meet, even through others: order and worths between them mean nothing."
     elif worths.added.any():
         causes = [

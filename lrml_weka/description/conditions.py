@@ -33,7 +33,7 @@ class Condition:
         return np.asarray(inside | np.isnan(cells) if self.or_missing else inside)
 
     def opposite(self, cells: Floats) -> "Condition":
-        """Of one that `conditions_on` gave for these cells."""
+        """Return what the other rows meet. This condition must be one that `conditions_on` gave for these cells."""
         known = cells[~np.isnan(cells)]
         or_missing = len(known) < len(cells) and not self.or_missing
         if self.among is None:
@@ -43,11 +43,11 @@ class Condition:
         return replace(self, among=frozenset(np.unique(known).tolist()) - self.among, or_missing=or_missing)
 
     def within(self, wider: "Condition") -> "Condition":
-        """Both at once, if this one was found among the rows of the wider."""
+        """Return both conditions as one. This one must have been found among the rows of the wider."""
         return replace(self, low=max(self.low, wider.low), high=min(self.high, wider.high))
 
     def __str__(self) -> str:
-        choices = [*self._choices(), *["missing"] * self.or_missing]
+        choices = [*self._choices(), "missing"] if self.or_missing else self._choices()
         listed = f"{', '.join(choices[:-1])} or {choices[-1]}" if len(choices) > 1 else choices[0]
         return f"{self.feature.name} is {listed}"
 
@@ -62,7 +62,8 @@ class Condition:
             return [" and ".join(bounds) or "known"]
         if names and len(self.among) > max(3, len(names) / 2):
             if others := [name for code, name in enumerate(names) if code not in self.among]:
-                return [f"anything but {', '.join(others)}" + "," * self.or_missing]
+                words = f"anything but {', '.join(others)}"
+                return [f"{words}," if self.or_missing else words]
             return ["known"]
         return [names[int(value)] if names else text(value) for value in sorted(self.among)]
 
@@ -90,14 +91,14 @@ def conditions_on(whole: Condition, cells: Floats, row_counts: Floats, parts: in
 
 
 def narrowed(rule: Sequence[Condition], further: Condition) -> tuple[Condition, ...]:
-    """A rule names each feature once."""
+    """Return the rule with a further condition, in a form that names each feature once."""
     if all(condition.column != further.column for condition in rule):
         return *rule, further
     return tuple(further.within(condition) if condition.column == further.column else condition for condition in rule)
 
 
 def _cuts(values: Floats, counts: Floats, parts: int) -> list[float]:
-    """After each of a few distinct values, or else near each quantile: the number there with the fewest digits."""
+    """Return round numbers to cut at: one after each of a few distinct values, or else one near each quantile."""
     if len(values) <= parts + 1:
         spans = np.repeat(values[:-1, None], 3, axis=1)
     else:

@@ -96,7 +96,7 @@ class _Squares:
             self._add_cells = sparse.csr_array((np.ones(len(cells)), places), (labels, len(cells)))
 
     def centred(self, inside: Floats, share: Floats) -> Floats:
-        """With each amount times (inside - share), multiplied out."""
+        """Return the sums where each amount is first multiplied by (inside - share)."""
         products = self._products @ inside
         squares = products if self._rows_stand_alone else self._add_cells @ (self._amounts @ inside) ** 2
         return np.asarray(squares - 2 * share * products + share**2 * self.of_all)

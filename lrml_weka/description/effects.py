@@ -15,7 +15,7 @@ from lrml_weka.experiments.significance import holm
 from lrml_weka.orders.types import Floats
 
 #: A number is tested at a few cuts. Once it is known to matter, the cut that shows this best is sought among many.
-_TESTED_PARTS, _FINE_PARTS = 6, 36
+TESTED_PARTS, _FINE_PARTS = 6, 36
 #: In positions. Enough rows make any shift more than chance, but one this small is no finding.
 LEAST_SHIFT = 0.05
 
@@ -30,7 +30,7 @@ class Mover:
     contrasts: Contrasts
 
     def clearest(self, label: int) -> int:
-        """The condition that shows the label's shift. One that suits all the moved labels is easier to read."""
+        """Return the condition that shows the label's shift. One that suits all the moved labels is easier to read."""
         z = np.abs(self.contrasts.z).round(9)
         common = (z[self.p_values <= RISK] ** 2).sum(axis=0).argmax()
         return int(common if z[label, common] >= 0.9 * z[label].max() else z[label].argmax())
@@ -60,7 +60,7 @@ class Screening:
     @cached_property
     def tried(self) -> dict[int, Floats]:
         """The labels' p-values, for each column that can divide the rows."""
-        trials = ((column, self._try(column, _TESTED_PARTS)) for column in range(len(self.data.features)))
+        trials = ((column, self._try(column, TESTED_PARTS)) for column in self.data.schema.row_columns())
         return {column: trial[1].p_values for column, trial in trials if trial}
 
     @cached_property
@@ -69,7 +69,7 @@ class Screening:
         return [
             Mover(p_values, *trial)
             for column, p_values in zip(self.tried, holm(each.ravel()).reshape(each.shape), strict=True)
-            if p_values.min() <= RISK and (trial := self._try(column, _FINE_PARTS) or self._try(column, _TESTED_PARTS))
+            if p_values.min() <= RISK and (trial := self._try(column, _FINE_PARTS) or self._try(column, TESTED_PARTS))
         ]
 
     def effects(self) -> tuple[Effect, ...]:

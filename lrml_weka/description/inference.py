@@ -1,5 +1,6 @@
 """Intervals and tests that count units, such as respondents, rather than rows."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ RISK = 0.05
 
 
 def ratio(above: Any, below: Any) -> Floats:
-    """0 where there is nothing to divide by."""
+    """Return the quotient, or 0 where there is nothing to divide by."""
     above, below = np.broadcast_arrays(above, below)
     return np.asarray(np.divide(above, below, out=np.zeros(above.shape), where=below > 0))
 
@@ -26,12 +27,12 @@ def effective_units(weights: Any, copies: Floats) -> Floats:
 
 
 def t_quantile(units: Floats) -> Floats:
-    """How many standard errors an interval spans to each side. NaN for a single unit."""
+    """Return how many standard errors an interval spans to each side, or NaN for a single unit."""
     return np.where(units > 1 + 1e-9, special.stdtrit(np.maximum(units - 1, 1), 1 - RISK / 2), np.nan)
 
 
 def shares(parts: Any, wholes: Any, copies: Floats) -> Floats:
-    """Each label's share and its interval, in shape (labels, 3), from two sparse matrices of units × labels.
+    """Return each label's share and interval, in shape (labels, 3), from two sparse matrices of units × labels.
 
     The interval is Wilson's, for as many independent rows as would give the variance seen between the units.
     """
@@ -53,3 +54,19 @@ def two_sided(z: Floats) -> Floats:
 def two_sided_t(t: Floats, units: Any) -> Floats:
     """Return the p-value with one degree of freedom less than units, and 1 for a single unit."""
     return np.where(units > 1 + 1e-9, 2 * special.stdtr(np.maximum(units - 1, 1), -np.abs(t)), 1.0)
+
+
+def joint_p_value(estimates: Floats, covariance: Floats, units: float) -> float:
+    """Return the p-value of all estimates being 0, by Hotelling's test. For one estimate that is the t test."""
+    errors = np.sqrt(covariance.diagonal())
+    t, count = estimates / errors, len(estimates)
+    if units <= count + 1e-9:
+        return 1.0
+    squares = float(t @ np.linalg.pinv(covariance / np.outer(errors, errors), hermitian=True) @ t)
+    return float(special.fdtrc(count, max(units - count, 1), max(squares, 0) * (units - count) / (units - 1) / count))
+
+
+def difference_errors(covariances: Iterable[Floats]) -> Floats:
+    """Return the standard error of the difference of each two estimates, by the covariance that makes it largest."""
+    variances = [np.add.outer(one.diagonal(), one.diagonal()) - 2 * one for one in covariances]
+    return np.asarray(np.sqrt(np.max(variances, axis=0).clip(min=0)))

@@ -7,29 +7,47 @@ import numpy as np
 from scipy import sparse
 
 from lrml_weka.description.inference import ratio, shares
+from lrml_weka.description.means import Means
 from lrml_weka.description.placings import Placings
-from lrml_weka.description.results import Estimate, LabelSummary
+from lrml_weka.description.results import Estimate, LabelSummary, RankedBy
 from lrml_weka.description.worths import Worths
 from lrml_weka.orders.listed import ListedPairs
 from lrml_weka.orders.types import Floats, Ints
 from lrml_weka.rankers.baselines.consensus import best_order
+from lrml_weka.rankers.logit.design import Design
 
 
 @dataclass(frozen=True, eq=False)
 class Overall:
     placings: Placings
-    #: Whether the first side of a comparison has an advantage, which the worths must then allow for.
-    is_sided: bool = False
+    #: The labels' features and the first side, where the order must allow for any.
+    design: Design | None = None
 
     @cached_property
     def worths(self) -> Worths | None:
         worths = Worths.fit(self.placings)
-        return worths.allowing_for_sides() if worths and self.is_sided else worths
+        return worths.allowing_for(self.design) if worths and self.design else worths
+
+    @cached_property
+    def means(self) -> Means | None:
+        return Means.fit(self.placings, self.design)
 
     @property
-    def adjustment(self) -> Worths | None:
-        """Where labels meet different rivals, only the worths allow for how strong those were."""
-        return None if self.placings.extent == "complete" and not self.is_sided else self.worths
+    def deciding_worths(self) -> Worths | None:
+        """The worths, if the order follows them. Only they allow for features, and for whom a label met."""
+        return None if self.means or (self.placings.extent == "complete" and not self.design) else self.worths
+
+    @property
+    def ranked_by(self) -> RankedBy:
+        return "value" if self.means else "worth" if self.deciding_worths else "majority"
+
+    def figures(self, ranked_by: RankedBy) -> Floats:
+        """Return each label's figure of one kind, or NaN where there is none."""
+        if ranked_by == "majority":
+            return self.positions[:, 0]
+        if ranked_by == "value" and self.means:
+            return self.means.intervals()[:, 0]
+        return self.worths.shares()[:, 0] if self.worths else np.full(self.placings.labels, np.nan)
 
     @cached_property
     def positions(self) -> Floats:
@@ -42,9 +60,11 @@ class Overall:
     def order(self) -> Ints:
         """The labels that are ranked at all, best first."""
         ranked = np.flatnonzero(self.placings.ranked)
-        merit = self.adjustment.logarithms if self.adjustment else -self.positions[:, 0]
+        if self.means:
+            return ranked[np.argsort(-self.means.merits[ranked], kind="stable")]
+        merit = self.deciding_worths.logarithms if self.deciding_worths else -self.positions[:, 0]
         order = ranked[np.argsort(-merit[ranked].round(7), kind="stable")]
-        if self.placings.extent != "complete" or self.is_sided:
+        if self.placings.extent != "complete" or self.design:
             return order
         wins = self.placings.totals[0][np.ix_(order, order)] / self.placings.rows
         return order[np.argsort(best_order((wins - wins.T).round(12)))]
@@ -70,7 +90,7 @@ class Overall:
         return placings.summed(credit) / placings.rivals * (placings.last - 1)
 
     def summaries(self, rank_intervals: Ints) -> tuple[LabelSummary, ...]:
-        """In the order, and then the labels that are never ranked."""
+        """Return the labels in their order, and then the labels that are never ranked."""
         placings, names = self.placings, self.placings.data.labels
         rows, firsts, values = (
             placings.by_label(placings.row_count[placings.row]),
@@ -78,15 +98,18 @@ class Overall:
             self._mean_values(),
         )
         worths = self.worths.shares() if self.worths else None
+        decided = placings.by_label(placings.balance != 0)
+        means = self.means.intervals() if self.means else None
         ranked = (
             LabelSummary(
                 names[at],
                 int(rows[at]),
                 Estimate.of(self.positions[at]),
-                Estimate.of(firsts[at]),
+                Estimate.of(firsts[at]) if placings.extent != "comparisons" or decided[at] else None,
                 None if worths is None else Estimate.of(worths[at]),
                 values[at],
                 (int(rank_intervals[at, 0]), int(rank_intervals[at, 1])),
+                None if means is None else Estimate.of(means[at]),
             )
             for at in self.order
         )
@@ -94,8 +117,12 @@ class Overall:
 
     def _first_shares(self) -> Floats:
         placings = self.placings
+        if placings.extent == "comparisons":
+            return shares(
+                placings.by_unit(placings.balance > 0), placings.by_unit(placings.balance != 0), placings.unit_copies
+            )
         firsts = placings.by_unit(placings.first())
-        if placings.extent != "incomplete":
+        if placings.extent == "complete":
             return shares(firsts, placings.by_unit(1), placings.unit_copies)
         # Out of all rows, so that the shares add up to 1; label by label, so that no units × labels are held.
         everyone, firsts = (

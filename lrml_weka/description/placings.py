@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.truth import Truth
@@ -22,7 +23,7 @@ Credit: TypeAlias = Callable[[ListedPairs], tuple[Any, Any]]
 
 @dataclass(frozen=True, eq=False)
 class Placings:
-    """Every row must know a pair and have a weight above 0."""
+    """A placing is one label in one row. Every row must know a pair and have a weight above 0."""
 
     data: Dataset
     #: The worst position. A part of the data keeps that of the whole, so that their positions can be compared.
@@ -39,7 +40,7 @@ class Placings:
         return cls(data, last or int(np.count_nonzero(np.bincount(label))), row, label, sums.data)
 
     def summed(self, credit: Credit) -> Floats:
-        """For each placing, the credit from its row's pairs."""
+        """Return, for each placing, the credit from its row's pairs."""
         return np.asarray(_summed(self.data.truth, credit).data)
 
     @property
@@ -67,11 +68,11 @@ class Placings:
         return (1 - self.balance / self.rivals) / 2
 
     def position(self, beaten: Any) -> Any:
-        """A row of few labels is stretched, so that its last is as bad as a complete row's."""
+        """Return the position. A row of few labels is stretched, so that its last is as bad as a complete row's."""
         return 1 + (self.last - 1) * beaten
 
     def first(self) -> Floats:
-        """The labels with none ahead of them share their row's first place."""
+        """Return each placing's share of its row's first place, which all labels with none ahead of them share."""
         unbeaten = self.summed(lambda pairs: (0, ~pairs.tied)) == 0
         return np.asarray(unbeaten / np.maximum(np.bincount(self.row, unbeaten), 1)[self.row])
 
@@ -110,6 +111,17 @@ class Placings:
         return self.data.truth.totals(self.row_weight)
 
     @cached_property
+    def are_linked(self) -> Bools:
+        """For each two labels: whether they meet, if only through others."""
+        parts = connected_components(sum(self.totals) > 0, connection="weak")[1]
+        return np.asarray(np.equal.outer(parts, parts))
+
+    @cached_property
+    def label_units(self) -> Floats:
+        """For each label, the number of independent units that rank it, in effect."""
+        return effective_units(self.by_unit(self.rivals), self.unit_copies)
+
+    @cached_property
     def row_unit(self) -> Ints:
         units = self.data.units
         return np.arange(len(self.data)) if units is None else np.unique(units, return_inverse=True)[1]
@@ -132,13 +144,13 @@ class Placings:
         return np.bincount(self.label, amounts, self.labels).astype(np.float64)
 
     def by_unit(self, amounts: Any) -> Any:
-        """Weighted sums, as a sparse matrix of units × labels. All such matrices store the same cells."""
+        """Return weighted sums, as a sparse matrix of units × labels. All such matrices store the same cells."""
         shape = self.row_unit.max() + 1, self.labels
         return sparse.csr_array((self.weight * amounts, (self.row_unit[self.row], self.label)), shape)
 
 
 def _summed(truth: Truth, credit: Credit) -> Any:
-    """Sparse, rows × labels, with a cell for every label in a known pair, even where the sum is 0."""
+    """Return a sparse matrix of rows × labels, with a cell for every label in a known pair, even if it is 0."""
     parts = []
     for pairs in _batches(truth):
         amounts = np.concatenate([np.broadcast_to(side, pairs.tied.shape) for side in credit(pairs)], dtype=np.float64)

@@ -35,7 +35,7 @@ class _Part:
         if self.rows.all():
             return self.whole
         placings = Placings.of(self.whole.data.take(self.rows), self.whole.overall.placings.last)
-        return Screening(Overall(placings, self.whole.overall.is_sided))
+        return Screening(Overall(placings, self.whole.overall.design))
 
     @property
     def overall(self) -> Overall:
@@ -85,11 +85,13 @@ class _Part:
         rules = [" and ".join(map(str, rule)) for rule in in_order]
         order, names = self.overall.order, self.whole.data.labels
         positions = {names[at]: float(self.overall.positions[at, 0]) for at in order}
-        return Segment("; or ".join(rules), self.overall.placings.rows, self.share, tuple(positions), positions)
+        figures = self.overall.figures(self.whole.overall.ranked_by)
+        named = {names[at]: float(figures[at]) for at in order if np.isfinite(figures[at])}
+        return Segment("; or ".join(rules), self.overall.placings.rows, self.share, tuple(positions), positions, named)
 
 
 def segments_of(whole: Screening) -> tuple[Segment, ...]:
-    """The largest first. There are none, or at least two, which hold every row once."""
+    """Return the segments, the largest first. There are none, or at least two, which hold every row once."""
     parts = [_Part(whole, np.ones(len(whole.data), bool), ((),))]
     while len(parts) < MOST_SEGMENTS and (offers := [(*part.division, part) for part in parts if part.division]):
         _, condition, part = max(offers, key=lambda offer: offer[0])

@@ -15,26 +15,27 @@ from lrml_weka.orders.types import Bools, Floats, Ints
 
 @dataclass(frozen=True, eq=False)
 class Verdicts:
-    """For each two labels: how often the first wins, and a p-value that is corrected for all pairs."""
+    """For each two labels: how often the first wins, a p-value that is corrected for all pairs, and if it leads."""
 
     shares: Floats
     p_values: Floats
+    leads: Bools
 
     @classmethod
     def of(cls, shares: Floats, p_values: Floats, tested: Bools) -> "Verdicts":
         upper, corrected = np.triu(tested, k=1), np.ones(shares.shape)
         corrected[upper] = holm(p_values[upper])
-        return cls(shares, np.minimum(corrected, corrected.T))
+        return cls(shares, np.minimum(corrected, corrected.T), shares > 0.5)
 
     @property
     def beats(self) -> Bools:
-        return (self.p_values <= RISK) & (self.shares > 0.5)
+        return (self.p_values <= RISK) & self.leads
 
 
 @dataclass(frozen=True, eq=False)
 class Standings:
     overall: Overall
-    #: By the rows that order the two, and by the worths where those must allow for whom a label met.
+    #: By the rows that order the two, and by whatever the order follows.
     head_to_head: Verdicts
     deciding: Verdicts
     #: [a, b]: a is clearly ahead of b. The chance that any of these is false is at most `RISK`.
@@ -42,15 +43,20 @@ class Standings:
 
     @classmethod
     def of(cls, overall: Overall) -> "Standings":
-        placings, worths = overall.placings, overall.adjustment
+        placings, worths = overall.placings, overall.deciding_worths
         wins, both_ranked = placings.totals[0], np.outer(placings.ranked, placings.ranked)
         shares, signs = (
             (1 + ratio(wins - wins.T, wins + wins.T)) / 2,
             ratio(wins - wins.T, placings.squared_leads() ** 0.5),
         )
-        # Where the side matters, a count of wins would mostly tell who was at home.
-        direct = Verdicts.of(shares, two_sided(signs), (wins + wins.T > 0) & (not overall.is_sided))
-        deciding = Verdicts.of(worths.chances, worths.p_values(), both_ranked) if worths else direct
+        # A count of wins would mostly tell who was at home, or cheaper, and it says nothing of how large a loss is.
+        do_wins_count = not (overall.design or overall.means)
+        deciding = direct = Verdicts.of(shares, two_sided(signs), (wins + wins.T > 0) & do_wins_count)
+        if means := overall.means:
+            leads = np.greater.outer(means.merits, means.merits)
+            deciding = replace(Verdicts.of(shares, means.p_values(), both_ranked), leads=leads)
+        elif worths:
+            deciding = Verdicts.of(worths.chances, worths.p_values(), both_ranked)
         return cls(overall, direct, deciding, deciding.beats & ~direct.beats.T)
 
     def also_under(self, other: "Standings") -> "Standings":

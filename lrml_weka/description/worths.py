@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import choix
@@ -9,14 +10,14 @@ import numpy as np
 from scipy import special
 from scipy.sparse.csgraph import connected_components
 
-from lrml_weka.data.dataset import Dataset
-from lrml_weka.description.inference import effective_units, ratio, t_quantile, two_sided_t
+from lrml_weka.description.inference import difference_errors, ratio, t_quantile, two_sided_t
 from lrml_weka.description.placings import Placings
 from lrml_weka.orders.listed import ListedPairs
 from lrml_weka.orders.types import Floats
 from lrml_weka.rankers.logit.design import Design
 from lrml_weka.rankers.logit.estimates import Fit
 from lrml_weka.rankers.logit.likelihood import Likelihood
+from lrml_weka.rankers.logit.rows import with_relative_weights
 
 MAX_ITERATIONS = 1000
 #: It keeps worths finite about as firmly as half a win and half a loss do.
@@ -32,12 +33,12 @@ class Worths:
     wins: Floats
     #: Wins made up for each pair, where the data alone would send some worth to 0 or infinity.
     added: Floats
-    #: The covariances of the logarithms, where these allow for the advantage of the first side.
-    sided_covariances: tuple[Floats, ...] = ()
+    #: The covariances of the logarithms, where these are the logit model's constants.
+    logit_covariances: tuple[Floats, ...] = ()
 
     @classmethod
     def fit(cls, placings: Placings) -> "Worths | None":
-        """None if the iteration does not converge."""
+        """Return the worths, or None if the iteration does not converge."""
         ahead, tied = placings.totals
         wins, ranked = ahead + tied / 2, np.ix_(placings.ranked, placings.ranked)
         count, added = len(wins[ranked]), np.zeros_like(wins)
@@ -51,12 +52,29 @@ class Worths:
             return None
         return cls(placings, logarithms, wins, added)
 
-    def allowing_for_sides(self) -> "Worths":
-        data, own = _with_ties_as_halves(self.placings), slice(self.placings.labels)
-        fit = Fit.of(Likelihood(Design.of(data, with_side=True), data), _RIDGE * bool(self.added.any()))
+    def allowing_for(self, design: Design) -> "Worths":
+        """Return the worths of labels that are equal in the design's features and side: the logit model's constants."""
+        data, own = with_relative_weights(self.placings.data), slice(self.placings.labels)
+        likelihood = Likelihood.of(design, data.take(design.complete_rows(data)), halves_ties=True)
+        if not likelihood.batches:
+            return self
+        fit = Fit.of(likelihood, _RIDGE if self.added.any() else 0)
+        if any(one.estimate is None for one in compress(fit.labels(), self.placings.ranked)):
+            fit = Fit.of(likelihood, _RIDGE)
+        if not fit.covariance.size:
+            return self
         logarithms = np.where(self.placings.ranked, fit.coefficients[own], -np.inf)
-        covariances = fit.covariance[own, own], fit.model_covariance[own, own]
-        return replace(self, logarithms=logarithms, sided_covariances=covariances)
+        model = fit.model_covariance[own, own] * self._dispersion
+        covariances = (model,) if likelihood.has_independent_choices else (fit.covariance[own, own], model)
+        return replace(self, logarithms=logarithms, logit_covariances=covariances)
+
+    @cached_property
+    def _dispersion(self) -> float:
+        """The variance of a comparison's outcome over the model's. A tie varies less than a win or a loss."""
+        data = self.placings.data
+        if not data.truth.is_log:
+            return 1.0
+        return float(1 - self.placings.row_weight @ data.truth.tied / (self.placings.rows + 1))
 
     @cached_property
     def chances(self) -> Floats:
@@ -73,9 +91,9 @@ class Worths:
 
         return self.placings.summed(credit)
 
-    @cached_property
+    @property
     def units(self) -> Floats:
-        return effective_units(self.placings.by_unit(self.placings.rivals), self.placings.unit_copies)
+        return self.placings.label_units
 
     @cached_property
     def covariances(self) -> tuple[Floats, ...]:
@@ -84,20 +102,20 @@ class Worths:
         A row's pairs are not independent, which the sandwich over units allows for. But it is far too small where
         a few comparisons that happen to agree are all that links some labels, so there the model's counts too.
         """
-        if self.sided_covariances:
-            return self.sided_covariances
+        if self.logit_covariances:
+            return self.logit_covariances
         inverse: Any = np.linalg.pinv(self._information(self.wins + self.added), rcond=1e-12, hermitian=True)
         scores = self.placings.by_unit(self.surprise) * np.sqrt(ratio(self.units, self.units - 1))
         products = (scores.T @ (scores / self.placings.unit_copies[:, None])).toarray()
         sandwich = inverse @ (products + self._information(self.added)) @ inverse
-        return (sandwich,) if self.placings.extent == "complete" else (sandwich, inverse)
+        return (sandwich,) if self.placings.extent == "complete" else (sandwich, inverse * self._dispersion)
 
     def _information(self, wins: Floats) -> Floats:
         pairs = (wins + wins.T) * self.chances * self.chances.T
         return np.asarray(np.diag(pairs.sum(axis=1)) - pairs)
 
     def shares(self) -> Floats:
-        """Worths that add up to 1, with their intervals, in shape (labels, 3)."""
+        """Return worths that add up to 1, with their intervals, in shape (labels, 3)."""
         others = np.where(np.eye(len(self.wins), dtype=bool), -np.inf, self.logarithms)
         log_odds = self.logarithms - special.logsumexp(others, axis=1)
         slopes = np.eye(len(others)) - special.softmax(others, axis=1)
@@ -107,18 +125,6 @@ class Worths:
 
     def p_values(self) -> Floats:
         """Return, for each two labels, the p-value of their having the same worth."""
-        variances = np.max([np.add.outer(one.diagonal(), one.diagonal()) - 2 * one for one in self.covariances], axis=0)
         finite = np.where(self.placings.ranked, self.logarithms, 0)
-        t = ratio(np.subtract.outer(finite, finite), np.sqrt(variances.clip(min=0)))
-        parts = connected_components(self.wins > 0, connection="weak")[1]
-        return np.where(np.equal.outer(parts, parts), two_sided_t(t, np.minimum.outer(self.units, self.units)), 1.0)
-
-
-def _with_ties_as_halves(placings: Placings) -> Dataset:
-    """Return a log in which each tie is two rows of half the weight, one for each winner."""
-    data, pairs = placings.data, placings.data.truth.pairs
-    rows, tied = np.r_[np.arange(len(data)), np.flatnonzero(pairs.tied)], pairs.tied
-    ahead, behind = np.r_[pairs.ahead, pairs.behind[tied]], np.r_[pairs.behind, pairs.ahead[tied]]
-    doubled, won = data.take(rows), ListedPairs(pairs.labels, np.arange(len(rows) + 1), ahead, behind, rows < 0)
-    weights = (placings.row_weight / placings.row_count / (1 + tied))[rows]
-    return replace(doubled, truth=replace(doubled.truth, preferences=won), weights=weights)
+        t = ratio(np.subtract.outer(finite, finite), difference_errors(self.covariances))
+        return np.where(self.placings.are_linked, two_sided_t(t, np.minimum.outer(self.units, self.units)), 1.0)

@@ -19,7 +19,7 @@ SAMPLES = {
     "often-fails.csv": (
         "--labels fragile,steady,slow --values costs --na DNF --unlisted last",
         400,
-        "steady fragile",
+        "steady slow",
         [],
     ),
     "order-counts.csv": ("--count voters", 1000, "tea juice", []),
@@ -118,7 +118,7 @@ def test_what_cannot_be_read_says_why(text, options, line, cause, refused):
 def figures(data):
     """All numbers of a description, by label, so that the labels' order in the file does not matter."""
     found = describe(data).to_json()
-    keys = [key for key in found["labels"][0] if key not in ("label", "mean_value")]
+    keys = [key for key in found["labels"][0] if key not in ("label", "mean_value") and "adjusted" not in key]
     labels = [np.hstack([one[key] for key in keys]) for one in found["labels"]]
     steps = [[one["share"], one["p_value"]] for one in found["steps"]]
     effects = sorted([one["size"], one["share"], one["p_value"]] for one in found["effects"])
@@ -136,7 +136,9 @@ def layouts_of(lists, ages, random, unlisted):
     orders = base.assign(ranking=list(map(" > ".join, lists)))
     counted = orders.value_counts().reset_index().sample(frac=1, random_state=2)
     yield read_dataset(base.join(positions), labels=names, values="positions", **common)
-    yield read_dataset(base.join(10 * positions), labels=names, values="costs", **common)
+    # Costs are judged by their sizes, so only the preferences that they give can be compared.
+    costs = read_dataset(base.join(10 * positions), labels=names, values="costs", **common)
+    yield costs.with_preferences(costs.preferences)
     yield read_dataset(base.join(choices), labels="choice *", values="choices", **common)
     yield read_dataset(base.assign(ranking=[";".join(row) + ";" for row in lists]), **common)
     yield read_dataset(long, id="index", long="variable,value", values="positions", **common)

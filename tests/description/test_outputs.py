@@ -42,14 +42,14 @@ def test_the_command(lrml, tmp_path):
     assert "  Lower fares > More buses > Cycle lanes > Night service ~ Parking" in lines
     printed = lrml("describe", *flags, "--json", "--out", tmp_path)
     assert printed == json.loads((tmp_path / "description.json").read_text())
-    assert printed["format_version"] == 1
+    assert printed["format_version"] == 2
     assert printed["consensus"] == [one["label"] for one in printed["labels"]]
     assert printed["effects"][0].keys() >= {"feature", "label", "size"}
     assert {file.name for file in tmp_path.glob("[!.]*")} == {"report.html", "description.xlsx", "description.json"}
 
 
 def test_it_says_when_there_is_nothing(lrml, tmp_path):
-    (tmp_path / "plain.csv").write_text("ranking\n" + "a>b\nb>a\n" * 20)
+    (tmp_path / "plain.csv").write_text("age,ranking\n" + "20,a>b\n20,b>a\n60,a>b\n60,b>a\n" * 10)
     out = lrml("describe", tmp_path / "plain.csv", "--out", tmp_path / "out").out
     assert out.startswith("There is no clear favourite")
     assert "No segments" in out

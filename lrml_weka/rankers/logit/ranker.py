@@ -2,14 +2,14 @@
 
 import copy
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 from scipy.special import expit
 
 from lrml_weka import checks
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.dataset import Dataset, row_count
 from lrml_weka.data.limits import MAX_TABLE_CELLS
 from lrml_weka.data.schema import Schema
 from lrml_weka.errors import InputError, warn
@@ -17,27 +17,32 @@ from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
 from lrml_weka.rankers.answering import batches_of_answers
 from lrml_weka.rankers.base import Parts, Ranker
-from lrml_weka.rankers.logit.design import Design
+from lrml_weka.rankers.logit.design import Design, Form
 from lrml_weka.rankers.logit.estimates import Fit
 from lrml_weka.rankers.logit.likelihood import Likelihood
+from lrml_weka.rankers.logit.ridge import USUAL, chosen_ridges, ridges_of
+from lrml_weka.rankers.logit.rows import merged, with_relative_weights
 from lrml_weka.rankers.shared import preparation
 from lrml_weka.rankers.shared.threads import serial_blas
 from lrml_weka.rankers.training import keep_schema
 
 #: Without a penalty every step needs a matrix of terms × terms.
 _MOST_UNPENALISED_TERMS = 2000
+_FEWEST_ROWS_A_TERM = 10
 
 
 class LogitRanker(Ranker):
     """Explains a choice by what the options are like: the conditional logit, also for orders and comparisons.
 
     A label's utility is its own constant, plus one coefficient times each of its features (`per_label`), plus its own
-    coefficient times each of the row's features. Options without names have only the second part.
+    coefficient times each of the row's features. Options without names have no constants, and the row's features
+    change the coefficients of their features instead. Only the ratios of the rows' weights count.
 
     Parameters
     ----------
-    ridge : float, default=1.0
+    ridge : float, default=None
         The penalty on the squared coefficients of the standardised features. 0 gives the textbook's estimate.
+        With None it is 1, but where there are many features the training rows choose it.
     decoder, threshold, protocol
         As in `Ranker`.
 
@@ -60,7 +65,7 @@ class LogitRanker(Ranker):
     def __init__(
         self,
         *,
-        ridge: float = 1.0,
+        ridge: float | None = None,
         decoder: str = "pairwise",
         threshold: float | None = None,
         protocol: str = "corrected",
@@ -84,26 +89,41 @@ class LogitRanker(Ranker):
         return np.concatenate([answers.shares for answers in batches_of_answers(self, X)])
 
     def check_settings(self, labels: int) -> None:
-        checks.number("ridge", self.ridge, 0)
+        if self.ridge is not None:
+            checks.number("ridge", self.ridge, 0)
 
     def learn(self, data: Dataset) -> None:
+        data = merged(with_relative_weights(data))
         design = Design.of(data, with_row_features=True)
         _check_size(design, data, self.ridge)
+        is_complete, is_ordered = design.complete_rows(data), data.truth.ordered > 0
+        incomplete, complete = (row_count(data, is_ordered & rows) for rows in (~is_complete, is_complete))
+        # Predictions from very few complete rows would be worse than those from all rows.
+        leaves_out = incomplete > 0 and complete >= min(incomplete, _FEWEST_ROWS_A_TERM * design.side)
         with serial_blas():
-            fit = Fit.of(Likelihood(design, data), float(self.ridge))
-            known = [one for one in (*fit.features(), *fit.labels()) if one.estimate is not None]
-            problems = fit.problems()
-        self.design_, self.coefficients_ = design, fit.coefficients
-        # Beside the row's features, a label's constant depends on how those were centred.
-        features = {one.name for one in fit.features()}
-        known = [one for one in known if one.name in features or not design.row_columns]
-        self.summary_ = {
-            "log_likelihood": fit.log_likelihood,
-            "estimates": {one.name: one.estimate for one in known},
-            "errors": {one.name: one.error for one in known if one.error is not None},
-        }
-        for problem in problems:
-            warn(problem)
+            likelihood = Likelihood.of(design, data.take(is_complete) if leaves_out else data)
+            ridge, ridges = (
+                chosen_ridges(likelihood) if self.ridge is None else (self.ridge, ridges_of(design, self.ridge))
+            )
+            fit = Fit.of(likelihood, ridges)
+            self.design_, self.coefficients_ = design, fit.coefficients
+            self.summary_: dict[str, Any] = {"log_likelihood": fit.log_likelihood, "ridge": float(ridge)}
+            if leaves_out or not incomplete:
+                self.summary_ |= _estimates(fit)
+            if leaves_out:
+                # With all else as it is, the other rows tell what a missing number is worth in a prediction.
+                gaps = np.array([one.gap for one in design.label_features if not one.categories])
+                self.coefficients_ = Likelihood.of(design, data.take(~is_complete)).maximum(
+                    USUAL, fit.coefficients, gaps
+                )[0]
+            remarks = [*design.form.remarks(), *fit.problems()]
+        if incomplete:
+            outcome = "the estimates come from the others" if leaves_out else "logit predicts, but gives no estimates"
+            remarks.append(
+                f"An option lacks a number in {incomplete:,} of {complete + incomplete:,} rows, so {outcome}."
+            )
+        for remark in remarks:
+            warn(remark)
 
     def predict_bits(self, x: Floats) -> PairBits:
         labels = len(self.design_.schema.labels)
@@ -113,40 +133,53 @@ class LogitRanker(Ranker):
         return replace(PairBits.from_matrices(leads > 1e-9, expit(leads)), utilities=utilities)
 
     def details(self) -> dict[str, Any]:
-        return {name: part for name, part in self.summary_.items() if part}
+        return {name: part for name, part in self.summary_.items() if part != {}}
 
     def _widened(self, schema: Schema) -> Ranker | None:
         if self.preparation_.terms:
             return None
         other, known = copy.copy(self), self.design_
-        means, scales = np.zeros(len(schema.features)), np.ones(len(schema.features))
-        for columns in schema.label_columns().values():
-            means[columns], scales[columns] = known.means[columns[0]], known.scales[columns[0]]
-        other.design_ = Design(schema, means, scales)
+        # The further options' features come last, and are scaled as the first option's are.
+        means, scales = (np.resize(part, len(schema.features)) for part in (known.means, known.scales))
+        other.design_ = replace(known, schema=schema, means=means, scales=scales)
         keep_schema(other, schema, preparation.Preparation())
         return other
 
     def _export_parts(self) -> Parts:
         scaling = {"means": self.design_.means, "scales": self.design_.scales}
-        return {**scaling, "coefficients": self.coefficients_, "summary": json.dumps(self.summary_)}
+        texts = {"form": json.dumps(asdict(self.design_.form)), "summary": json.dumps(self.summary_)}
+        return {**scaling, "coefficients": self.coefficients_, **texts}
 
     def _restore_parts(self, parts: Parts) -> None:
         means, scales = (checks.array(parts[name], len(self.features_)) for name in ("means", "scales"))
-        self.design_ = Design(replace(self.schema_, features=self.features_), means, scales, with_row_features=True)
+        schema = replace(self.schema_, features=self.features_)
+        form = Form.from_json(json.loads(parts.get("form", "{}")), len(schema.label_columns()))
+        self.design_ = Design(schema, means, scales, form, with_row_features=True)
         self.coefficients_ = checks.array(parts["coefficients"], self.design_.size)
         self.summary_ = dict(json.loads(parts["summary"]))
         if not (np.isfinite([*means, *scales, *self.coefficients_]).all() and (scales > 0).all()):
             raise ValueError("its numbers are not finite")
 
 
-def _check_size(design: Design, data: Dataset, ridge: float) -> None:
+def _estimates(fit: Fit) -> dict[str, Any]:
+    """Return the estimates and their errors by name. Beside the row's features, a label's constant says little."""
+    terms = fit.features() if fit.design.row_columns else [*fit.features(), *fit.labels()]
+    known = [one for one in terms if one.estimate is not None]
+    return {
+        "estimates": {one.name: one.estimate for one in known},
+        "errors": {one.name: one.error for one in known if one.error is not None},
+    }
+
+
+def _check_size(design: Design, data: Dataset, ridge: float | None) -> None:
+    own = len(design.label_features)
     options = len(data) * (2 if data.truth.is_log else len(data.labels))
-    if (cells := options * (len(design.row_columns) + len(design.label_features))) > 2 * MAX_TABLE_CELLS:
+    if (cells := options * (own + len(design.row_columns) * (1 if design.constants else own))) > 2 * MAX_TABLE_CELLS:
         raise InputError(
             f"logit would hold {cells:,} numbers for rows × labels × features, over the limit of "
             f"{2 * MAX_TABLE_CELLS:,}: use fewer rows or features"
         )
-    if not ridge and design.size > _MOST_UNPENALISED_TERMS:
+    if ridge == 0 and design.size > _MOST_UNPENALISED_TERMS:
         raise InputError(
             f"logit has {design.size:,} coefficients here, but takes at most {_MOST_UNPENALISED_TERMS:,} with ridge=0"
         )

@@ -3,8 +3,8 @@
 from functools import partial
 from pathlib import Path
 
+from lrml_weka.description import sentences
 from lrml_weka.description.results import Description
-from lrml_weka.description.sentences import conclusion_of
 from lrml_weka.report import pages
 from lrml_weka.report.description import pictures as pictures
 from lrml_weka.report.description import sheets as sheets
@@ -23,15 +23,18 @@ def write_description(found: Description, folder: Path, title: str | None) -> No
         found=found,
         words=sheets,
         heading=sheets.title_of(found, title),
-        features=sheets.feature_sheet(found, terms, sheets.whole) if terms else None,
+        sentences=sentences,
+        features=sheets.feature_sheet(found, sheets.whole),
         feature_picture=pictures.feature_picture(terms),
+        payments=sheets.payment_sheet(found, sheets.whole),
+        splits=sheets.split_sheet(found, sheets.whole),
         constants=sheets.constant_sheet(found),
-        conclusion=conclusion_of(found, partial(sheets.shortened, width=100)),
-        labels=sheets.label_sheet(found, found.labels, sheets.whole),
+        conclusion=sentences.conclusion_of(found, partial(sheets.shortened, width=100)),
+        labels=sheets.label_sheet(found, sheets.whole),
         steps=sheets.step_sheet(found),
-        label_pictures=[pictures.position_picture(found), pictures.first_picture(found)] if found.labels else [],
+        label_pictures=[pictures.order_picture(found), pictures.first_picture(found)] if found.labels else [],
         pictured_labels=pictures.MOST_LABELS,
         effects=found.effects[:_MOST_LISTED_EFFECTS],
-        effect_picture=pictures.effect_picture(found) if found.effects else None,
+        effect_picture=pictures.effect_picture(found) if found.effects and found.labels else None,
         segments=[(segment, pictures.segment_picture(found, segment)) for segment in found.segments],
     )

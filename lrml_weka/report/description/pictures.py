@@ -8,21 +8,25 @@ from matplotlib.ticker import MaxNLocator
 
 from lrml_weka.description.results import Description, Estimate, Segment, Term
 from lrml_weka.description.sentences import rounded_size
-from lrml_weka.report.description.sheets import first_heading, shortened
+from lrml_weka.report.description.sheets import first_heading, ranking_heading, shortened
 from lrml_weka.report.figures import Picture, drawing, picture_of
 
 MOST_LABELS, MOST_EFFECTS = 20, 8
 _BLUE, _ORANGE, _GREY, _INK = "#0b5fa5", "#c2500a", "#8a94a0", "#1d2126"
 _WIDTH, _ROW_HEIGHT, _NAME_WIDTH = 2.7, 0.27, 24
+_WIDEST_PLAIN_RATIO = 100
 
 
-def position_picture(found: Description) -> Picture:
-    shown = {one.label: one.mean_position for one in found.labels[:MOST_LABELS] if one.mean_position}
+def order_picture(found: Description) -> Picture:
+    """Return a picture of the figure that the order follows."""
+    figures = ((one.label, one.ranking_figure(found.ranked_by)) for one in found.labels[:MOST_LABELS])
+    shown = {label: estimate for label, estimate in figures if estimate}
     with drawing(_WIDTH, 0.2 + _ROW_HEIGHT * len(shown)) as figure:
-        axes = _position_axes(figure.subplots(), list(shown), found)
+        axes = figure.subplots()
         _draw_intervals(axes, list(shown.values()), _BLUE)
         axes.plot([one.value for one in shown.values()], range(len(shown)), "o", color=_BLUE, markersize=4)
-        return picture_of(figure, "Each label's mean position, with its 95% interval")
+        _mark_order_axes(axes, list(shown), found)
+        return picture_of(figure, f"Each label's {ranking_heading(found).lower()}, with its 95% interval")
 
 
 def first_picture(found: Description) -> Picture:
@@ -52,7 +56,7 @@ def effect_picture(found: Description) -> Picture:
 
 
 def feature_picture(terms: Sequence[Term]) -> Picture | None:
-    """A number counts for a typical difference between two options, so that features can be set side by side."""
+    """Return a bar for each term. A number counts for a typical difference, so that features can be compared."""
     if not (shown := [one for one in terms if one.estimate is not None][:MOST_LABELS]):
         return None
     sizes, halves = np.array([(one.estimate, 1.96 * (one.error or 0)) for one in shown]).T * [
@@ -73,16 +77,17 @@ def feature_picture(terms: Sequence[Term]) -> Picture | None:
 
 
 def segment_picture(found: Description, segment: Segment) -> Picture:
-    names = segment.consensus[: MOST_LABELS // 2]
-    overall = {one.label: one.mean_position.value for one in found.labels if one.mean_position}
-    before, after, rows = [overall[n] for n in names], [segment.mean_positions[n] for n in names], range(len(names))
+    overall = {one.label: estimate.value for one in found.labels if (estimate := one.ranking_figure(found.ranked_by))}
+    names = [name for name in segment.consensus[: MOST_LABELS // 2] if name in segment.figures]
+    before, after, rows = [overall[n] for n in names], [segment.figures[n] for n in names], range(len(names))
     with drawing(_WIDTH, 0.2 + _ROW_HEIGHT * len(names)) as figure:
-        axes = _position_axes(figure.subplots(), names, found)
+        axes = figure.subplots()
         axes.hlines(rows, before, after, color=_GREY, linewidth=1)
         axes.plot(before, rows, "o", color=_GREY, markerfacecolor="white", markersize=5, label="all rows")
         axes.plot(after, rows, "o", color=_BLUE, markersize=5, label="this segment")
         axes.legend(loc="lower center", bbox_to_anchor=(0.5, 0.98), ncols=2, frameon=False, handletextpad=0)
-        return picture_of(figure, "The labels' mean positions in this segment, beside those in all rows")
+        _mark_order_axes(axes, names, found)
+        return picture_of(figure, f"Each label's {ranking_heading(found).lower()} in this segment, and in all rows")
 
 
 def _named_rows(axes: Axes, names: Sequence[str], measure: str) -> Axes:
@@ -94,11 +99,23 @@ def _named_rows(axes: Axes, names: Sequence[str], measure: str) -> Axes:
     return axes
 
 
-def _position_axes(axes: Axes, names: Sequence[str], found: Description) -> Axes:
-    last = len(found.steps) + 1
-    axes.set_xticks([1, *(at for at in MaxNLocator(9, integer=True).tick_values(1, last) if 1 < at <= last)])
-    axes.set_xlim(1 - last / 40, last + last / 40)
-    return _named_rows(axes, names, "Mean position (1 is best)")
+def _mark_order_axes(axes: Axes, names: Sequence[str], found: Description) -> None:
+    """Name the rows and scale the figure that the order follows, once that is drawn."""
+    best = {"majority": "1", "worth": "highest", "value": "lowest" if found.values == "costs" else "highest"}
+    _named_rows(axes, names, f"{ranking_heading(found)} ({best[found.ranked_by]} is best)")
+    if found.ranked_by == "majority":
+        last = len(found.steps) + 1
+        axes.set_xticks([1, *(at for at in MaxNLocator(9, integer=True).tick_values(1, last) if 1 < at <= last)])
+        axes.set_xlim(1 - last / 40, last + last / 40)
+    elif found.ranked_by == "value":
+        axes.xaxis.set_major_locator(MaxNLocator(4))
+    else:
+        low, high = axes.dataLim.intervalx
+        # Worths count by their ratios, and on a plain scale most would crowd at 0.
+        if 0 < low < high / _WIDEST_PLAIN_RATIO:
+            axes.set_xscale("log")
+            axes.minorticks_off()
+        axes.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
 
 
 def _draw_intervals(axes: Axes, estimates: Sequence[Estimate], colour: str) -> None:

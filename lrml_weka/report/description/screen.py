@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from lrml_weka.description.results import Description
-from lrml_weka.description.sentences import conclusion_of
+from lrml_weka.description.sentences import allowance, conclusion_of, counted, percent
 from lrml_weka.report.description import sheets as sheets
 from lrml_weka.report.description.sheets import shortened
 from lrml_weka.report.sheets import Sheet
@@ -26,21 +26,25 @@ def print_description(found: Description) -> None:
     console = Console(width=WIDTH, markup=False, highlight=False, emoji=False, soft_wrap=True)
     conclusion = _wrapped(console, conclusion_of(found, partial(shortened, width=60)))
     console.print("\n".join(conclusion), style="bold", end="\n\n")
-    terms, notes = found.logit.strongest_first if found.logit else [], _notes(console, found)
-    used = len(conclusion) + 1
-    if terms:
-        most = _MOST_FEATURES if found.labels else HEIGHT - used - len(notes) - _AROUND_A_TABLE
-        table = _cut(sheets.feature_sheet(found, terms, _short), most)
-        print_sheets([table])
-        used += len(table.rows) + _AROUND_A_TABLE
-    if not found.labels:
-        console.print("\n".join(notes[1:]), end="\n" * bool(notes))
-        return
-    above, below = [*_order(found), ""], [*_effects(found), "", *_segments(found), *notes]
-    room = max(HEIGHT - used - len(above) - len(below) - _AROUND_A_TABLE, _FEWEST_LABELS)
-    console.print("\n".join(above))
-    print_sheets([_cut(sheets.label_sheet(found, found.labels, _short), room)])
-    console.print("\n".join(below))
+    below = _paragraphs(_effects(found), _segments(found), _notes(console, found))
+    makers = sheets.feature_sheet, sheets.payment_sheet, sheets.split_sheet
+    tables = [table for make in makers if (table := make(found, _short))]
+    room = HEIGHT - len(conclusion) - 1 - len(below) - _AROUND_A_TABLE * len(tables)
+    most = _MOST_FEATURES if found.labels else max(room // max(len(tables), 1), _MOST_FEATURES)
+    tables = [_cut(table, most) for table in tables]
+    if found.labels:
+        order = _order(found)
+        room -= len(order) + 1 + _AROUND_A_TABLE + sum(len(table.rows) for table in tables)
+        console.print("\n".join(order), end="\n\n")
+        tables.insert(0, _cut(sheets.label_sheet(found, _short, is_brief=True), max(room, _FEWEST_LABELS)))
+    print_sheets(tables)
+    if below:
+        console.print("\n".join(below))
+
+
+def _paragraphs(*parts: list[str]) -> list[str]:
+    """Return the lines of those that have any, with an empty line between each two."""
+    return [line for part in parts if part for line in ("", *part)][1:]
 
 
 def _short(name: str) -> str:
@@ -59,7 +63,7 @@ def _wrapped(console: Console, text: str) -> list[str]:
 
 
 def _chain(names: Sequence[str], links: Sequence[str], width: int) -> str:
-    """As many as fit."""
+    """Return as many names as fit, with the links between them."""
     text = shortened(names[0], _NAME_WIDTH)
     for link, name in zip(links, names[1:], strict=False):
         longer = f"{text}{link}{shortened(name, _NAME_WIDTH)}"
@@ -71,15 +75,24 @@ def _chain(names: Sequence[str], links: Sequence[str], width: int) -> str:
 
 def _order(found: Description) -> list[str]:
     links = [" > " if step.supported else " ~ " for step in found.steps]
-    title = f"Overall order (> is a clear step, ~ {sheets.unclear_step(found)})"
-    return [title, f"  {_chain(found.consensus, links, WIDTH - 2)}"]
+    key = f"(> is a clear step, ~ {sheets.unclear_step(found)})"
+    lines = [
+        f"{shortened(sheets.order_title(found, _short), WIDTH - len(key) - 1)} {key}",
+        f"  {_chain(found.consensus, links, WIDTH - 2)}",
+    ]
+    if found.raw_consensus != found.consensus:
+        lines.append(shortened(f"Raw order, without allowing for {allowance(found, _short)}", WIDTH))
+        lines.append(f"  {_chain(found.raw_consensus, [', '] * len(links), WIDTH - 2)}")
+    return lines
 
 
 def _effects(found: Description) -> list[str]:
     if not found.effects:
-        return [sheets.without_effects(found)]
+        return [sheets.without_effects(found)] if found.features else []
+    if not found.labels:
+        return []  # They have a table.
     shown = found.effects[:_MOST_EFFECTS]
-    part = f" ({len(shown)} of {len(found.effects):,}; --out has all)" * (len(shown) < len(found.effects))
+    part = f" ({len(shown)} of {len(found.effects):,}; --out has all)" if len(shown) < len(found.effects) else ""
     lines = [f"What moves the labels, against all other rows, strongest first{part}"]
     for effect in shown:
         effect = replace(effect, label=shortened(effect.label, _NAME_WIDTH))
@@ -90,10 +103,10 @@ def _effects(found: Description) -> list[str]:
 
 def _segments(found: Description) -> list[str]:
     if not found.segments:
-        return [sheets.without_segments(found)]
+        return [sheets.without_segments(found)] if found.features and found.labels else []
     lines = [f"{len(found.segments)} segments with different orders"]
     for segment in found.segments:
-        lines.append(f"  {sheets.percent(segment.share):>4} where {shortened(segment.rule, WIDTH - 13)}")
+        lines.append(f"  {percent(segment.share):>4} where {shortened(segment.rule, WIDTH - 13)}")
         lines.append(f"       {_chain(segment.consensus, [', '] * len(segment.consensus), WIDTH - 7)}")
     return lines
 
@@ -101,8 +114,8 @@ def _segments(found: Description) -> list[str]:
 def _notes(console: Console, found: Description) -> list[str]:
     lines: list[str] = []
     for done, note in enumerate(found.notes):
-        wrapped = _wrapped(console, shortened(note, 2 * WIDTH - 20))
+        wrapped = _wrapped(console, shortened(note, 3 * WIDTH - 30))
         if len(lines) + len(wrapped) > _MOST_NOTE_LINES:
-            return ["", *lines, f"… {sheets.counted(len(found.notes) - done, 'more note')}: use --out"]
+            return [*lines, f"… {counted(len(found.notes) - done, 'more note')}: use --out"]
         lines += wrapped
-    return ["", *lines] if lines else []
+    return lines

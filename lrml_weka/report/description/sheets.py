@@ -1,16 +1,28 @@
 """A description's tables and sentences, which the terminal and the page share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 
 from rich.cells import cell_len, set_cell_size
 
 from lrml_weka.description.effects import LEAST_SHIFT
-from lrml_weka.description.results import Description, Effect, Estimate, LabelSummary, Term
-from lrml_weka.description.sentences import Shown, movement, odds_words
+from lrml_weka.description.results import Description, Effect, Estimate, Logit, Term
+from lrml_weka.description.sentences import (
+    Shown,
+    allowance,
+    amount,
+    counted,
+    is_value_adjusted,
+    movement,
+    odds_words,
+    percent,
+    value_heading,
+    value_noun,
+)
 from lrml_weka.printable import printable
 from lrml_weka.report.sheets import Sheet, plain_columns
 
 FILES = PAGE, WORKBOOK, JSON = "report.html", "description.xlsx", "description.json"
+_CLEAR_Z = 1.96
 
 
 def whole(name: str) -> str:
@@ -18,7 +30,7 @@ def whole(name: str) -> str:
 
 
 def shortened(name: str, width: int) -> str:
-    """Cut in the middle, since a survey's long names often differ only at their ends."""
+    """Return the name cut in the middle, since a survey's long names often differ only at their ends."""
     name = whole(name)
     if cell_len(name) <= width:
         return name
@@ -26,52 +38,63 @@ def shortened(name: str, width: int) -> str:
     return f"{set_cell_size(name, width // 2).rstrip()}…{end.lstrip()}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def basis(found: Description) -> str:
-    groups = f" in {counted(found.units, 'group')}" * (found.units < found.rows)
-    return counted(found.rows, "weighted row" if found.weighted else "row") + groups
+def basis(found: Description | Logit, weighted: bool) -> str:
+    rows = counted(found.rows, "weighted row" if weighted else "row")
+    return f"{rows} in {counted(found.units, 'group')}" if found.units < found.rows else rows
 
 
 def first_heading(found: Description) -> str:
-    return "Comparisons won" if found.extent == "comparisons" else "Ranked first"
+    if found.extent != "comparisons":
+        return "Ranked first"
+    return "Won, of decided" if found.ties else "Comparisons won"
 
 
-def percent(share: float) -> str:
-    return f"{share:.1%}" if 0 < share < 0.095 or 0.995 <= share < 1 else f"{share:.0%}"
+def ranking_heading(found: Description) -> str:
+    """Return the name of the figure that the order follows."""
+    return {"value": value_heading(found), "worth": "Worth", "majority": "Mean position"}[found.ranked_by]
 
 
-def label_sheet(found: Description, summaries: Sequence[LabelSummary], shown: Shown) -> Sheet:
-    def cell(estimate: Estimate | None, scale: int, decimals: int, sign: str = "") -> str:
-        if estimate is None:
-            return "/"
-        value, *ends = (f"{scale * number:.{decimals}f}" for number in (estimate.value, *(estimate.interval or ())))
-        return f"{value}{sign} ({'–'.join(ends)})" if ends else value + sign
+def order_title(found: Description, shown: Shown) -> str:
+    title = f"Order by {value_heading(found).lower()}" if found.ranked_by == "value" else "Overall order"
+    return f"{title}, allowing for {allowance(found, shown)}" if found.allows_for else title
 
-    headings = ["Label", "Rank", "Mean position", first_heading(found), "Worth"]
-    decimals = 2 if len(found.labels) < 20 else 1
-    rows = [
-        [
-            shown(one.label),
-            "–".join(map(str, dict.fromkeys(one.rank_interval or "/"))),
-            cell(one.mean_position, 1, decimals),
-            cell(one.first_share, 100, 1, "%"),
-            cell(one.worth, 100, 1, "%"),
-        ]
-        for one in summaries
-    ]
-    if found.values:
-        headings.append(f"Mean {found.values.removesuffix('s')}")
-        for row, one in zip(rows, summaries, strict=True):
-            row.append("/" if one.mean_value is None else f"{one.mean_value:.4g}")
-    if len({one.rows for one in found.labels}) > 1:
-        headings.append("Rows")
-        for row, one in zip(rows, summaries, strict=True):
-            row.append(f"{one.rows:,}")
-    note = "Ranks and brackets are 95% intervals; 1 is best. Twice the worth means winning two times in three."
-    return Sheet("labels", f"Each label, from {basis(found)}", plain_columns(*headings), rows, note)
+
+def with_interval(estimate: Estimate | None, written: Callable[[float], str], sign: str = "") -> str:
+    if estimate is None:
+        return "/"
+    value, *ends = map(written, (estimate.value, *(estimate.interval or ())))
+    dash = " to " if any(end.startswith("-") for end in ends) else "–"
+    return f"{value}{sign} ({dash.join(ends)})" if ends else value + sign
+
+
+def label_sheet(found: Description, shown: Shown, is_brief: bool = False) -> Sheet:
+    """Return each label's figures. A brief sheet of costs or scores leaves out the worths, to fit a screen."""
+    labels, decimals = found.labels, 2 if len(found.labels) < 20 else 1
+
+    def shares(estimates: Iterable[Estimate | None]) -> list[str]:
+        return [with_interval(one, lambda share: f"{100 * share:.1f}", "%") for one in estimates]
+
+    columns = {
+        "Label": [shown(one.label) for one in labels],
+        "Rank": ["–".join(map(str, dict.fromkeys(one.rank_interval or "/"))) for one in labels],
+    }
+    note = "Ranks and brackets are 95% intervals; 1 is best."
+    if found.ranked_by == "value":
+        columns[value_heading(found)] = [with_interval(one.adjusted_value, amount) for one in labels]
+        if is_value_adjusted(found):
+            means = (one.mean_value for one in labels)
+            columns[f"Mean {value_noun(found)}"] = ["/" if mean is None else amount(mean) for mean in means]
+    is_short = is_brief and found.ranked_by == "value"
+    if not (is_short and is_value_adjusted(found)):
+        columns["Mean position"] = [with_interval(one.mean_position, f"{{:.{decimals}f}}".format) for one in labels]
+    columns[first_heading(found)] = shares(one.first_share for one in labels)
+    if not is_short:
+        columns["Worth"] = shares(one.worth for one in labels)
+        note += " Twice the worth means winning two times in three."
+    if len({one.rows for one in labels}) > 1:
+        columns["Rows"] = [f"{one.rows:,}" for one in labels]
+    rows = [list(row) for row in zip(*columns.values(), strict=True)]
+    return Sheet("labels", f"Each label, from {basis(found, found.weighted)}", plain_columns(*columns), rows, note)
 
 
 def step_sheet(found: Description) -> Sheet:
@@ -83,9 +106,9 @@ def step_sheet(found: Description) -> Sheet:
         ]
         for step in found.steps
     ]
-    is_counted = found.extent == "complete" and not (found.logit and found.logit.side_advantage)
-    source = "counted in the rows that order the two" if is_counted else "estimated from their worths"
-    note = f"The share is how often the first label wins, {source}. A clear step is more than chance would give."
+    source = "estimated from their worths" if found.ranked_by == "worth" else "counted in the rows that order the two"
+    step = f"step in the {value_heading(found).lower()}" if found.ranked_by == "value" else "step"
+    note = f"The share is how often the first label wins, {source}. A clear {step} is more than chance would give."
     return Sheet("steps", "Each step of the order", plain_columns("Step", "Share", "Clear?"), rows, note)
 
 
@@ -97,27 +120,49 @@ def unclear_step(found: Description) -> str:
     return "is not" if found.circle or found.doubt else "is too close to call"
 
 
-def feature_sheet(found: Description, terms: Sequence[Term], shown: Shown) -> Sheet:
-    rows = [
-        [
-            shown(one.name),
-            *_estimate_and_error(one),
-            "no estimate" if one.estimate is None else odds_words(one, shown) if one.is_clear else "not clear",
-        ]
-        for one in terms
-    ]
-    title = f"What the options' features do, strongest first, from {basis(found)}"
+def feature_sheet(found: Description, shown: Shown) -> Sheet | None:
+    if not (found.logit and (terms := found.logit.strongest_first)):
+        return None
+    rows = [[shown(one.name), *_estimate_and_error(one), _meaning(one, shown)] for one in terms]
+    title = f"What the options' features do, strongest first, from {basis(found.logit, found.weighted)}"
     note = f"Odds are those of being preferred, all else being equal. {errors_note(found)}"
     return Sheet("features", title, plain_columns("Feature", "Estimate", "Error", "Meaning"), rows, note)
+
+
+def _meaning(term: Term, shown: Shown) -> str:
+    if term.estimate is None:
+        return "no estimate"
+    if term.is_none:
+        return "its constant, against an option whose features are all 0"
+    if not term.is_clear:
+        return "not clear"
+    # A column's verdict is joint, so one of its categories may still be much like the base.
+    if term.against and term.error and abs(term.estimate) < _CLEAR_Z * term.error:
+        return f"not clearly unlike {shown(term.against)}"
+    return odds_words(term, shown)
+
+
+def payment_sheet(found: Description, shown: Shown) -> Sheet | None:
+    if not found.willingness_to_pay:
+        return None
+    rows = [
+        [
+            shown(one.term.name),
+            f"against {shown(one.term.against)}" if one.term.against else f"{one.term.step:,.12g} more",
+            with_interval(one.amount, lambda number, step=one.term.step: amount(number * step)),  # type: ignore[misc]
+        ]
+        for one in found.willingness_to_pay
+    ]
+    title = f"Willingness to pay, in the units of {shown(found.price or '')}"
+    note = "A rise in price by the amount would just undo the difference. Brackets are 95% intervals."
+    return Sheet("payments", title, plain_columns("For", "Difference", "Amount"), rows, note)
 
 
 def constant_sheet(found: Description) -> Sheet | None:
     if not (found.logit and found.logit.labels):
         return None
     logit = found.logit
-    rows = [
-        [whole(one.name), *_estimate_and_error(one)] for one in (*logit.labels, *logit.features[-1:] * logit.has_sides)
-    ]
+    rows = [[whole(one.name), *_estimate_and_error(one)] for one in (*logit.labels, *logit.sides)]
     kind = "constant" if logit.strongest_first else "log-worth"
     note = f"Log-likelihood {logit.log_likelihood:,.3f}. {errors_note(found)}"
     title = f"The logit model: each label's {kind}, against {whole(logit.labels[0].against or '')}"
@@ -134,20 +179,32 @@ def _estimate_and_error(term: Term) -> list[str]:
 
 
 def effect_sentence(effect: Effect) -> str:
-    return (
-        f"{whole(effect.label)}: {movement(effect)} where {whole(effect.condition)} ({percent(effect.share)} of rows)"
-    )
+    rows = f"{percent(effect.share)} of rows"
+    return f"{whole(effect.label)}: {movement(effect)} where {whole(effect.condition)} ({rows})"
+
+
+def split_sheet(found: Description, shown: Shown) -> Sheet | None:
+    """Return the estimates that a feature of the rows changes, where options have no names."""
+    rows = [
+        [shown(term.name), shown(condition), *_estimate_and_error(term), odds_words(term, shown)]
+        for effect in found.effects
+        if (split := effect.split)
+        for term, condition in ((split.inside, effect.condition), (split.outside, split.otherwise))
+    ]
+    columns = plain_columns("Feature", "Where", "Estimate", "Error", "Meaning")
+    note = "The chance that any of these differences is mere luck is at most 5%."
+    return Sheet("splits", "What differs between the rows", columns, rows, note) if rows else None
 
 
 def without_effects(found: Description) -> str:
-    if not found.features:
-        return "There is no feature that could tell the rows apart."
+    """Return what to say where features were tested, and none has an effect."""
     if found.slight_effects:
-        return f"No feature clearly moves a label by as much as {LEAST_SHIFT} positions."
-    return f"No feature moves a label by more than chance would ({counted(found.features, 'feature')} tried)."
+        return f"No tested feature clearly moves a label by as much as {LEAST_SHIFT} positions."
+    change = "moves a label" if found.labels else "of the rows changes these estimates"
+    return f"No feature {change} by more than chance would ({counted(found.features, 'feature')} tried)."
 
 
 def without_segments(found: Description) -> str:
     if found.effects:
         return "No segments: these shifts give no sizeable set of rows an order of its own."
-    return "No segments: no set of rows was found to have an order of its own."
+    return "No segments: no tested feature gives a set of rows an order of its own."
