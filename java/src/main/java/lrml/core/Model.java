@@ -1,5 +1,7 @@
 package lrml.core;
 
+import java.util.List;
+
 /** A trained multi-label learner. Threads may share it, and no call affects a later one. */
 public interface Model {
   Prediction predict(Table test) throws Exception;
@@ -8,6 +10,9 @@ public interface Model {
   default Prediction predictAndDiscard(Table test) throws Exception {
     return predict(test);
   }
+
+  /** Empty where the kernels trained the base models, which are then no objects of Weka. */
+  List<Names.Text> texts(Names names) throws Exception;
 
   Parts export() throws Exception;
 

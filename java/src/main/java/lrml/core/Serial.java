@@ -50,6 +50,10 @@ public final class Serial {
               "java.util.concurrent.atomic.AtomicInteger",
               "!*"));
 
+  public interface Change {
+    void apply(Object part) throws IOException;
+  }
+
   private Serial() {}
 
   /**
@@ -65,13 +69,20 @@ public final class Serial {
   }
 
   /** A deep copy of an object of this process, which therefore needs no allow-list. */
-  @SuppressWarnings("unchecked")
   public static <T> T copy(T object) throws IOException, ClassNotFoundException {
+    return copy(object, part -> {});
+  }
+
+  /** A deep copy, each part of which has passed through {@code change}. */
+  @SuppressWarnings("unchecked")
+  public static <T> T copy(T object, Change change) throws IOException, ClassNotFoundException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
       out.writeObject(object);
     }
-    return (T) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
+    try (ObjectInputStream in = new Changing(bytes.toByteArray(), change)) {
+      return (T) in.readObject();
+    }
   }
 
   public static Object read(byte[] bytes) throws IOException, ClassNotFoundException, BadSetting {
@@ -91,6 +102,22 @@ public final class Serial {
         throw failed;
       }
       throw new BadSetting("the Java class " + refused + " is not allowed in a model file");
+    }
+  }
+
+  private static final class Changing extends ObjectInputStream {
+    private final Change change;
+
+    Changing(byte[] bytes, Change change) throws IOException {
+      super(new ByteArrayInputStream(bytes));
+      this.change = change;
+      enableResolveObject(true);
+    }
+
+    @Override
+    protected Object resolveObject(Object part) throws IOException {
+      change.apply(part);
+      return part;
     }
   }
 

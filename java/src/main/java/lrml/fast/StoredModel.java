@@ -1,15 +1,18 @@
 package lrml.fast;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import lrml.core.BinaryModel;
 import lrml.core.BinaryModel.Answer;
 import lrml.core.BinaryModel.Trainer;
 import lrml.core.Model;
+import lrml.core.Names;
 import lrml.core.PartsReader;
 import lrml.core.PartsWriter;
 import lrml.core.Prediction;
@@ -24,6 +27,12 @@ public final class StoredModel implements Model {
   /** Model files name a format by its place here: only append. */
   private static final List<String> FORMATS =
       List.of(WekaModel.KERNEL, Forest.KERNEL, LinearModel.KERNEL, Forest.FRACTIONAL);
+
+  private static final Comparator<Problem> IN_TRAINING_ORDER =
+      Comparator.comparing((Problem problem) -> problem.rival() != Problem.NONE)
+          .thenComparingInt(Problem::position)
+          .thenComparingInt(Problem::target)
+          .thenComparingInt(Problem::rival);
 
   /** A model and the identical problems that it answers. */
   private record Member(BinaryModel model, List<Problem> problems) {}
@@ -80,6 +89,19 @@ public final class StoredModel implements Model {
       }
     }
     return tally.result();
+  }
+
+  @Override
+  public List<Names.Text> texts(Names names) throws Exception {
+    Map<Problem, Names.Text> texts = new TreeMap<>(IN_TRAINING_ORDER);
+    for (Member member : members) {
+      if (member.model() instanceof WekaModel model) {
+        for (Problem problem : member.problems()) {
+          texts.put(problem, model.text(problem, names));
+        }
+      }
+    }
+    return List.copyOf(texts.values());
   }
 
   @Override

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import lrml.core.BinaryModel;
 import lrml.core.Isolation;
+import lrml.core.Names;
 import lrml.core.PartsReader;
 import lrml.core.PartsWriter;
 import lrml.core.Problem;
@@ -63,6 +64,13 @@ record WekaModel(Classifier classifier, Instances header) implements BinaryModel
       answer.set(row, probabilities[0], probabilities[1]);
     }
     return answer;
+  }
+
+  Names.Text text(Problem problem, Names names) throws Exception {
+    String heading = names.heading(problem.target(), problem.rival());
+    // Twins share a model, whose class is named after the first of them.
+    Names own = problem.position() > 0 ? names : names.withEveryLabelAs(problem.target());
+    return Isolation.run(classifier, false, trained -> own.of(heading, trained));
   }
 
   @Override

@@ -20,7 +20,7 @@ import weka.filters.SupervisedFilter;
 final class MekaLearners {
   static final String PACKAGE = "meka.classifiers.";
   private static final String MULTI_LABEL = PACKAGE + "multilabel.";
-  private static final String ENSEMBLE = MULTI_LABEL + "meta.MetaProblemTransformationMethod";
+  static final String ENSEMBLE = MULTI_LABEL + "meta.MetaProblemTransformationMethod";
   private static final String FOUR_CLASS_PAIRS = MULTI_LABEL + "FW";
   private static final String RAKEL = MULTI_LABEL + "RAkEL";
   private static final String SUBSPACES = MULTI_LABEL + "meta.RandomSubspaceML";

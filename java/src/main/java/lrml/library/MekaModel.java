@@ -5,6 +5,7 @@ import lrml.core.BadSetting;
 import lrml.core.Classifiers;
 import lrml.core.Isolation;
 import lrml.core.Model;
+import lrml.core.Names;
 import lrml.core.Prediction;
 import lrml.core.Recipe;
 import lrml.core.Serial;
@@ -113,6 +114,11 @@ public record MekaModel(Classifier learner, int labels) implements Model {
       }
     }
     return prediction;
+  }
+
+  @Override
+  public List<Names.Text> texts(Names names) throws Exception {
+    return Isolation.run(learner, false, own -> BaseModels.texts(own, names));
   }
 
   @Override

@@ -1,9 +1,11 @@
 package lrml.library;
 
+import java.util.List;
 import java.util.Random;
 import lrml.core.Classifiers;
 import lrml.core.Isolation;
 import lrml.core.Model;
+import lrml.core.Names;
 import lrml.core.Prediction;
 import lrml.core.Recipe;
 import lrml.core.Serial;
@@ -111,6 +113,11 @@ public record MulanModel(MultiLabelLearner learner, int labels) implements Model
       }
     }
     return prediction;
+  }
+
+  @Override
+  public List<Names.Text> texts(Names names) throws Exception {
+    return Isolation.run(learner, false, own -> BaseModels.texts(own, names));
   }
 
   @Override

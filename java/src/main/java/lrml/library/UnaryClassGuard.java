@@ -27,4 +27,9 @@ public final class UnaryClassGuard extends SingleClassifierEnhancer {
   public double[] distributionForInstance(Instance row) throws Exception {
     return row.numClasses() > 1 ? getClassifier().distributionForInstance(row) : new double[] {1};
   }
+
+  @Override
+  public String toString() {
+    return getClassifier().toString();
+  }
 }
