@@ -24,7 +24,9 @@ _XML_WHITE_SPACE = str.maketrans({"\t": "&#9;", "\n": "&#10;", "\r": "&#13;"})
 
 def read_declared(table: Table, options: ReadOptions) -> Rankings | None:
     is_xarff = table.relation is not None and any(column.kind == "order" for column in table.columns)
-    pairs = None if is_xarff and options.xml is None else declared_pairs(table, options.xml)
+    # Where flags say what the rankings are, the XML file of a whole split is none of this file's business.
+    may_be_split = not (options.labels or options.long or options.pairs)
+    pairs = None if is_xarff and options.xml is None else declared_pairs(table, options.xml, may_be_split)
     if pairs and options.labels and tuple(options.labels) != pairs.labels:
         raise table.header_error(f"the file names its own labels, {quoted(pairs.labels)}; drop --labels")
     if pairs and options.values:

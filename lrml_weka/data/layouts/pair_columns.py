@@ -1,4 +1,4 @@
-"""Multi-label files: which columns Mulan's XML or MEKA's -C makes labels, and which pair each stands for."""
+"""Multi-label files: which pair of labels each of their columns stands for."""
 
 import math
 import re
@@ -8,15 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
+from lrml_weka.data.layouts.declared_labels import declared_labels, pair_in
 from lrml_weka.data.tables.numbers import read_numbers
 from lrml_weka.data.tables.table import Table, quoted, shown
-from lrml_weka.data.tables.text import read_bytes, read_text, unpacked_name
-from lrml_weka.errors import InputError
+from lrml_weka.data.tables.text import read_text
 from lrml_weka.orders.encoding import pair_columns
-from lrml_weka.orders.notation import parse_chains, quote_label
+from lrml_weka.orders.notation import quote_label
 from lrml_weka.orders.types import Floats
-
-_MEKA_OPTION = re.compile(r":(?:.*?\s)??-C\s++(-?[0-9]{1,9})\b")
 
 
 @dataclass(frozen=True)
@@ -37,23 +35,15 @@ def pair_names(labels: Sequence[str]) -> list[str]:
     return [f"{names[above]}>{names[below]}" for above, below in zip(*pair_columns(len(labels)), strict=True)]
 
 
-def declared_pairs(table: Table, xml: Path | None) -> PairColumns | None:
-    """The labels that the given XML file, the relation name or an XML file beside the data declares."""
-    if xml is None and table.relation is not None:
-        if option := _MEKA_OPTION.match(table.relation, max(table.relation.find(":"), 0)):
-            return _as_pairs(table, "MEKA ARFF", _meka_columns(table, int(option[1])))
-        beside = (unpacked_name(table.path).with_suffix(suffix) for suffix in (".xml", ".XML"))
-        xml = next((path for path in beside if path != table.path and path.is_file()), None)
-    if xml is None:
-        return None
-    table.notes["label file"] = str(xml)
-    table.companions.append(xml)
-    return _as_pairs(table, "Mulan ARFF", sorted(table.find(_xml_labels(xml))))
+def declared_pairs(table: Table, xml: Path | None, may_be_split: bool) -> PairColumns | None:
+    """Return the pairs that the file's declared labels stand for, or None if it declares none."""
+    declared = declared_labels(table, xml, may_be_split)
+    return _as_pairs(table, *declared) if declared else None
 
 
 def undeclared_pairs(table: Table) -> PairColumns | None:
     """Columns named `a>b`, `b>a`, ... in a file that declares no labels."""
-    pairs = {index: pair for index, column in enumerate(table.columns) if (pair := _pair(column.name))}
+    pairs = {index: pair for index, column in enumerate(table.columns) if (pair := pair_in(column.name))}
     present = set(pairs.values())
     if not any((below, above) in present for above, below in present):
         return None
@@ -86,61 +76,20 @@ def fold_output_pairs(table: Table, labels: Sequence[str] | None) -> PairColumns
     return PairColumns("MEKA fold predictions", names, columns, truth, count_voters(table, columns))
 
 
-def _meka_columns(table: Table, count: int) -> range:
-    width = len(table.columns)
-    if not 0 < abs(count) <= width:
-        raise table.header_error(f"the relation name has -C {count}, but there are {width} attributes")
-    # MEKA moves labels from the end to the front and marks them, but its output keeps the negative -C.
-    is_moved = all(column.name.endswith("-") for column in table.columns[: abs(count)])
-    last = range(width - abs(count), width)
-    if count < 0 and (not is_moved or all(_pair(table.columns[index].name) for index in last)):
-        return last
-    return range(abs(count))
-
-
-def _xml_labels(path: Path) -> list[str]:
-    from defusedxml import DefusedXmlException, ElementTree  # Only Mulan files need this import.
-
-    raw = read_bytes(path)
-    try:
-        root = ElementTree.fromstring(raw.lstrip())
-    except ElementTree.ParseError as error:
-        raise InputError.at(path, None, f"is not valid XML: {error}") from None
-    except DefusedXmlException:
-        raise InputError.at(path, None, "declares XML entities, which a label file may not") from None
-    except (LookupError, ValueError):
-        raise InputError.at(path, None, "declares an encoding that cannot be read; save it as UTF-8") from None
-    names = [element.get("name") for element in root.iter() if element.tag.rpartition("}")[2] == "label"]
-    if not names or None in names:
-        raise InputError.at(path, None, 'is not a Mulan label file, with one <label name="…"/> for each label')
-    return list(dict.fromkeys(names))
-
-
-def _pair(name: str) -> tuple[str, str] | None:
-    try:
-        chains = parse_chains(name)
-    except InputError:
-        return None
-    match chains:
-        case [[[above], [below]]] if above != below:
-            return above, below
-    return None
-
-
 def _as_pairs(table: Table, format_name: str, columns: Sequence[int]) -> PairColumns:
     names = [table.columns[index].name for index in columns]
     # Under a negative -C, MEKA appends `-` to every label. A true `a>b-` has its mirror `b->a`.
     if all(name.endswith("-") for name in names):
-        pairs = {_pair(name) for name in names}
+        pairs = {pair_in(name) for name in names}
         if not all(pair and pair[::-1] in pairs for pair in pairs):
             names = [name[:-1] for name in names]
     places: dict[tuple[str, str], int] = {}
     for index, name in zip(columns, names, strict=True):
-        pair = _pair(name)
+        pair = pair_in(name)
         if pair is None:
             raise table.header_error(
-                f"its labels are not pairs: {shown(name)} does not have the form a>b. "
-                "This is an ordinary multi-label file, which holds no rankings",
+                f"this is an ordinary multi-label file, with no rankings: its labels are not pairs a>b, but names such "
+                f"as {shown(name)}. In Python, read_multilabel reads it, and MultiLabelClassifier learns from it",
                 index,
             )
         if places.setdefault(pair, index) != index:
