@@ -2,15 +2,19 @@
 
 from typing import Any
 
+from lrml_weka import checks
 from lrml_weka.data import frames
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.truth import Truth
 from lrml_weka.measures.judging import known_of, measured
 from lrml_weka.orders.answers import Answers
 from lrml_weka.orders.preferences import Preferences
+from lrml_weka.orders.tables import PROTOCOLS
 
 
-def _score(measure: str, y_true: Any, y_pred: Any, sample_weight: Any, values: str | None = None) -> float:
+def _score(
+    measure: str, y_true: Any, y_pred: Any, sample_weight: Any, values: str | None = None, protocol: str = "corrected"
+) -> float:
     if labels := frames.column_names(y_pred):
         if isinstance(y_true, Dataset):
             y_pred = frames.in_label_order(y_pred, y_true.labels, y_true.schema.named_labels)
@@ -21,11 +25,11 @@ def _score(measure: str, y_true: Any, y_pred: Any, sample_weight: Any, values: s
     else:
         truth = y_true.truth if isinstance(y_true, Dataset) else Truth(frames.to_preferences(y_true))
     predicted = y_pred if isinstance(y_pred, Preferences) else frames.to_preferences(y_pred, predicted=True)
-    return measured(measure, known_of(truth, y_true, sample_weight), predicted, Answers)
+    return measured(measure, known_of(truth, y_true, sample_weight, protocol), predicted, Answers)
 
 
-def correctness_score(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:
-    """The mean over rows of (concordant - discordant) / stated pairs. Rows that state none are left out.
+def correctness_score(y_true: Any, y_pred: Any, *, sample_weight: Any = None, protocol: str = "corrected") -> float:
+    """The mean over rows of (concordant - discordant) / stated pairs.
 
     Parameters
     ----------
@@ -34,13 +38,16 @@ def correctness_score(y_true: Any, y_pred: Any, *, sample_weight: Any = None) ->
     y_pred : array or data frame
         The same. Positions may be any numbers: lower is better, equal ones tie, and NaN abstains.
     sample_weight : array of shape (rows,), default=None
+    protocol : {"corrected", "thesis"}, default="corrected"
+        A row that states no pair is left out, or under "thesis" scores 0.
 
     Returns
     -------
     float
         NaN where nothing is left to average.
     """
-    return _score("correctness", y_true, y_pred, sample_weight)
+    checks.one_of("protocol", protocol, PROTOCOLS)
+    return _score("correctness", y_true, y_pred, sample_weight, protocol=protocol)
 
 
 def completeness_score(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:
