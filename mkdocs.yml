@@ -29,6 +29,7 @@ nav:
   - Methods:
       - accuracy.md
       - comparison.md
+      - multilabel.md
       - meka.md
       - extending.md
   - The thesis:

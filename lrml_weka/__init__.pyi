@@ -2,9 +2,11 @@ from .api.describing import describe as describe
 from .api.evaluating import compare as compare
 from .api.evaluating import evaluate as evaluate
 from .api.replicating import replicate as replicate
+from .classifier.estimator import MultiLabelClassifier as MultiLabelClassifier
 from .data.dataset import Dataset as Dataset
 from .data.loading import load_dataset as load_dataset
 from .data.loading import read_dataset as read_dataset
+from .data.multilabel import read_multilabel as read_multilabel
 from .errors import InputError as InputError
 from .errors import LrmlError as LrmlError
 from .errors import LrmlWarning as LrmlWarning

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from lrml_weka.data.examples import Examples
 from lrml_weka.jvm import bridge
+from lrml_weka.rankers.pairs.examples import pair_examples
 
 
 def weka_base(command_line, **changes):
@@ -38,18 +40,31 @@ def on_mulan(recipe):
     return replace(recipe, kernel="weka", streamed=recipe.learner == "rpc")
 
 
+def examples(data, unranked="abstain"):
+    return data if isinstance(data, Examples) else pair_examples(data, unranked, ["br"])
+
+
+def fitted(recipe, train, threads=1):
+    return bridge.fit(recipe, examples(train), threads)
+
+
+def predicted_together(recipes, train, x, threads):
+    return bridge.fit_predict(recipes, examples(train), x, threads)
+
+
 def predicted(recipe, train, x):
-    return bridge.fit_predict([recipe], train, x, 1)[0].predicted
+    return predicted_together([recipe], train, x, 1)[0]
 
 
 def assert_same(ours, theirs, context):
-    np.testing.assert_array_equal(ours.predicted.bits, theirs.predicted.bits, err_msg=str(context))
-    np.testing.assert_array_equal(ours.predicted.confidences, theirs.predicted.confidences, err_msg=str(context))
+    np.testing.assert_array_equal(ours.bits, theirs.bits, err_msg=str(context))
+    np.testing.assert_array_equal(ours.confidences, theirs.confidences, err_msg=str(context))
 
 
-def assert_engines_agree(train, x, bases, threads=1):
+def assert_engines_agree(train, x, bases, threads=1, unranked="abstain"):
     fast = [recipe for base in bases for recipe in every_learner(base, len(train.labels))]
-    together = dict(zip(fast, bridge.fit_predict(fast, train, x, threads), strict=True))
+    train = examples(train, unranked)
+    together = dict(zip(fast, predicted_together(fast, train, x, threads), strict=True))
     for recipe, ours in together.items():
-        assert_same(ours, bridge.fit_predict([on_mulan(recipe)], train, x, 1)[0], recipe)
+        assert_same(ours, predicted(on_mulan(recipe), train, x), recipe)
     return together

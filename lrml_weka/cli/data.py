@@ -10,6 +10,7 @@ from typer import Argument, Option, Typer
 
 from lrml_weka.cli import data_flags, support
 from lrml_weka.cli import options as flags
+from lrml_weka.errors import InputError
 
 Format = Literal["mulan", "meka", "xarff", "csv", "order-csv"]
 OutFile = Annotated[Path, Option(help="The file to write.", show_default=False)]
@@ -31,6 +32,9 @@ def inspect(
     folds: Annotated[
         str, Option(help="The number of folds to count the cost for, or the column of folds.", metavar="N|COLUMN")
     ] = "10",
+    details: Annotated[
+        bool, Option("--details", help="For a model: Weka's own text of each pair's model, such as J48's tree.")
+    ] = False,
     as_json: flags.AsJson = False,
 ) -> None:
     """Show how a file was understood and what a run on it will cost, or what a model file holds.
@@ -48,7 +52,11 @@ def inspect(
 
     if is_archive(Path(data)):
         found = describe_model(Path(data))
+        if details:
+            found["base_models"] = _base_model_text(Path(data))
         conclusion, sheets = inspection_sheets.model_conclusion(found), [inspection_sheets.model_sheet(found)]
+    elif details:
+        raise InputError.at(data, None, "is no model file, and --details shows a model's base models: see `lrml fit`")
     else:
         count = int(folds) if re.fullmatch(r"[-+]?[0-9]{1,9}", folds) else None
         file = read(data, replace(reading.options(), folds=folds if count is None else None), reading.data_dir)
@@ -57,7 +65,16 @@ def inspect(
     if as_json:
         return support.print_json(found)
     support.say(*conclusion, "")
-    return terminal.print_sheets(sheets)
+    terminal.print_sheets(sheets)
+    return support.say(found["base_models"]) if details else None
+
+
+def _base_model_text(path: Path) -> str:
+    support.prepare_rankers(None)
+    from lrml_weka.models.model_file import load_model
+    from lrml_weka.rankers.base_models import base_model_text
+
+    return base_model_text(load_model(path))
 
 
 def transform(

@@ -7,14 +7,10 @@ import jpype
 import numpy as np
 from numpy.typing import NDArray
 
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.examples import CoupledBits, Examples
 from lrml_weka.data.schema import Feature, Nominal
 from lrml_weka.jvm.calls import ClassFinder
-from lrml_weka.orders.encoding import encode
 from lrml_weka.orders.types import Floats
-
-#: As in Java's `lrml.core.Problem`.
-_UNKNOWN = np.int8(2)
 
 
 def table(find: ClassFinder, features: Sequence[Feature], x: Floats, weights: Floats | None = None) -> Any:
@@ -24,31 +20,20 @@ def table(find: ClassFinder, features: Sequence[Feature], x: Floats, weights: Fl
     return find("lrml.core.Table")(len(x), _columns(x, jpype.JDouble), jpype.JArray(jpype.JString, 2)(names), each)
 
 
-def labelled_table(find: ClassFinder, data: Dataset, mark_unknown: bool = False) -> tuple[Any, Any]:
-    """The table, and each pair column's bits."""
-    bits = encode(data.relations).view(np.int8)
-    marked = np.where(encode(data.preferences.known), bits, _UNKNOWN) if mark_unknown else bits
-    return table(find, data.features, data.x, data.weights), _columns(marked, jpype.JByte)
+def labelled_table(find: ClassFinder, train: Examples) -> tuple[Any, Any]:
+    """Return the table, and each label's bits."""
+    return table(find, train.features, train.x, train.weights), _columns(train.matrix, jpype.JByte)
 
 
-def dense_examples(find: ClassFinder, data: Dataset, mark_unknown: bool) -> Any:
-    return find("lrml.fast.DenseExamples")(*labelled_table(find, data, mark_unknown))
-
-
-def listed_examples(find: ClassFinder, data: Dataset) -> Any:
-    """Each pair with the rows that know it, in the order of the pair columns."""
-    listed, labels = data.truth.pairs, len(data.labels)
-    low, high = np.triu_indices(labels, k=1)
-    numbers = np.zeros((labels, labels), np.int32)
-    numbers[low, high] = numbers[high, low] = np.arange(len(low))
-    pairs = numbers[listed.ahead, listed.behind]
-    order = np.argsort(pairs, kind="stable")
-    starts = np.searchsorted(pairs[order], np.arange(len(low) + 1))
-    bits = np.column_stack([listed.ahead < listed.behind, listed.ahead > listed.behind]) & ~listed.tied[:, None]
+def examples(find: ClassFinder, train: Examples) -> Any:
+    """Return the rows as the stream of binary problems takes them."""
+    if not isinstance(train.bits, CoupledBits):
+        return find("lrml.fast.DenseExamples")(*labelled_table(find, train))
+    starts, rows, bits = train.bits.by_couple()
     return find("lrml.fast.ListedExamples")(
-        table(find, data.features, data.x, data.weights),
-        *(jpype.JArray(jpype.JInt)(indices.astype(np.int32)) for indices in (starts, listed.row[order])),
-        _columns(bits[order].view(np.int8), jpype.JByte),
+        table(find, train.features, train.x, train.weights),
+        *(jpype.JArray(jpype.JInt)(indices.astype(np.int32)) for indices in (starts, rows)),
+        _columns(bits.view(np.int8), jpype.JByte),
     )
 
 

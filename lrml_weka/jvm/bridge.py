@@ -1,6 +1,5 @@
 """Train and predict in Java."""
 
-import math
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,14 +10,13 @@ import jpype
 import numpy as np
 from numpy.typing import NDArray
 
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.examples import Examples, Prediction
 from lrml_weka.data.schema import Feature
 from lrml_weka.errors import InputError, RunError
 from lrml_weka.jvm import arrays
 from lrml_weka.jvm.calls import ClassFinder, Held, MissingJarError, Result, call
 from lrml_weka.jvm.overflow import overflow_explained
 from lrml_weka.jvm.weights import as_weka_counts
-from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats
 
 FOREST = "weka.classifiers.trees.RandomForest"
@@ -41,15 +39,6 @@ class Recipe:
     stop_at_empty_pair: bool
     #: Any other than 1 replaces the seed of a base classifier, or of a learner, that draws.
     seed: int = 1
-    #: Whether br, cc and clr train each model only on the rows that know its pair.
-    skip_unknown: bool = False
-
-
-@dataclass(frozen=True, eq=False)
-class JavaPrediction:
-    predicted: PairBits
-    #: What trained the base models: "weka", or the "forest" or "logistic" kernel.
-    kernels: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,9 +90,19 @@ class JavaModel:
                 self._parts = None
         return self
 
-    def predict(self, features: Sequence[Feature], x: Floats, columns: int) -> JavaPrediction:
+    def predict(self, features: Sequence[Feature], x: Floats, labels: int) -> Prediction:
         self.restored()
-        return call(self.weka, lambda find: _from_java(self._model.predict(arrays.table(find, features, x)), columns))
+        return call(self.weka, lambda find: _from_java(self._model.predict(arrays.table(find, features, x)), labels))
+
+    def texts(self, features: Sequence[str], labels: Sequence[str]) -> list[tuple[str, str]]:
+        """Return what each of Weka's base models predicts, and its own text with these names. Kernels have none."""
+
+        def work(find: ClassFinder) -> list[tuple[str, str]]:
+            names = find("lrml.core.Names")(*(jpype.JArray(jpype.JString)(list(each)) for each in (features, labels)))
+            return [(str(text.heading()), str(text.body()).strip("\n")) for text in self._model.texts(names)]
+
+        self.restored()
+        return call(self.weka, work)
 
 
 @cache
@@ -112,7 +111,7 @@ def check(recipe: Recipe) -> None:
     _call_for(recipe, lambda find: find("lrml.Bridge").check(_recipe(find, recipe)))
 
 
-def fit(recipe: Recipe, train: Dataset, threads: int) -> JavaModel:
+def fit(recipe: Recipe, train: Examples, threads: int) -> JavaModel:
     route = _Route.of(recipe, train)
 
     def work(find: ClassFinder) -> Held:
@@ -125,23 +124,23 @@ def fit(recipe: Recipe, train: Dataset, threads: int) -> JavaModel:
         return JavaModel(recipe.weka, handle=_call_for(recipe, work))
 
 
-def fit_predict(recipes: Sequence[Recipe], train: Dataset, x: Floats, threads: int) -> list[JavaPrediction]:
+def fit_predict(recipes: Sequence[Recipe], train: Examples, x: Floats, threads: int) -> list[Prediction]:
     """Predict `x` for each recipe and keep no model. Streamed recipes share the models that they have in common."""
     groups: dict[_Route, list[Recipe]] = {}
     for recipe in dict.fromkeys(recipes):
         groups.setdefault(_Route.of(recipe, train), []).append(recipe)
-    predictions: dict[Recipe, JavaPrediction] = {}
+    predictions: dict[Recipe, Prediction] = {}
     with overflow_explained(train):
         for route, group in groups.items():
             predictions.update(zip(group, _fit_predict(route, group, train, x, threads), strict=True))
     return [predictions[recipe] for recipe in recipes]
 
 
-def is_streamed(recipe: Recipe, train: Dataset) -> bool:
+def is_streamed(recipe: Recipe, train: Examples) -> bool:
     return _Route.of(recipe, train).streamed
 
 
-def tree_sizes(recipe: Recipe, train: Dataset, enough: int) -> list[int]:
+def tree_sizes(recipe: Recipe, train: Examples, enough: int) -> list[int]:
     """The nodes of one tree for each of the first binary problems, until they add up to `enough`."""
     route = _Route.of(recipe, train)
 
@@ -156,31 +155,25 @@ class _Route(NamedTuple):
 
     weka: str
     streamed: bool
-    skips: bool
-    listed: bool
     bootstraps: bool
 
     @classmethod
-    def of(cls, recipe: Recipe, train: Dataset) -> "_Route":
-        truth, pairs = train.truth, math.comb(len(train.labels), 2)
-        skips = recipe.skip_unknown and bool((truth.ordered + truth.tied < pairs).any())
-        if skips and recipe.learner not in STREAMED_LEARNERS:
-            raise InputError(f"{recipe.learner} cannot skip unknown pairs: use br, cc, clr or rpc")
-        weighs = train.weights is not None
-        if weighs and recipe.learner not in STREAMED_LEARNERS:
-            raise InputError(f"{recipe.learner} cannot use row weights: use br, cc, clr or rpc")
-        listed = truth.is_log and (recipe.learner == "rpc" or (recipe.learner == "br" and skips))
-        bootstraps = weighs and recipe.base.split()[0] == FOREST
-        # Mulan's learners can neither skip nor rescale one model's weights, so the stream stands in for them.
-        return cls(recipe.weka, recipe.streamed or skips or weighs, skips, listed, bootstraps)
+    def of(cls, recipe: Recipe, train: Examples) -> "_Route":
+        can_stream, weighs = recipe.learner in STREAMED_LEARNERS, train.weights is not None
+        if train.has_gaps and not can_stream:
+            raise InputError(f"{recipe.learner} cannot skip missing label values: use br, cc or clr")
+        if weighs and not can_stream:
+            raise InputError(f"{recipe.learner} cannot use row weights: use br, cc or clr")
+        # Mulan's learners cannot skip rows, rescale one model's weights or take a lone label, so the stream stands in.
+        streamed = recipe.streamed or train.has_gaps or weighs or (can_stream and train.labels == 1)
+        return cls(recipe.weka, streamed, weighs and recipe.base.split()[0] == FOREST)
 
-    def examples(self, find: ClassFinder, train: Dataset) -> Any:
-        rows = as_weka_counts(train, self.bootstraps)
-        return arrays.listed_examples(find, rows) if self.listed else arrays.dense_examples(find, rows, self.skips)
+    def examples(self, find: ClassFinder, train: Examples) -> Any:
+        return arrays.examples(find, as_weka_counts(train, self.bootstraps))
 
 
-def _fit_predict(route: _Route, recipes: list[Recipe], train: Dataset, x: Floats, threads: int) -> list[JavaPrediction]:
-    def work(find: ClassFinder) -> list[JavaPrediction]:
+def _fit_predict(route: _Route, recipes: list[Recipe], train: Examples, x: Floats, threads: int) -> list[Prediction]:
+    def work(find: ClassFinder) -> list[Prediction]:
         bridge, converted = find("lrml.Bridge"), [_recipe(find, recipe) for recipe in recipes]
         test = arrays.table(find, train.features, x)
         if route.streamed:
@@ -189,7 +182,7 @@ def _fit_predict(route: _Route, recipes: list[Recipe], train: Dataset, x: Floats
         else:
             labelled = arrays.labelled_table(find, train)
             predictions = [bridge.fitLibrary(*labelled, recipe).predictAndDiscard(test) for recipe in converted]
-        return [_from_java(prediction, math.perm(len(train.labels), 2)) for prediction in predictions]
+        return [_from_java(prediction, train.labels) for prediction in predictions]
 
     return call(route.weka, work)
 
@@ -207,11 +200,10 @@ def _recipe(find: ClassFinder, recipe: Recipe) -> Any:
     return find("lrml.core.Recipe")(*settings, chain, recipe.stop_at_empty_pair, recipe.seed)
 
 
-def _from_java(prediction: Any, columns: int) -> JavaPrediction:
-    bits = np.array(prediction.bits, bool).reshape(columns, -1).T
-    confidences = np.array(prediction.confidences, np.float64).reshape(columns, -1).T
+def _from_java(prediction: Any, labels: int) -> Prediction:
+    bits = np.array(prediction.bits, bool).reshape(labels, -1).T
+    confidences = np.array(prediction.confidences, np.float64).reshape(labels, -1).T
     if np.isnan(confidences).any():
         raise RunError("the base classifier gave undefined probabilities: rescale very large features")
     # Sums of probabilities can pass 1 by a rounding error.
-    predicted = PairBits(bits, confidences.clip(0, 1))
-    return JavaPrediction(predicted, tuple(str(kernel) for kernel in prediction.kernels()))
+    return Prediction(bits, confidences.clip(0, 1), tuple(str(kernel) for kernel in prediction.kernels()))

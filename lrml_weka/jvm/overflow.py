@@ -5,14 +5,14 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.examples import Examples
 from lrml_weka.errors import HeapError, InputError, RunError
 
 _MAX = float(np.finfo(np.float64).max)
 
 
 @contextmanager
-def overflow_explained(train: Dataset) -> Iterator[None]:
+def overflow_explained(train: Examples) -> Iterator[None]:
     """Huge values are not refused beforehand, since many classifiers cope with them."""
     try:
         yield

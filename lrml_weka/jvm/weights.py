@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from lrml_weka.data import limits
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.examples import Examples
 from lrml_weka.orders.types import Floats, Ints
 
 #: Copies may make the data this many times as long.
 MAX_GROWTH = 10
 
 
-def copies_and_weights(data: Dataset, bootstraps: bool) -> tuple[Ints, Floats | None]:
+def copies_and_weights(data: Examples, bootstraps: bool) -> tuple[Ints, Floats | None]:
     """How often each row goes to Weka, and each copy's instance weight. Small whole weights need only copies."""
     once = np.ones(len(data), np.int64)
     if data.weights is None:
@@ -29,13 +29,13 @@ def copies_and_weights(data: Dataset, bootstraps: bool) -> tuple[Ints, Floats | 
     return copies, weights / copies
 
 
-def as_weka_counts(data: Dataset, bootstraps: bool) -> Dataset:
+def as_weka_counts(data: Examples, bootstraps: bool) -> Examples:
     if data.weights is None:
         return data
     copies, weights = copies_and_weights(data, bootstraps)
     return replace(data, weights=weights).take(np.repeat(np.arange(len(data)), copies))
 
 
-def _most_rows(data: Dataset) -> int:
-    by_cells = min(limits.MAX_PAIR_CELLS // len(data.labels) ** 2, limits.MAX_TABLE_CELLS // max(1, len(data.features)))
+def _most_rows(data: Examples) -> int:
+    by_cells = min(limits.MAX_PAIR_CELLS // data.labels, limits.MAX_TABLE_CELLS // max(1, len(data.features)))
     return max(len(data), min(MAX_GROWTH * len(data), by_cells))

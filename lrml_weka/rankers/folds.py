@@ -2,15 +2,16 @@
 
 from collections.abc import Hashable, Sequence
 from functools import partial
-from typing import Any, TypeGuard
+from typing import Any, TypeGuard, cast
 
+from lrml_weka.classifier.weka import WekaSetup, fit_predict
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.data.schema import Rows
 from lrml_weka.rankers.answering import checked_bits
 from lrml_weka.rankers.base import Ranker
 from lrml_weka.rankers.guarantees.base import Guarded
 from lrml_weka.rankers.guarantees.held_out import Units
-from lrml_weka.rankers.pairs import weka as on_weka
+from lrml_weka.rankers.pairs.examples import pair_examples
 from lrml_weka.rankers.pairs.ranker import PairModelRanker
 from lrml_weka.rankers.provenance import library_versions
 from lrml_weka.rankers.registry import is_ours
@@ -27,7 +28,7 @@ def workload(ranker: Ranker, data: Dataset) -> Workload:
 
 def sharing_key(ranker: Ranker, labels: int) -> Hashable | None:
     """Return a key that is equal for rankers that `predict_fold` can train together, as they need the same models."""
-    if not _runs_in_java_alone(ranker) or (shared := ranker._weka_setup().sharing_key(ranker._plan(labels))) is None:
+    if not _runs_in_java_alone(ranker) or (shared := _weka_setup(ranker, labels).sharing_key) is None:
         return None
     return shared, ranker._unranked()
 
@@ -74,9 +75,17 @@ def _trained_alone(ranker: Ranker, data: Dataset, x: Rows, threads: int) -> Fold
 def _trained_together(rankers: Sequence[PairModelRanker], data: Dataset, x: Rows, threads: int) -> list[FoldResult]:
     first, labels = rankers[0], len(data.labels)
     rows, how = preparation.prepared(data, capabilities(first))
-    jobs = [(one._weka_setup(), one._plan(labels)) for one in rankers]
-    answers = on_weka.answer_together(jobs, first._training_rows(rows), how.rows(x), threads)
+    setups = [_weka_setup(one, labels) for one in rankers]
+    examples = pair_examples(rows, first._unranked(), [setup.plan.learner for setup in setups])
+    predictions = fit_predict(setups, examples, how.rows(x), threads)
     return [
-        FoldResult(how.answer(one._combined(predicted), labels), {**library_versions(one), **record})
-        for one, (predicted, record) in zip(rankers, answers, strict=True)
+        FoldResult(
+            how.answer(one._pair_bits(said), labels),
+            {**library_versions(one), "engine": setup.what_runs(examples), "kernels": list(said.kernels)},
+        )
+        for one, setup, said in zip(rankers, setups, predictions, strict=True)
     ]
+
+
+def _weka_setup(ranker: PairModelRanker, labels: int) -> WekaSetup:
+    return cast(WekaSetup, ranker._setup(labels))

@@ -131,8 +131,8 @@ class ForeignRanker(Ranker):
         is_left_last = rows.relations.any(axis=1) & ~(rows.relations | rows.ties).any(axis=2)
         for y in (positions, np.where(is_left_last, np.inf, positions), data.y):
             read = frames.to_truth(y)
-            pairs = (read.dense.relations, rows.relations), (read.dense.ties, rows.ties)
-            if all(np.array_equal(*both) for both in (*pairs, (read.incomparable, incomparable))):
+            is_alike = (read.dense.relations == rows.relations).all() and (read.dense.ties == rows.ties).all()
+            if is_alike and np.all(read.incomparable == incomparable):
                 return y
         # No `y` holds ties beside incomparable pairs. Read as incomparable too, a tie is learnt alike.
         return positions if data.ties is not None and incomparable is None else data.relations

@@ -18,7 +18,7 @@ _UNLISTED = {
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def unlisted_sentence(leaving: int, rows: int, unlisted: str | None) -> str:
@@ -81,7 +81,7 @@ def _span(numbers: dict[str, Any]) -> str:
 
 
 def _kind(feature: dict[str, Any]) -> str:
-    return " (text)" if feature.get("kind") == "text" else " (nominal)" * (feature["values"] is not None)
+    return " (text)" if feature.get("kind") == "text" else "" if feature["values"] is None else " (nominal)"
 
 
 def model_sheet(found: dict[str, Any]) -> Sheet:

@@ -6,7 +6,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from recipes import assert_engines_agree, assert_same, forest, logistic, predicted, weka_base
+from recipes import (
+    assert_engines_agree,
+    assert_same,
+    fitted,
+    forest,
+    logistic,
+    predicted,
+    predicted_together,
+    weka_base,
+)
 from samples import awkward_data
 
 from lrml_weka.data.dataset import dataset_of
@@ -27,8 +36,8 @@ def test_awkward_data(seed):
     train = data.take(np.arange(max(2, len(data) - 20)))
     streamed = assert_engines_agree(train, x, BASES, threads=1 + seed % 3)
     for recipe, expected in streamed.items():
-        kept = pickle.loads(pickle.dumps(bridge.fit(recipe, train, threads=2)))
-        assert_same(kept.predict(data.features, x, expected.predicted.bits.shape[1]), expected, recipe)
+        kept = pickle.loads(pickle.dumps(fitted(recipe, train, threads=2)))
+        assert_same(kept.predict(data.features, x, expected.bits.shape[1]), expected, recipe)
 
 
 def test_more_distinct_values_than_one_summary_word_covers():
@@ -51,7 +60,7 @@ def test_forests_of_other_seeds(seed):
     data = awkward_data(4, rows=60, labels=3)
     usual, other = forest(3), forest(3, seed)
     results = assert_engines_agree(data, data.x, [usual, other])
-    assert (results[usual].predicted.confidences != results[other].predicted.confidences).any()
+    assert (results[usual].confidences != results[other].confidences).any()
 
 
 @pytest.mark.parametrize("learner", ["br", "ecc", "rakel"])
@@ -75,15 +84,14 @@ def test_recipes_that_run_together_answer_as_they_do_alone():
         replace(by_name, weka="current"),
         replace(by_name, learner="br", streamed=False),
         replace(by_name, learner="br"),
-        replace(by_name, learner="br", skip_unknown=True),
         forest(3),
         forest(3),
         forest(2, seed=2),
         logistic(),
         logistic(2.0),
     ]
-    for recipe, together in zip(mixed, bridge.fit_predict(mixed, data, data.x, 2), strict=True):
-        assert_same(together, bridge.fit_predict([recipe], data, data.x, 1)[0], recipe)
+    for recipe, together in zip(mixed, predicted_together(mixed, data, data.x, 2), strict=True):
+        assert_same(together, predicted(recipe, data, data.x), recipe)
 
 
 def test_a_feature_that_overflows_is_named():
@@ -110,7 +118,7 @@ def test_a_forest_with_fractional_weights_still_loads():
     kept = np.load(Path(__file__).with_name("kept-fractional-forest.npz"))
     model = bridge.JavaModel("thesis", parts=bridge.ModelParts("br", kept["ints"], kept["doubles"], b""))
     answer = model.predict((Numeric("a"), Numeric("b")), kept["x"], 2)
-    np.testing.assert_array_equal(answer.predicted.confidences, kept["mulan"])
+    np.testing.assert_array_equal(answer.confidences, kept["mulan"])
 
 
 @pytest.mark.parametrize(("rows", "width"), [(41, 25), (300, 19), (1100, 9)])

@@ -5,24 +5,25 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from recipes import assert_same, forest, logistic, on_mulan, predicted, weka_base
+from recipes import assert_same, examples, fitted, forest, logistic, on_mulan, predicted, predicted_together, weka_base
 from samples import awkward_data
 
+from lrml_weka import MultiLabelRanker
+from lrml_weka.classifier.plan import Plan
+from lrml_weka.classifier.weka import WekaSetup
 from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.examples import CoupledBits
 from lrml_weka.data.schema import Numeric, Schema
 from lrml_weka.data.truth import Truth
 from lrml_weka.errors import InputError
-from lrml_weka.jvm import bridge
 from lrml_weka.orders.encoding import pair_columns
 from lrml_weka.orders.listed import ListedPairs
 from lrml_weka.orders.preferences import Preferences
-from lrml_weka.rankers.pairs.plan import Plan
-from lrml_weka.rankers.pairs.weka import WekaSetup
 
 BASES = [forest(1), forest(3), logistic(), weka_base("weka.classifiers.trees.J48")]
 RECIPES = [
     *(replace(base, learner="rpc") for base in BASES),
-    *(replace(base, skip_unknown=True) for base in BASES),
+    *BASES,
 ]
 
 
@@ -35,9 +36,11 @@ def test_listed_pairs_give_the_dense_bits(seed):
     dense = replace(data.with_preferences(Preferences.from_positions(positions)), weights=weights)
     listed = replace(dense, truth=Truth(dense.truth.pairs))
     assert listed.truth.tied.any()
-    for recipe, ours in zip(RECIPES, bridge.fit_predict(RECIPES, listed, data.x, 2), strict=True):
-        expected = bridge.fit_predict([on_mulan(recipe)], dense, data.x, 1)[0]
-        kept = pickle.loads(pickle.dumps(bridge.fit(recipe, listed, threads=1)))
+    dense, listed = examples(dense, "skip"), examples(listed, "skip")
+    assert isinstance(listed.bits, CoupledBits)
+    for recipe, ours in zip(RECIPES, predicted_together(RECIPES, listed, data.x, 2), strict=True):
+        expected = predicted(on_mulan(recipe), dense, data.x)
+        kept = pickle.loads(pickle.dumps(fitted(recipe, listed, threads=1)))
         assert_same(ours, expected, recipe)
         assert_same(kept.predict(data.features, data.x, 20), expected, recipe)
 
@@ -51,15 +54,15 @@ def long_log():
     return Dataset(Schema((Numeric("x"),), tuple(map(str, range(labels)))), random.normal(size=(rows, 1)), Truth(pairs))
 
 
-@pytest.mark.parametrize("plan", [Plan("rpc", 1), Plan("br", 1, skip_unknown=True)])
+@pytest.mark.parametrize("plan", [Plan("rpc", 1), Plan("br", 1)])
 def test_a_log_too_long_for_the_dense_array_is_learned(long_log, plan):
-    setup = WekaSetup("forest", 2, 0.0, "thesis", "fast")
-    assert 0 < setup.seconds(plan, long_log) < 10
-    bits = setup.fit(plan, long_log, threads=1).predict(long_log.features, long_log.x[:2], 2450).predicted.bits
+    setup, rows = WekaSetup(plan, "forest", 2, 0.0, "thesis", "fast"), examples(long_log, "skip")
+    assert 0 < setup.seconds(rows) < 10
+    bits = setup.fit(rows, threads=1).predict(long_log.x[:2]).bits
     assert bits[:, ::2].all()
     assert not bits[:, 1::2].any()
 
 
 def test_a_learner_that_needs_the_dense_array_is_refused(long_log):
     with pytest.raises(InputError, match="110,000 rows of 50 labels"):
-        predicted(replace(forest(2), learner="clr"), long_log, long_log.x[:2])
+        MultiLabelRanker("cc").fit(long_log)

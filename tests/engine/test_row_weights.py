@@ -5,15 +5,25 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from recipes import assert_engines_agree, assert_same, every_learner, forest, logistic, on_mulan, predicted, weka_base
+from recipes import (
+    assert_engines_agree,
+    assert_same,
+    every_learner,
+    fitted,
+    forest,
+    logistic,
+    on_mulan,
+    predicted,
+    weka_base,
+)
 
+from lrml_weka.classifier.plan import Plan
+from lrml_weka.classifier.weka import WEIGHING_BASES, WekaSetup
 from lrml_weka.data.dataset import dataset_of
 from lrml_weka.data.schema import Numeric
 from lrml_weka.errors import InputError
 from lrml_weka.jvm import bridge
 from lrml_weka.orders.relations import from_positions, rank_by_score
-from lrml_weka.rankers.pairs.plan import Plan
-from lrml_weka.rankers.pairs.weka import WEIGHING_BASES, WekaSetup
 
 RANDOM = np.random.default_rng(0)
 X = RANDOM.normal(size=(160, 3))
@@ -36,8 +46,8 @@ def distance(recipe, one, other):
 @pytest.mark.parametrize("base", [forest(3), logistic(2.0)])
 def test_small_whole_weights_are_mulan_on_repeated_rows(base):
     for recipe in every_learner(base, 3):
-        ours = bridge.fit_predict([recipe], weighted(COUNTS), NEW, 1)[0]
-        assert_same(ours, bridge.fit_predict([on_mulan(recipe)], REPEATED, NEW, 1)[0], recipe)
+        ours = predicted(recipe, weighted(COUNTS), NEW)
+        assert_same(ours, predicted(on_mulan(recipe), REPEATED, NEW), recipe)
         assert ours.kernels == (base.kernel,)
 
 
@@ -45,7 +55,7 @@ def test_small_whole_weights_are_mulan_on_repeated_rows(base):
 def test_engines_and_stored_models_agree(scale):
     train = weighted(NEARLY_COUNTS * scale).take(slice(30))
     for recipe, expected in assert_engines_agree(train, NEW, [forest(2), logistic()], threads=2).items():
-        kept = pickle.loads(pickle.dumps(bridge.fit(recipe, train, threads=1)))
+        kept = pickle.loads(pickle.dumps(fitted(recipe, train, threads=1)))
         assert_same(kept.predict(TRAIN.features, NEW, 6), expected, recipe)
 
 
@@ -94,7 +104,7 @@ def test_a_pair_that_only_light_rows_know_is_learned():
     ],
 )
 def test_which_setups_take_weights(learner, base, takes):
-    assert WekaSetup(base, 10, 1e-8, "thesis", "fast").takes_weights(Plan(learner, 1)) is takes
+    assert WekaSetup(Plan(learner, 1), base, 10, 1e-8, "thesis", "fast").takes_weights is takes
 
 
 def test_the_bridge_never_drops_weights():

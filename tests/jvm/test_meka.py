@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from recipes import predicted
 from samples import learnable
 
 import lrml_weka
@@ -16,7 +17,6 @@ from lrml_weka.data.dataset import dataset_of
 from lrml_weka.data.reading.datasets import read_predictions
 from lrml_weka.data.schema import Numeric
 from lrml_weka.data.writing import write_dataset
-from lrml_weka.jvm import bridge
 from lrml_weka.jvm.calls import call
 from lrml_weka.orders.relations import from_positions
 
@@ -141,7 +141,7 @@ def test_mekas_fold_files_of_vote_counts_read_as_our_own_prediction(learner, exp
         result.writeResultToFile(result, str(tmp_path / "results-0.txt"))
 
     mekas_own(exported, MEKA + learner, write_fold)
-    found = read_predictions(tmp_path / "predictions-0.arff").predicted
+    found = read_predictions(tmp_path / "predictions-0.arff")
     np.testing.assert_array_equal(found.confidences, ours(MEKA + learner).predict_bits(X[TRAIN:]).confidences)
     (tmp_path / "results-0.txt").unlink()
     arguments = tmp_path / "predictions-0.arff", "--to", "order-csv", "--out", tmp_path / "orders.csv"
@@ -189,6 +189,6 @@ def test_a_learner_that_java_cannot_serialise_says_so_when_saved(tmp_path):
 def test_the_seed_reaches_the_learner():
     data = dataset_of("rows", tuple(map(Numeric, "abc")), X, ("p", "q", "r"), from_positions(Y))
     ranker = MultiLabelRanker(MEKA + "RAkEL", base="logistic")
-    recipe = ranker._weka_setup().recipe(ranker._plan(3))
-    first, second = (bridge.fit_predict([replace(recipe, seed=seed)], data, X * 0.1, 1)[0] for seed in (1, 2))
-    assert (first.predicted.confidences != second.predicted.confidences).any()
+    recipe = ranker._setup(3).recipe
+    first, second = (predicted(replace(recipe, seed=seed), data, X * 0.1) for seed in (1, 2))
+    assert (first.confidences != second.confidences).any()

@@ -97,5 +97,5 @@ def test_plackett_luce_reaches_its_fixed_point_on_nearly_unanimous_rows():
 
 @pytest.mark.parametrize("learner", ["ecc", "rakel"])
 def test_a_learner_that_cannot_fit_the_heap_is_refused_at_once(learner):
-    with pytest.raises(InputError, match=rf"{learner} on 200 labels needs over .* GiB"):
+    with pytest.raises(InputError, match=rf"{learner} on 39,800 binary labels needs over .* GiB"):
         MultiLabelRanker(learner).fit(*learnable(rows=5, labels=200))

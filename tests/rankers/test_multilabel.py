@@ -64,7 +64,7 @@ def test_base_options_are_applied(weka):
         ({"base": "weka.classifiers.functions.LinearRegression"}, "Cannot handle binary class"),
         ({"learner": MEKA + "BR -ZZ 3"}, "-ZZ 3"),
         ({"learner": "brr"}, "unknown learner 'brr'"),
-        ({"learner": "cc", "chain": [0, 1, 2]}, "pair columns 0 to 5"),
+        ({"learner": "cc", "chain": [0, 1, 2]}, "binary labels 0 to 5"),
         ({"chain": range(6)}, "option of cc"),
         ({"trees": 0}, "trees must be"),
         ({"ridge": float("nan")}, "ridge must be"),

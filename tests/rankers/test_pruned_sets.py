@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
+from recipes import examples
 
 from lrml_weka import InputError, MultiLabelRanker
+from lrml_weka.classifier import pruned_sets
 from lrml_weka.data.dataset import Dataset
-from lrml_weka.rankers.pairs import pruned_sets
 
 
 def two_frequent_rankings_and_rare_ones(labels):
@@ -26,7 +27,7 @@ def test_only_rows_that_mulan_discards_are_dropped(monkeypatch):
     x, y = two_frequent_rankings_and_rare_ones(5)
     y[:6] = [1, 2, np.nan, np.nan, np.nan]
     ranker = MultiLabelRanker("ps", base="weka.classifiers.bayes.NaiveBayes")
-    data = Dataset(x, y)
+    data = examples(Dataset(x, y))
     assert pruned_sets.rows_to_prune(data) is data
     by_mulan_alone = ranker.fit(x, y).predict_pair_confidences(x)
     # Room for the subsets of nine rare rankings, each with 10 preferences in 20 columns.
@@ -44,5 +45,5 @@ def test_no_frequent_ranking_is_refused():
 def test_subsets_that_are_needed_and_too_many_are_refused():
     x, y = two_frequent_rankings_and_rare_ones(12)
     y[:6] = [1, 2, *[np.nan] * 10]
-    with pytest.raises(InputError, match="every subset of up to 66 preferences"):
+    with pytest.raises(InputError, match="every subset of up to 66 set bits"):
         MultiLabelRanker("ps").fit(x, y)

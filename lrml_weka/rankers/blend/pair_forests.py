@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from lrml_weka.data.dataset import Dataset, dataset_of
+from lrml_weka.data.examples import Examples
 from lrml_weka.data.schema import Feature, Numeric
 from lrml_weka.jvm import bridge
 from lrml_weka.orders.types import Floats, Singles
@@ -42,12 +42,12 @@ class PairForests(Member):
         rows = train.random().permutation(len(train.answers))
         x = _view(train.inputs)[rows]
         kinds = np.hsplit(train.answers[rows], train.answers.shape[1] // pair_count(train.labels))
-        models = [bridge.fit(recipe, _as_orders(x, answers, train.labels), train.threads) for answers in kinds]
+        models = [bridge.fit(recipe, _as_examples(x, answers), train.threads) for answers in kinds]
         return cls(tuple(models), train.labels)
 
     def logits(self, inputs: Inputs) -> Singles:
         x, columns = _view(inputs), 2 * pair_count(self.labels)
-        votes = np.hstack([model.predict(_features(x), x, columns).predicted.confidences for model in self.models])
+        votes = np.hstack([model.predict(_features(x), x, columns).confidences for model in self.models])
         return log_odds(votes[:, ::2] - votes[:, 1::2], 0.98)[None]
 
     def parts(self) -> Mapping[str, Any]:
@@ -79,9 +79,7 @@ def _features(x: Floats) -> tuple[Feature, ...]:
     return tuple(Numeric(str(at)) for at in range(x.shape[1]))
 
 
-def _as_orders(x: Floats, answers: Targets, labels: int) -> Dataset:
-    """Return a data set in which a yes is "a is ahead of b", and a no is the reverse."""
-    low, high = np.triu_indices(labels, k=1)
-    relations = np.zeros((len(x), labels, labels), bool)
-    relations[:, low, high], relations[:, high, low] = answers > 0, answers < 0
-    return dataset_of("blend", _features(x), x, tuple(map(str, range(labels))), relations)
+def _as_examples(x: Floats, answers: Targets) -> Examples:
+    """Return a label for each yes and one for each no, so that a pair's forest learns from the rows with either."""
+    bits = np.stack([answers > 0, answers < 0], axis=2).reshape(len(x), -1)
+    return Examples(_features(x), x, bits.view(np.int8))

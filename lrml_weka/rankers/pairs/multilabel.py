@@ -1,20 +1,16 @@
 """The thesis's method: every ordered pair of labels is one label of a multi-label problem."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from lrml_weka import checks
-from lrml_weka.classifier.learners import MULAN_LEARNERS
+from lrml_weka.classifier.estimator import MultiLabelClassifier
 from lrml_weka.data.dataset import Dataset, row_weights
 from lrml_weka.errors import InputError
-from lrml_weka.orders.preferences import Preferences
-from lrml_weka.rankers.pairs.plan import Plan
-from lrml_weka.rankers.pairs.pruned_sets import rows_to_prune
 from lrml_weka.rankers.pairs.ranker import PairModelRanker
-from lrml_weka.rankers.registry import MEKA_PREFIX, THESIS_LEARNERS, UNRANKED
+from lrml_weka.rankers.registry import THESIS_LEARNERS, UNRANKED
 from lrml_weka.rankers.shared import preparation
 
 #: From this share of unknown pairs on, learning them as abstentions costs more than noise.
@@ -23,6 +19,8 @@ UNKNOWN_THAT_MATTERS = 0.05
 
 class MultiLabelRanker(PairModelRanker):
     """The thesis's method: each ordered pair of labels is one label of a multi-label problem.
+
+    It encodes the rankings, has a `MultiLabelClassifier` learn them, and decodes the bits that this predicts.
 
     Parameters
     ----------
@@ -51,6 +49,11 @@ class MultiLabelRanker(PairModelRanker):
         As in `Ranker`.
     n_jobs : int, default=None
         Threads for the fast engine and for scikit-learn bases; -1 for all cores.
+
+    Attributes
+    ----------
+    classifier_ : MultiLabelClassifier
+        Its labels are the pairs, such as `a>b`. Its `predict` gives the raw bits, and `to_text` the base models.
 
     References
     ----------
@@ -93,8 +96,9 @@ class MultiLabelRanker(PairModelRanker):
         self.seed = seed
         self.n_jobs = n_jobs
 
-    def _learner(self) -> str:
-        return self.learner
+    def _classifier(self) -> MultiLabelClassifier:
+        shared = "base", "ridge", "trees", "weka", "engine", "chain", "seed", "protocol", "n_jobs"
+        return MultiLabelClassifier(self.learner, **{name: getattr(self, name) for name in shared})
 
     def _default_unranked(self) -> str | None:
         return None if self.learner in THESIS_LEARNERS and self.protocol != "thesis" else "abstain"
@@ -102,46 +106,14 @@ class MultiLabelRanker(PairModelRanker):
     def _unranked(self) -> str | None:
         return self.unranked or self._default_unranked()
 
-    def _plan(self, labels: int) -> Plan:
-        chain = range(labels * (labels - 1)) if self.chain is None else self.chain
-        return Plan(
-            self.learner,
-            int(self.seed),
-            chain=tuple(map(int, chain)) if self.learner == "cc" else (),
-            stop_at_empty_pair=self.learner == "clr" and self.protocol == "thesis",
-            skip_unknown=self._unranked() != "abstain",
-        )
-
-    def _training_rows(self, train: Dataset) -> Dataset:
-        if self._unranked() is None and (incomparable := train.truth.incomparable) is not None:
-            # Like a tie, such a pair is known to have neither bit.
-            known = Preferences(train.relations, train.preferences.ties | incomparable)
-            return replace(train, truth=replace(train.truth, preferences=known, in_partial_order=None))
-        return rows_to_prune(train) if self.learner == "ps" else train
-
     def check_settings(self, labels: int) -> None:
-        if self.learner not in MULAN_LEARNERS and not str(self.learner).startswith(MEKA_PREFIX):
-            raise InputError(
-                f"unknown learner {self.learner!r}: use {', '.join(MULAN_LEARNERS)}, "
-                "or a MEKA command line such as meka.classifiers.multilabel.CC"
-            )
         if self.learner == "rakel" and labels == 2:
             raise InputError("rakel draws subsets of three pair columns, and two labels give only two: use lp")
-        if self.chain is not None:
-            columns = labels * (labels - 1)
-            if self.learner != "cc":
-                raise InputError(f"chain is an option of cc, not of {self.learner}")
-            if (
-                not hasattr(self.chain, "__len__")
-                or len(self.chain) != columns
-                or set(self.chain) != set(range(columns))
-            ):
-                raise InputError(f"chain must name each of the pair columns 0 to {columns - 1} once")
+        super().check_settings(labels)
         if self.unranked is not None:
             checks.one_of("unranked", self.unranked, UNRANKED)
         if self.unranked == "skip" and self.learner not in THESIS_LEARNERS:
             raise InputError(f"{self.learner} cannot skip unknown pairs: use br, cc or clr")
-        super().check_settings(labels)
 
     def advice(self, data: Dataset) -> list[str]:
         """Warn only where abstaining was not asked for, by `unranked` or by the thesis's protocol."""

@@ -3,10 +3,17 @@
 from typing import Any
 
 from lrml_weka import checks
+from lrml_weka.classifier.estimator import MultiLabelClassifier
+from lrml_weka.data.examples import Prediction
 from lrml_weka.orders.encoding import PairBits, encode
 from lrml_weka.orders.relations import from_positions, rank_by_score
-from lrml_weka.rankers.pairs.plan import Plan
 from lrml_weka.rankers.pairs.ranker import PairModelRanker
+
+
+class CoupleClassifier(MultiLabelClassifier):
+    """One model decides between the labels 2c and 2c + 1, which makes sense only for `a>b` and `b>a`."""
+
+    _learners = ("rpc",)
 
 
 class PairwiseRanker(PairModelRanker):
@@ -58,17 +65,16 @@ class PairwiseRanker(PairModelRanker):
         self.seed = seed
         self.n_jobs = n_jobs
 
-    def _learner(self) -> str:
-        return "rpc"
-
-    def _plan(self, labels: int) -> Plan:
-        return Plan("rpc", int(self.seed))
+    def _classifier(self) -> MultiLabelClassifier:
+        shared = "base", "ridge", "trees", "weka", "engine", "seed", "n_jobs"
+        return CoupleClassifier("rpc", **{name: getattr(self, name) for name in shared})
 
     def check_settings(self, labels: int) -> None:
         checks.one_of("voting", self.voting, ("soft", "binary"))
         super().check_settings(labels)
 
-    def _combined(self, predicted: PairBits) -> PairBits:
+    def _pair_bits(self, said: Prediction) -> PairBits:
+        predicted = super()._pair_bits(said)
         if self.voting == "soft":
             votes = (predicted.pair_confidences() - 0.5).sum(axis=2)
         else:

@@ -1,6 +1,6 @@
 """BR, CC, CLR and RPC over any scikit-learn classifier."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -13,29 +13,37 @@ from sklearn.utils import get_tags
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import has_fit_parameter
 
+from lrml_weka.classifier.learners import BINARY_LEARNERS
+from lrml_weka.classifier.plan import Plan
 from lrml_weka.data import one_hot
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.examples import UNKNOWN, CoupledBits, Examples, Prediction
 from lrml_weka.errors import InputError
-from lrml_weka.orders.encoding import PairBits, encode, pair_columns
 from lrml_weka.orders.types import Bools, Floats, Ints
-from lrml_weka.rankers.pairs.plan import Plan
-from lrml_weka.rankers.registry import THESIS_LEARNERS
 
 
-def check(base: Any, plan: Plan) -> None:
-    if isinstance(base, type) or not hasattr(base, "__sklearn_tags__") or not is_classifier(base):
-        raise InputError(f"base must be an instance of a scikit-learn classifier, not {base!r}")
-    if plan.learner not in (*THESIS_LEARNERS, "rpc"):
-        raise InputError(f"{plan.learner} runs in Java and needs a Weka base; br, cc, clr and rpc take scikit-learn's")
+@dataclass(frozen=True)
+class ScikitSetup:
+    plan: Plan
+    base: Any
 
+    def check(self) -> None:
+        base, learner = self.base, self.plan.learner
+        if isinstance(base, type) or not hasattr(base, "__sklearn_tags__") or not is_classifier(base):
+            raise InputError(f"base must be an instance of a scikit-learn classifier, not {base!r}")
+        if learner not in (*BINARY_LEARNERS, "rpc"):
+            raise InputError(f"{learner} runs in Java and needs a Weka base; br, cc and clr take scikit-learn's")
 
-def takes_weights(base: Any) -> bool:
-    return bool(has_fit_parameter(base, "sample_weight"))
+    @property
+    def takes_weights(self) -> bool:
+        return bool(has_fit_parameter(self.base, "sample_weight"))
+
+    def fit(self, train: Examples, threads: int) -> "ScikitModels":
+        return ScikitModels(self.base, self.plan, train, threads)
 
 
 @dataclass(frozen=True)
 class _Problem:
-    """Predict the pair column `target`."""
+    """Predict the label `target`."""
 
     target: int
     #: A column; only rows on which it differs from the target count.
@@ -47,19 +55,18 @@ class _Problem:
 class ScikitModels:
     """Features are one-hot. A missing value stays NaN if the base takes that, and is the mean otherwise."""
 
-    def __init__(self, base: Any, plan: Plan, train: Dataset, threads: int) -> None:
+    def __init__(self, base: Any, plan: Plan, train: Examples, threads: int) -> None:
         self.plan, self.features = plan, train.features
         self.is_wide = one_hot.is_wide(train.features, len(train))
         self.means = one_hot.feature_means(train.x if self.is_wide else one_hot.dense(train.features, train.x))
-        self.columns = len(train.labels) * (len(train.labels) - 1)
+        self.columns = train.labels
         unseeded = [
             name for name, value in base.get_params().items() if name.endswith("random_state") and value is None
         ]
         (seeded := clone(base)).set_params(**dict.fromkeys(unseeded, plan.seed))
         self.keeps_nan = get_tags(base).input_tags.allow_nan or (not self.is_wide and _fits_with_gaps(seeded, train))
-        is_sparse = train.truth.is_log and (plan.learner == "rpc" or (plan.learner == "br" and plan.skip_unknown))
-        inputs, bits = self._inputs(train.x), None if is_sparse else encode(train.relations)
-        examples = _listed_examples(train) if bits is None else _dense_examples(train, bits, plan)
+        inputs, bits = self._inputs(train.x), None if isinstance(train.bits, CoupledBits) else train.bits == 1
+        examples = _coupled_rows(train.bits) if isinstance(train.bits, CoupledBits) else _dense_rows(train)
 
         def train_one(problem: _Problem) -> Any:
             rows, classes = examples(problem)
@@ -78,7 +85,7 @@ class ScikitModels:
         models = Parallel(threads, prefer="threads")(map(delayed(train_one), problems))
         self.models = dict(zip(problems, models, strict=True))
 
-    def predict(self, x: Floats) -> PairBits:
+    def predict(self, x: Floats) -> Prediction:
         """A column without a model is undecided."""
         inputs = self._inputs(x)
         bits, confidences = np.zeros((len(x), self.columns), bool), np.full((len(x), self.columns), 0.5)
@@ -96,7 +103,10 @@ class ScikitModels:
         if self.plan.learner == "clr":
             known = [problem.target for problem in self.models if problem.rival is None]
             bits[:, known], confidences[:, known] = votes[:, known] >= votes[:, -1:], votes[:, known] / self.columns
-        return PairBits(bits, confidences)
+        return Prediction(bits, confidences)
+
+    def texts(self, labels: Sequence[str]) -> list[tuple[str, str]]:
+        raise InputError("only Weka's models have a text, and this base is scikit-learn's: give a Weka command line")
 
     def _inputs(self, x: Floats) -> Any:
         if self.is_wide:
@@ -113,7 +123,7 @@ class ScikitModels:
         )
 
 
-def _fits_with_gaps(base: Any, train: Dataset) -> bool:
+def _fits_with_gaps(base: Any, train: Examples) -> bool:
     """The tags of a pipeline or a search do not say whether it takes missing values, so it is tried on some."""
     has_gaps = np.isnan(train.x).any(axis=1)
     if not has_gaps.any() or not any(hasattr(part, "fit") for part in base.get_params().values()):
@@ -127,37 +137,31 @@ def _fits_with_gaps(base: Any, train: Dataset) -> bool:
 
 
 #: A problem's training rows, and their classes.
-_Examples = Callable[[_Problem], tuple[Ints, Bools]]
+_RowsOf = Callable[[_Problem], tuple[Ints, Bools]]
 
 
-def _dense_examples(train: Dataset, bits: Bools, plan: Plan) -> _Examples:
-    usable = encode(train.preferences.known) if plan.skip_unknown else np.ones_like(bits)
+def _dense_rows(train: Examples) -> _RowsOf:
+    bits, usable = train.matrix == 1, train.matrix != UNKNOWN
 
-    def examples(problem: _Problem) -> tuple[Ints, Bools]:
+    def rows_of(problem: _Problem) -> tuple[Ints, Bools]:
         target, rival = problem.target, problem.rival
         rows = usable[:, target]
         rows = rows if rival is None else rows & usable[:, rival] & (bits[:, target] != bits[:, rival])
         return np.flatnonzero(rows), bits[rows, target]
 
-    return examples
+    return rows_of
 
 
-def _listed_examples(train: Dataset) -> _Examples:
-    """For problems about one pair, which learn only from the rows that know it."""
-    pairs, labels = train.truth.pairs, len(train.labels)
-    (preferred, other), column_of = pair_columns(labels), np.zeros((labels, labels), np.int64)
-    column_of[preferred, other] = np.arange(len(preferred))
-    columns, rows = column_of[pairs.ahead, pairs.behind], pairs.row
-    by_pair = np.split(
-        np.argsort(columns // 2, kind="stable"), np.bincount(columns // 2, minlength=len(preferred) // 2).cumsum()
-    )
+def _coupled_rows(held: CoupledBits) -> _RowsOf:
+    starts, rows, bits = held.by_couple()
 
-    def examples(problem: _Problem) -> tuple[Ints, Bools]:
-        known = by_pair[problem.target // 2]
-        known = known if problem.rival is None else known[~pairs.tied[known]]
-        return rows[known], (columns[known] == problem.target) & ~pairs.tied[known]
+    def rows_of(problem: _Problem) -> tuple[Ints, Bools]:
+        couple, side = divmod(problem.target, 2)
+        known = np.arange(starts[couple], starts[couple + 1])
+        known = known if problem.rival is None else known[bits[known, 0] != bits[known, 1]]
+        return rows[known], bits[known, side]
 
-    return examples
+    return rows_of
 
 
 def _problems(plan: Plan, columns: int) -> list[_Problem]:

@@ -7,15 +7,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from lrml_weka.data.dataset import Dataset
+from lrml_weka.classifier.learners import MEKA_PREFIX, model_count
+from lrml_weka.classifier.pruned_sets import RARE
+from lrml_weka.data.examples import Examples
 from lrml_weka.data.one_hot import input_counts
 from lrml_weka.errors import InputError
 from lrml_weka.jvm import bridge
 from lrml_weka.jvm.environment import heap_bytes
-from lrml_weka.orders.encoding import encode
 from lrml_weka.orders.types import Ints
-from lrml_weka.rankers.pairs.pruned_sets import RARE
-from lrml_weka.rankers.registry import MEKA_PREFIX, base_models
 
 _BYTES_A_COLUMN_COPY = 50
 _BYTES_A_KERNEL_NODE, _BYTES_A_WEKA_NODE = 28, 52
@@ -36,22 +35,26 @@ _MARGIN = 0.8
 
 
 def column_copies(learner: str, labels: int) -> int:
-    """In these two learners of Mulan, every model keeps its own list of all pair columns."""
-    return base_models(learner, labels) * labels * (labels - 1) if learner in ("ecc", "rakel") else 0
+    """Return how many label columns the models hold. In two learners of Mulan, each keeps its own list of all."""
+    return model_count(learner, labels) * labels if learner in ("ecc", "rakel") else 0
 
 
-def refuse_if_past_the_heap(recipe: bridge.Recipe, base: str, train: Dataset, keeps_models: bool) -> None:
+def refuse_if_past_the_heap(recipe: bridge.Recipe, base: str, train: Examples, keeps_models: bool) -> None:
     """`base` is forest, logistic or a command line. Without `keeps_models`, the stream holds one at a time."""
-    labels = len(train.labels)
+    labels = train.labels
     if copies := column_copies(recipe.learner, labels):
-        _refuse(_BYTES_A_COLUMN_COPY * copies, f"{recipe.learner} on {labels} labels", "or use br, which needs little")
+        _refuse(
+            _BYTES_A_COLUMN_COPY * copies,
+            f"{recipe.learner} on {labels:,} binary labels",
+            "or use br, which needs little",
+        )
     if recipe.learner not in _FORESTS_LIKE or not train.features:
         return
     levels, work = input_counts(train.features), f"{recipe.learner} over {base}"
     merge = f"merge rare values of nominal features ({train.features[levels.argmax()].name!r} has {levels.max():,})"
     if base == "logistic":
         fewer = merge if levels.max() > 2 else "leave features out"
-        _refuse(_logistic_bytes(recipe, train, levels), work, f"{fewer}, or use br or rpc over forest")
+        _refuse(_logistic_bytes(recipe, train, levels), work, f"{fewer}, or use br over forest")
     elif base == "forest" and levels.max() > 2:
         other = "grow fewer trees (--trees)" if recipe.kernel == "forest" else "use br with the default engine and Weka"
         _refuse(_forest_bytes(recipe, train, int(levels.max()), keeps_models), work, f"{merge}, or {other}")
@@ -65,12 +68,11 @@ def _refuse(needed: float, work: str, other_ways: str) -> None:
         )
 
 
-def _logistic_bytes(recipe: bridge.Recipe, train: Dataset, levels: Ints) -> float:
+def _logistic_bytes(recipe: bridge.Recipe, train: Examples, levels: Ints) -> float:
     """The largest model's inputs for every row, and the optimiser's square of all coefficients."""
-    rows = len(train)
-    if recipe.learner == "rpc" or recipe.skip_unknown:
-        wins, ties = train.truth.totals()
-        rows = int((wins + wins.T + (0 if recipe.learner == "rpc" else ties)).max())
+    ones = train.rows_with(1)
+    # A model of rpc sees the rows that set either of its two labels.
+    rows = int((ones[::2] + ones[1::2] if recipe.learner == "rpc" else ones + train.rows_with(0)).max())
     inputs = 0
     for count, column in zip(levels.tolist(), train.x.T, strict=True):
         # Weka drops a constant input, and a nominal one on which over 99% of the rows differ.
@@ -80,20 +82,20 @@ def _logistic_bytes(recipe: bridge.Recipe, train: Dataset, levels: Ints) -> floa
             inputs += bool(np.fmin.reduce(column) < np.fmax.reduce(column))
     classes = 2
     if recipe.learner in _POWER_SETS:
-        counts = np.unique(encode(train.relations), axis=0, return_counts=True)[1]
+        counts = np.unique(train.matrix, axis=0, return_counts=True)[1]
         classes = int((counts > (RARE if recipe.learner == "ps" else 0)).sum())
     return 8.0 * ((inputs * (classes - 1)) ** 2 + inputs * rows)
 
 
-def _forest_bytes(recipe: bridge.Recipe, train: Dataset, levels: int, keeps_models: bool) -> float:
+def _forest_bytes(recipe: bridge.Recipe, train: Examples, levels: int, keeps_models: bool) -> float:
     """A split on a nominal feature makes a node for every value, however few rows it divides."""
     like, times = _FORESTS_LIKE[recipe.learner]
-    labels = len(train.labels)
+    labels = train.labels
     per_node = _MARGIN * times * recipe.trees * (_BYTES_A_WEKA_NODE, _BYTES_A_KERNEL_NODE)[recipe.kernel == "forest"]
     one_model = recipe.learner in _POWER_SETS or (not keeps_models and bridge.is_streamed(recipe, train))
     enough = heap_bytes() / per_node
-    if len(train) * levels * (1 if one_model else base_models(like, labels)) < enough:
+    if len(train) * levels * (1 if one_model else model_count(like, labels)) < enough:
         return 0
-    chain = recipe.chain or tuple(range(labels * (labels - 1)))
+    chain = recipe.chain or tuple(range(labels))
     sizes = bridge.tree_sizes(replace(recipe, learner=like, chain=chain), train, int(enough))
     return per_node * (max(sizes, default=0) if one_model else sum(sizes))
