@@ -128,8 +128,10 @@ def _scratch_in(folder: Path, create: Callable[[Path], None]) -> Iterator[Path]:
             create(scratch)
         yield scratch
     finally:
-        _remove(scratch)
-        _scratch_files.discard(scratch)
+        # After Ctrl-C, another thread may still be moving files out of it.
+        with _creating:
+            _remove(scratch)
+            _scratch_files.discard(scratch)
 
 
 def _remove(scratch: Path) -> None:
