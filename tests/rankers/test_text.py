@@ -62,3 +62,15 @@ def test_empty_and_new_texts_beside_other_features():
     assert (positions[0] == positions[1:3]).all()
     assert positions[3, 1] == 1
     assert MallowsRanker().fit(read(old.assign(prompt=""))).predict(new).shape == (4, 3)
+
+
+@pytest.mark.parametrize("learner", ["logit", "consensus", "mallows"])
+def test_counted_texts_equal_their_rows_written_out(learner):
+    frame = prompts("English", 40, 0, words=4).assign(n=np.arange(40) % 4 + 1)
+    keywords = {"labels": "a,b,c", "values": "scores", "text": "prompt"}
+    counted = read_dataset(frame, count="n", **keywords)
+    written = read_dataset(frame.loc[frame.index.repeat(frame.n)].drop(columns="n").reset_index(drop=True), **keywords)
+    found, expected = (
+        building.build(learner, {}).fit(one).predict_pair_confidences(frame) for one in (counted, written)
+    )
+    np.testing.assert_allclose(found, expected, atol=1e-9)

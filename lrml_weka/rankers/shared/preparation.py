@@ -45,11 +45,13 @@ class Preparation:
 
 def prepared(data: Dataset, own: Collection[str]) -> tuple[Dataset, Preparation]:
     """Return the rows for a ranker that deals with `own` itself, and how to prepare new rows alike."""
-    data = weighed(data, own)
+    needs_terms = TEXT not in own and has_text(data.features)
+    # Each copy of a counted row is evidence for its words.
+    data = weighed(data, () if needs_terms else own)
     # Weights that differ have been refused, and equal ones say nothing.
     data = data if WEIGHTS in own else replace(data, weights=None)
     unranked = () if UNRANKED_LABELS in own else unranked_labels(data)
-    if TEXT in own or not has_text(data.features):
+    if not needs_terms:
         return data, Preparation(None, unranked)
     terms, x = learn_terms(data)
     return with_features(data, terms.features, x), Preparation(terms, unranked)
