@@ -31,6 +31,7 @@ def fit(
 
     from lrml_weka.api.fitting import train_and_save
     from lrml_weka.data.dataset import row_count
+    from lrml_weka.data.persons import persons_sentence
     from lrml_weka.data.reading.datasets import read
     from lrml_weka.rankers.provenance import library_versions
     from lrml_weka.rankers.settings import short_name
@@ -41,6 +42,8 @@ def fit(
     dataset = file.data
     support.ask_what_unlisted_means(dataset)
     ranker = train_and_save(ranker, file, top, model)
+    if persons := persons_sentence(dataset):
+        (support.note if as_json else support.say)(persons)
     if as_json:
         summary = {
             "model": str(model),
