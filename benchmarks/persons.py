@@ -38,7 +38,7 @@ def claims(frame: pd.DataFrame, group: str | None) -> tuple[bool, bool, bool]:
     data = read_dataset(frame, labels=DISHES, group=group)
     effects = {effect.feature for effect in describe(data).effects}
     result = evaluate("logit", data, curve=False, jobs=1, cache=False, progress=False)
-    return bool(effects), "age" in effects, "The features help" in result.conclusion
+    return bool(effects), "age" in effects, "The features help" in str(result.conclusion)
 
 
 def main(samples: int = 40) -> None:

@@ -61,7 +61,7 @@ def _row_columns(data: Dataset) -> dict[str, str]:
 
 
 def _say_what_it_lacks(data: Dataset, to: str, out: Path) -> None:
-    """No format can mark a column as weights, counts, groups or free text."""
+    """Warn of what the file lacks. No format can mark a column as weights, counts, groups or free text."""
     roles = data.schema.roles
     columns = {"text": [feature.name for feature in data.features if isinstance(feature, Text)]}
     if to in _CSV_FORMATS:

@@ -23,7 +23,7 @@ _LAYOUT = {"labels", "long", "pairs"}
 
 
 def load_all(sources: Iterable[str], options: ReadOptions, data_dir: Path | None) -> list[Dataset]:
-    """The options are for the files among them, since the catalogue's sets need none."""
+    """Return the data sets. The options are for the files among them, since the catalogue's sets need none."""
     names = benchmarks.expand(sources)
     # What was asked of the rows is never dropped in silence.
     return [
@@ -65,7 +65,7 @@ class Sources:
         return list(map(self.dataset, sources))
 
     def test_set(self, test: Any) -> Callable[[Dataset], Dataset] | None:
-        """Arrays of groups or weights belong to the training rows, but columns are in both."""
+        """Return what gives the test rows. Arrays of groups or weights belong to the training rows alone."""
         if test is None or isinstance(test, TestFile):
             return test
         columns = self._columns()

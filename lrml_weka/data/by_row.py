@@ -15,7 +15,7 @@ Record = TypeVar("Record")
 
 
 def taken(record: Record, rows: Ints) -> Record:
-    """A dataclass with these rows of all its arrays, also of those in dicts and in parts that have a `take`."""
+    """Return a dataclass with these rows of all its arrays, also of those in dicts and in parts with a `take`."""
     parts = {part.name: _taken(getattr(record, part.name), rows) for part in fields(record)}  # type: ignore[arg-type]
     return replace(record, **parts)  # type: ignore[type-var]
 
@@ -62,7 +62,7 @@ def _with_arrays(part: Any, change: Callable[[NDArray[Any]], NDArray[Any]]) -> A
 
 
 def fingerprint(record: Any) -> str:
-    """SHA-256 of everything in it."""
+    """Return the SHA-256 of everything in the record."""
     digest = hashlib.sha256()
     for leaf in _leaves(record):
         if not isinstance(leaf, np.ndarray):
@@ -74,7 +74,7 @@ def fingerprint(record: Any) -> str:
 
 
 def array_bytes(array: NDArray[Any]) -> bytes:
-    """The same on every machine, and for every kind of NaN."""
+    """Return bytes that are the same on every machine, and for every kind of NaN."""
     match array.dtype.kind:
         case "b":
             return np.packbits(array).tobytes()

@@ -322,18 +322,18 @@ def written_out(data: Dataset) -> Dataset:
 
 
 def without_text(data: Dataset) -> Dataset:
-    """For code that can only work on numbers."""
+    """Return the data set without its features of text."""
     plain = [at for at, feature in enumerate(data.features) if not isinstance(feature, Text)]
     return data if len(plain) == len(data.features) else only_features(data, plain)
 
 
 def ordering_rows(data: Dataset) -> Dataset:
-    """The rows that prefer some label to another."""
+    """Return the rows that prefer some label to another."""
     return data.take(np.flatnonzero(data.truth.ordered))
 
 
 def units_of(groups: Ints | None, ids: Sequence[NDArray[np.object_]]) -> Ints | None:
-    """Rows are one unit if a chain of equal groups or equal IDs joins them. An empty ID equals no other."""
+    """Return numbers that are equal where a chain of equal groups or IDs joins rows. An empty ID equals no other."""
     numbers: dict[Hashable, int] = {}
     keys = (key if any(key) else row for row, key in enumerate(zip(*ids, strict=True)))
     cases = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64)

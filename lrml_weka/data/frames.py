@@ -28,7 +28,7 @@ _MISSING_LABEL = float(np.iinfo(np.int64).max)
 
 
 def column_names(table: Any) -> tuple[str, ...] | None:
-    """None for an array, and for a frame whose columns are only numbered."""
+    """Return a frame's names; None for an array, and for a frame whose columns are only numbered."""
     if isinstance(table, NamedRelations):
         return table.labels
     frame = table if isinstance(table, pd.DataFrame) else as_narwhals(table)
@@ -64,7 +64,7 @@ def dataset_fields(X: Any, y: Any, read_truth: Callable[[Any], Truth]) -> dict[s
 
 
 def _ids(frame: Any) -> dict[str, Any] | None:
-    """A named index, as `load_dataset` makes one."""
+    """Return the IDs in a named index, as `load_dataset` makes one."""
     index = frame.index
     if None in index.names:
         return None
@@ -73,7 +73,7 @@ def _ids(frame: Any) -> dict[str, Any] | None:
 
 
 def in_label_order(y: Any, labels: Sequence[str], labels_are_named: bool = True) -> Any:
-    """Named columns follow `labels`. Beside labels that were only numbered, other names are taken in order."""
+    """Return `y` in the order of `labels`. Beside labels that were only numbered, other names are taken in turn."""
     names = column_names(y)
     if names is None or not (labels_are_named or set(labels) & set(names)):
         return y
@@ -86,7 +86,7 @@ def in_label_order(y: Any, labels: Sequence[str], labels_are_named: bool = True)
 
 
 def to_preferences(y: Any, predicted: bool = False) -> Preferences:
-    """From positions of shape (rows, m), or relations of shape (rows, m, m).
+    """Return the preferences in positions of shape (rows, m), or in relations of shape (rows, m, m).
 
     Only a prediction may hold a cycle, or positions that are any numbers.
     """
@@ -117,7 +117,7 @@ def to_truth(y: Any, values: str | None = None) -> Truth:
 
 
 def to_values(y: Any, kind: str = "costs") -> Truth:
-    """From costs or scores of shape (rows, m), or from a data set that has them."""
+    """Return the truth in costs or scores of shape (rows, m), or in a data set that has them."""
     if kind not in ("costs", "scores"):
         raise InputError(f"values must be one of costs, scores, not {kind!r}")
     if isinstance(truth := getattr(y, "truth", None), Truth):
@@ -236,7 +236,7 @@ def checked_ids(ids: Any, rows: int) -> dict[str, Any]:
 
 
 def group_codes(groups: Any, rows: int, name: str = "groups") -> Ints:
-    """`groups` has one value for each row, and equal values mark a group."""
+    """Return each row's group as a number from 0. Equal values in `groups` mark a group."""
     values = np.asarray(groups, dtype=object)
     if values.shape != (rows,):
         raise InputError(f"{name} needs one value for each of the {rows:,} rows, but has shape {values.shape}")

@@ -21,12 +21,12 @@ MAX_UNDECLARED_VALUES = 1000
 
 
 def is_nearly_unique(distinct: int, filled: int) -> bool:
-    """Whether a text column names its rows, rather than sorting them into categories that new rows will share."""
+    """Return whether a text column names its rows, rather than categories that new rows will share."""
     return filled >= 10 and distinct >= 0.9 * filled
 
 
 def check_size(rows: int, labels: int) -> None:
-    """For work that holds every pair of every row. With one row, it checks the number of labels alone."""
+    """Refuse too much work that holds every pair of every row. With one row, only the labels count."""
     if labels > MAX_LABELS:
         raise InputError(
             f"{labels:,} labels are more than the limit of {MAX_LABELS}: they make "
@@ -42,7 +42,7 @@ def check_size(rows: int, labels: int) -> None:
 
 
 def check_written_out(rows: int, features: int) -> None:
-    """For work that writes counted rows out."""
+    """Refuse too many rows for work that writes counted rows out."""
     most = min(MAX_WRITTEN_OUT, MAX_TABLE_CELLS // max(features, 1))
     if rows > most:
         raise InputError(

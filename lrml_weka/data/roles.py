@@ -34,7 +34,7 @@ class Roles:
 
 
 def assign_roles(table: Table, options: ReadOptions) -> Roles:
-    """Also sets these columns aside in the table, so that no layout takes them for rankings.
+    """Return each role's columns, and set them aside in the table, so that no layout takes them for rankings.
 
     Without `id`, a data frame's named index gives the IDs.
     """
@@ -54,7 +54,7 @@ def assign_roles(table: Table, options: ReadOptions) -> Roles:
 
 
 def carried_columns(table: Table, options: ReadOptions) -> set[int]:
-    """The columns set aside that are still needed once a long table has one row for each ID."""
+    """Return the columns set aside that are still needed once a long table has one row for each ID."""
     single = [name for name in (options.group, options.weight, options.folds, options.count) if name]
     return {index for patterns in (options.id, single, options.text) for index in select(table, patterns or ())}
 
@@ -67,7 +67,7 @@ def _one_column(table: Table, flag: str, pattern: str | None) -> list[int]:
 
 
 def present(table: Table, patterns: Sequence[str]) -> list[int]:
-    """The columns of those patterns that the table has."""
+    """Return the columns of those patterns that the table has."""
     found = []
     for pattern in patterns:
         with suppress(InputError):
@@ -80,13 +80,13 @@ def names_of(table: Table, columns: Sequence[int]) -> list[str]:
 
 
 def read_ids(table: Table, columns: Sequence[int]) -> Ids | None:
-    """As text, so that `007` stays `007`."""
+    """Return the IDs as text, so that `007` stays `007`."""
     texts = {table.columns[at].name: [text or "" for text in table.texts(at)] for at in columns}
     return {name: np.array(cells, dtype=object) for name, cells in texts.items()} or None
 
 
 def row_codes(table: Table, columns: Sequence[int], if_missing: str) -> list[int]:
-    """Numbers from 0, in order of appearance, that are equal where the rows are equal in these columns."""
+    """Return numbers from 0, in order of appearance, that are equal where the rows are equal in these columns."""
     texts = [table.texts(index) for index in columns]
     for index, cells in zip(columns, texts, strict=True):
         # `NA` can be a group: North America, or Namibia.
@@ -121,7 +121,7 @@ def _counts(table: Table, index: int) -> Ints:
 
 
 def _folds(table: Table, index: int) -> Ints:
-    """Numbered in the order of the column's values, which for numbers puts 10 after 9."""
+    """Return folds numbered in the order of the column's values, which for numbers puts 10 after 9."""
     row_codes(table, [index], "--folds needs one in every row")
     values = np.array(table.texts(index), dtype=object)
     with suppress(InputError):

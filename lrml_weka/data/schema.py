@@ -45,7 +45,7 @@ class Text(Feature):
 
 
 def feature_of(name: str, values: Sequence[str] | None = None) -> Feature:
-    """A column without a single value is numeric."""
+    """Return a nominal feature with these values, or a numeric one if there is none."""
     return Nominal(name, tuple(values)) if values else Numeric(name)
 
 
@@ -57,7 +57,7 @@ def feature_from_json(stored: Mapping[str, Any]) -> Feature:
 
 
 def distinct_names(names: Any, at_least: int) -> tuple[str, ...]:
-    """Names from a model file."""
+    """Return names from a model file, checked."""
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
         raise ValueError("names are a list of texts")
     if not at_least <= len(names) == len(set(names)):
@@ -83,7 +83,7 @@ def has_text(features: Sequence[Feature]) -> bool:
 
 
 def empty_rows(features: Sequence[Feature], count: int) -> Rows:
-    """Every number is 0, every nominal value the first, and every text empty."""
+    """Return rows in which every number is 0, every nominal value the first, and every text empty."""
     x: Rows = np.zeros((count, len(features)), object if has_text(features) else np.float64)
     for at, feature in enumerate(features):
         if isinstance(feature, Text):

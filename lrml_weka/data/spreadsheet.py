@@ -20,7 +20,7 @@ def unguard(text: str) -> str:
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:
-    """Numbers are written exactly, None and NaN as empty cells. Lines end in LF."""
+    """Return CSV text whose lines end in LF. Numbers are written exactly, and None and NaN as empty cells."""
     line = io.StringIO()
     # The csv module quotes only the line breaks that its terminator holds, so it is given both.
     writer = csv.writer(line, lineterminator="\r\n")

@@ -51,7 +51,7 @@ class Values:
         return np.asarray((~np.isnan(self.numbers)).sum(axis=1) > 1)
 
     def costs(self, charged: bool = False) -> Floats:
-        """The smallest is best. A label without a value counts as its row's worst, so choosing it never pays."""
+        """Return costs; the smallest is best. A label without a value has its row's worst, so it never pays."""
         costs = self.sign * (self.charged if charged and self.charged is not None else self.numbers)
         return np.where(np.isnan(costs), np.fmax.reduce(costs, axis=1, keepdims=True), costs)
 
@@ -204,7 +204,7 @@ class Truth:
         return held if isinstance(held, ListedPairs) else read_only(ListedPairs.of(held))
 
     def batches(self) -> Iterator[tuple[Ints, Preferences]]:
-        """Batches of rows with their dense preferences. All but the last have a multiple of 8 rows."""
+        """Yield batches of rows with their dense preferences. All but the last have a multiple of 8 rows."""
         for rows in row_batches(len(self), self.labels):
             yield rows, (self if len(rows) == len(self) else self.take(rows)).dense
 
@@ -223,7 +223,7 @@ class Truth:
         return read_only(np.asarray(held.ties.sum(axis=(1, 2)) // 2))
 
     def totals(self, weights: Floats | None = None) -> tuple[Floats, Floats]:
-        """Two (m, m) matrices: the weight of the rows that put a ahead of b, and of those that tie them."""
+        """Return two (m, m) matrices: the weight of the rows that put a ahead of b, and of those that tie them."""
         weights, labels = np.ones(len(self)) if weights is None else weights, self.labels
         if isinstance(held := self.preferences, Preferences):
             return np.einsum("r,rab->ab", weights, held.relations), np.einsum("r,rab->ab", weights, held.ties)
@@ -235,7 +235,7 @@ class Truth:
         return wins, ties + ties.T
 
     def degraded(self, name: str, amount: Any, seed: Seed = ()) -> "Truth":
-        """By one of `DEGRADATIONS`. A label that is left out loses its value, which would give its place away."""
+        """Return the truth after one of `DEGRADATIONS`. A label that is left out loses its telltale value too."""
         preferences, kept = DEGRADATIONS[name].apply(self.dense, amount, seed)
         values = self.values and replace(self.values, numbers=np.where(kept, self.values.numbers, np.nan), charged=None)
         members = None if self.in_partial_order is None else self.in_partial_order & kept

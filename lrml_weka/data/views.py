@@ -47,13 +47,13 @@ class NamedRelations(np.ndarray):
 
 
 def feature_frame(features: Sequence[Feature], x: Rows, ids: Mapping[str, Any] | None = None) -> Any:
-    """A DataFrame in which nominal features are categories, and the IDs are the index."""
+    """Return a DataFrame in which nominal features are categories, and the IDs are the index."""
     columns = {feature.name: _column(feature, cells) for feature, cells in zip(features, x.T, strict=True)}
     return pd.DataFrame(columns, index=_index(ids, len(x)))
 
 
 def target(truth: Truth, labels: Sequence[str], ids: Mapping[str, Any] | None) -> Any:
-    """Positions, or relations where positions cannot express every row's order."""
+    """Return positions, or relations where positions cannot express every row's order."""
     rows = truth.dense
     if not fits_positions(rows.relations).all():
         return NamedRelations.of(rows.relations, labels)

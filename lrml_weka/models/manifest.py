@@ -15,7 +15,7 @@ FORMAT_VERSION = 4
 
 @contextmanager
 def opened(path: Path) -> Iterator[Archive]:
-    """Whatever goes wrong inside the block is blamed on the file."""
+    """Open a model file. Whatever goes wrong inside the block is blamed on the file."""
     try:
         with Archive(path) as archive:
             if archive.manifest["format"] != FORMAT:
@@ -34,7 +34,7 @@ def opened(path: Path) -> Iterator[Archive]:
 
 
 def describe_model(path: Path) -> dict[str, Any]:
-    """What `lrml inspect` shows. Format 1 has no name for its ranker, no details and no way of reading."""
+    """Return what `lrml inspect` shows. Format 1 lacks the ranker's name, the details and the way of reading."""
     with opened(path) as archive:
         manifest, model = archive.manifest, archive.manifest["model"]
         return {

@@ -137,7 +137,7 @@ def expand(names: Iterable[str]) -> list[str]:
 
 
 def verified_path(name: str, data_dir: Path | None = None) -> Path:
-    """A sound file of the data set, downloaded if there is none."""
+    """Return a sound file of the data set, downloaded if there is none."""
     entry = _entry(name)
     path = locate(name, data_dir)
     if path is None or path == _cache_folder() / entry.file:
@@ -153,7 +153,7 @@ def verified_path(name: str, data_dir: Path | None = None) -> Path:
 
 
 def contents() -> str:
-    """What the catalogue has, for a message about a name that it lacks."""
+    """Return what the catalogue has, for a message about a name that it lacks."""
     return f"the catalogue has {', '.join(CATALOGUE)}, with ties {', '.join(TIES)}, and from ASlib {', '.join(ASLIB)}"
 
 
@@ -186,7 +186,7 @@ def _is_there(path: Path, entry: Entry) -> bool:
 
 
 def _is_sound(path: Path, entry: Entry) -> bool:
-    """Whether this is the published file, but for what git and editors do to line ends and the BOM."""
+    """Return whether this is the published file, but for what git and editors do to line ends and the BOM."""
     try:
         if entry.name in ASLIB:
             files = (path / name for name in scenarios.FILES)

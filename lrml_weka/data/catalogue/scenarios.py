@@ -45,7 +45,7 @@ def published_files(folder: str) -> list[str]:
 
 
 def digest(contents: Iterable[bytes]) -> str:
-    """One SHA-256 for files in the order of `FILES`, whatever git or an editor did to their line ends and BOM."""
+    """Return one SHA-256 for files in the order of `FILES`, whatever was done to their line ends and BOM."""
     texts = (b"\n".join(content.removeprefix(b"\xef\xbb\xbf").rstrip(b"\r\n").splitlines()) for content in contents)
     return hashlib.sha256(b"\0".join(texts)).hexdigest()
 

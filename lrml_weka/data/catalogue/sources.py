@@ -7,7 +7,7 @@ from lrml_weka.errors import InputError
 
 
 def is_file(source: str | Path) -> bool:
-    """True for a file or an ASlib scenario's folder, false for a name of the catalogue; anything else is refused."""
+    """Return true for a file or a scenario's folder, and false for a name of the catalogue. Refuse all else."""
     path = Path(source)
     try:
         if scenarios.is_scenario(path) if path.is_dir() else path.exists():

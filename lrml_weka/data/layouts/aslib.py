@@ -76,7 +76,7 @@ PENALTY = 10
 
 
 def instances_of(table: Table) -> Table | None:
-    """If this is a scenario's table of features: a row for each instance, with the means of its repetitions."""
+    """Return a scenario's features with a row for each instance, by the means of its repetitions; else None."""
     if table.path.name != FEATURES or INSTANCE not in (column.name for column in table.columns):
         return None
     codes = row_codes(table, table.find([INSTANCE]), "every row needs its instance")
@@ -94,7 +94,7 @@ def instances_of(table: Table) -> Table | None:
 
 
 def read(table: Table, options: ReadOptions) -> Rankings | None:
-    """Algorithms rank by their mean over repetitions, each of which is penalised first."""
+    """Return a scenario's rankings. Algorithms rank by their mean over repetitions, each penalised first."""
     if options.labels or not (instances := instances_of(table)):
         return None
     runs, description = open_table(table.path.with_name(RUNS)), table.path.with_name(DESCRIPTION)
@@ -135,7 +135,7 @@ def read(table: Table, options: ReadOptions) -> Rankings | None:
 
 
 def _feature_costs(instances: Table) -> Floats | None:
-    """The time that all of an instance's features take. A missing cost is 0."""
+    """Return the time that all of an instance's features take. A missing cost is 0."""
     if not (costs := _companion(instances, COSTS)):
         return None
     steps = [read_numbers(costs, at) for at in range(len(costs.columns)) if at not in _keys(costs)]
@@ -144,7 +144,7 @@ def _feature_costs(instances: Table) -> Floats | None:
 
 
 def _folds(instances: Table) -> Ints | None:
-    """Those of the first repetition."""
+    """Return the folds of the first repetition."""
     if not (splits := _companion(instances, FOLDS)):
         return None
     rows, columns = _rows_of(splits, instances), splits.find([REPETITION, "fold"])
@@ -176,7 +176,7 @@ def _names(table: Table) -> list[str | None]:
 
 
 def _rows_of(table: Table, instances: Table) -> Ints:
-    """The instance that each of the table's rows speaks of."""
+    """Return the instance that each of the table's rows speaks of."""
     known = {name: row for row, name in enumerate(_names(instances))}
     rows = np.array([known.get(name, -1) for name in _names(table)])
     if (rows < 0).any():
@@ -185,6 +185,6 @@ def _rows_of(table: Table, instances: Table) -> Ints:
 
 
 def _means(codes: Ints, numbers: Floats, size: int) -> Floats:
-    """For each code, the mean of the numbers that are not missing."""
+    """Return each code's mean of the numbers that are not missing."""
     counts = np.bincount(codes, ~np.isnan(numbers), size)
     return np.asarray(np.bincount(codes, np.nan_to_num(numbers), size) / np.where(counts, counts, np.nan))

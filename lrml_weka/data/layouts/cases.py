@@ -31,7 +31,7 @@ def filled_places(places: Ints, cases: int, labels: int) -> Bools:
 
 
 def case_codes(table: Table, ids: Sequence[int]) -> Ints:
-    """Each row's case, from 0 in order of appearance. Of several ID columns, some may be blank."""
+    """Return each row's case, from 0 in order of appearance. Of several ID columns, some may be blank."""
     cases, blanks = np.zeros(table.rows, np.int64), []
     for index in ids:
         texts, codes = table.coded(index)
@@ -49,7 +49,7 @@ def case_codes(table: Table, ids: Sequence[int]) -> Ints:
 
 
 def first_filled(table: Table, index: int, keys: Ints) -> tuple[Ints, Bools]:
-    """For each row the first row of its key that fills this column, or else -1; and whether it says otherwise."""
+    """Return for each row the first row of its key that fills this column, or -1; and whether the two differ."""
     texts, codes = table.coded(index)
     is_filled = np.array([text is not None and text not in MISSING for text in texts])[codes]
     rows = np.flatnonzero(is_filled)
@@ -140,7 +140,7 @@ def with_label_columns(
 
 
 def _holds_numbers(table: Table, index: int) -> bool:
-    """A bad number is refused here, while each cell still has its own line to be reported with."""
+    """Return whether a column holds numbers. A bad one is refused here, while each cell still has its line."""
     column, texts = table.columns[index], [text for text in table.coded(index)[0] if text and text not in MISSING]
     if column.kind == "numeric" or (column.kind == "unknown" and 2 * sum(map(looks_numeric, texts)) > len(texts)):
         read_numbers(table, index, f". If the column holds categories, head it '{column.name}:nominal'")

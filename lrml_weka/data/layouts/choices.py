@@ -139,7 +139,7 @@ def _doubt_placeholders(table: Table, labels: Sequence[str], options: ReadOption
 
 
 def _doubt_mark(table: Table, index: int, mark: str, lists: Sequence[Sequence[str]]) -> None:
-    """The cells alone cannot always tell a name with a comma or a space from a list."""
+    """Warn where the cells alone cannot tell a name with a comma or a space from a list."""
     filled, column = [members for members in lists if members], shown(table.columns[index].name)
     longest = max(filled, key=len)
     if mark == WHOLE:

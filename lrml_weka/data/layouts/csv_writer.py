@@ -85,7 +85,7 @@ def _feature_rows(data: Dataset) -> Iterator[list[object]]:
 
 
 def _not_blank(cells: list[object]) -> list[object]:
-    """Readers skip a row of empty cells, so a row in which all is missing says so."""
+    """Return cells that are not all empty, since readers skip such a row."""
     if all(cell in (None, "") or (isinstance(cell, float) and math.isnan(cell)) for cell in cells):
         cells[-1] = "?"
     return cells

@@ -63,7 +63,7 @@ def _recipe(table: Table) -> str | None:
 
 
 def _likely_layout(table: Table) -> str | None:
-    """Only ever a suggestion: nothing is read on its strength."""
+    """Return a suggestion of flags. Nothing is read on its strength."""
     cells = {table.columns[at].name: first_texts(table, at) for at in free_columns(table)[-_MOST_COLUMNS:]}
     words = {name: texts for name, texts in cells.items() if any(text and not looks_numeric(text) for text in texts)}
     plain = itertools.chain(_lists(words), _ordinals(words), _grids(table, cells))
@@ -75,7 +75,7 @@ def _likely_layout(table: Table) -> str | None:
 
 
 def _lists(words: Samples) -> Iterator[str]:
-    """Ticked boxes are saved as lists too, but always in the same order."""
+    """Yield flags for columns of lists. Ticked boxes are saved as lists too, but always in the same order."""
     for name, texts in words.items():
         filled = [text for text in texts if text]
         if 2 * sum(";" in text for text in texts) > len(texts) and change_places(text.split(";") for text in filled):
@@ -97,7 +97,7 @@ def _ordinals(words: Samples) -> Iterator[str]:
 
 
 def _grids(table: Table, cells: Samples) -> Iterator[str]:
-    """A survey's question that has a column of numbers for each of several items."""
+    """Yield flags for a survey's question that has a column of numbers for each of several items."""
     numeric = {name for name, texts in cells.items() if any(texts) and all(map(looks_numeric, filter(None, texts)))}
     columns = [column for column in table.columns if column.name in numeric]
     for question, items in itertools.groupby(columns, lambda column: column.caption.rpartition(ITEM_MARK)[0]):
@@ -106,7 +106,7 @@ def _grids(table: Table, cells: Samples) -> Iterator[str]:
 
 
 def _shared_labels(words: Samples) -> Iterator[list[str]]:
-    """Columns that draw on the same labels, and never on the same one in a row."""
+    """Yield columns that draw on the same labels, and never on the same one in a row."""
     for name, texts in words.items():
         chosen, labels = {name}, set(texts) - {""}
         for other in [*words, *words]:  # A second look finds those that share labels only with a later column.
@@ -118,7 +118,7 @@ def _shared_labels(words: Samples) -> Iterator[list[str]]:
 
 
 def _counted(words: Samples) -> Iterator[list[str]]:
-    """Headings that differ only in a number, over cells that differ within each row."""
+    """Yield headings that differ only in a number, over cells that differ within each row."""
     for _, alike in itertools.groupby(words, lambda name: re.sub(r"\d+", "#", name)):
         names = list(alike)
         if len(names) > 1 and all(_are_apart(words[a], words[b]) for a, b in itertools.combinations(names, 2)):
@@ -130,7 +130,7 @@ def _are_apart(texts: list[str], others: list[str]) -> bool:
 
 
 def _named_labels(table: Table, names: Sequence[str]) -> str:
-    """Columns that name labels may hold choices in order, or only what was on offer."""
+    """Return advice on columns that name labels. They may hold choices in order, or only what was on offer."""
     columns, free = table.find(names), free_columns(table)[-_MOST_COLUMNS:]
     if len(names) == 2 and (outcome := outcome_columns(table, columns, free)):
         told = [table.columns[at].name for at in outcome]
@@ -169,7 +169,7 @@ def _named_labels(table: Table, names: Sequence[str]) -> str:
 
 
 def _choice_number(heading: str) -> int:
-    """2 for `second`, `2nd choice` or `pref_2`, and 0 for a heading that does not say which choice it holds."""
+    """Return 2 for `second`, `2nd choice` or `pref_2`, and 0 for a heading that does not say which choice it holds."""
     words = words_of(heading)
     if place := next(filter(None, map(ordinal, re.split(r"[\W_]+", heading))), None):
         return place
@@ -179,7 +179,7 @@ def _choice_number(heading: str) -> int:
 
 
 def _long(cells: Samples, words: Samples) -> Iterator[str]:
-    """An ID and a label that tell the rows apart together, though each repeats, and an outcome beside the label."""
+    """Yield flags for an ID and a label that each repeat, but tell the rows apart together, and an outcome."""
     marks = [name for name, texts in words.items() if {"yes", "no", "true", "false", ""} >= set(map(str.lower, texts))]
     numbers = [name for name in cells if name in marks or (name not in words and any(cells[name]))]
     for key, label in itertools.product(cells, words):

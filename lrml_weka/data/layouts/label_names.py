@@ -22,25 +22,25 @@ Places = dict[str, list[tuple[int, int]]]
 
 
 def natural_order(label: str) -> tuple[str, str]:
-    """A sort key that puts L2 before L10."""
+    """Return a sort key that puts L2 before L10."""
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), label), label
 
 
 def code_of(text: str) -> str:
-    """A program that stores whole numbers as floats writes the code 3 as `3.0`."""
+    """Return a label's code as `3`, where a program that stores whole numbers as floats wrote `3.0`."""
     whole = _WHOLE_NUMBER.fullmatch(text)
     return whole[1] if whole else text
 
 
 def label_codes(table: Table, columns: Sequence[int], may_be_rare: bool = False) -> tuple[tuple[str, ...], Ints]:
-    """For columns whose cells each name a label: the labels, and each cell's place among them, or -1."""
+    """Return the labels that these columns name, and each cell's place among them, or -1."""
     coded = [table.coded(index) for index in columns]
     names = [["" if text is None or text in MISSING else code_of(text) for text in texts] for texts, _ in coded]
     return _numbered(table, columns, names, [codes for _, codes in coded], may_be_rare)
 
 
 def joined_labels(table: Table, columns: Sequence[int], may_be_rare: bool = False) -> tuple[tuple[str, ...], Ints]:
-    """For columns that name a label together, as `rye` and `hot` do `rye+hot`: the labels, and each row's."""
+    """Return the labels that columns name together, as `rye` and `hot` do `rye+hot`, and each row's."""
     parts = [label_codes(table, [index], may_be_rare) for index in columns]
     labels, codes = parts[0][0], parts[0][1][:, 0]
     if len(parts) > 1:
@@ -58,7 +58,7 @@ def joined_labels(table: Table, columns: Sequence[int], may_be_rare: bool = Fals
 def _numbered(
     table: Table, columns: Sequence[int], names: Sequence[Sequence[str]], codes: Sequence[Ints], may_be_rare: bool
 ) -> tuple[tuple[str, ...], Ints]:
-    """Each column comes as its distinct `names`, of which an empty one is no label, and its rows' `codes`."""
+    """Return the labels and each cell's. A column comes as its distinct `names`, and its rows' `codes`."""
     table.check_size(len({name for distinct in names for name in distinct if name}), rows=1)
     places: Places = {}
     for index, distinct, rows in zip(columns, names, codes, strict=True):
@@ -70,7 +70,7 @@ def _numbered(
 
 
 def add_places(places: Places, index: int, named: Sequence[Sequence[str]], codes: Ints) -> None:
-    """`named` has the labels in each of a column's distinct cells."""
+    """Record where a column first names each label. `named` has the labels in each of its distinct cells."""
     order, ends = codes.argsort(kind="stable"), np.bincount(codes).cumsum().tolist()
     for labels, start, end in zip(named, [0, *ends], ends, strict=False):
         for label in labels:

@@ -25,7 +25,7 @@ _MOST_WORDS = 200
 
 
 def list_mark(texts: Sequence[str], is_announced: bool) -> str | None:
-    """What joins the labels in these distinct cells, or None if they are no choices.
+    """Return what joins the labels in these distinct cells, or None if they are no choices.
 
     All but semicolons are too common in text to count unannounced.
     """
@@ -42,7 +42,7 @@ def list_mark(texts: Sequence[str], is_announced: bool) -> str | None:
 
 
 def bracket_mark(texts: Sequence[str]) -> str | None:
-    """If most cells are lists in brackets. `(a);(b)` only begins and ends with one."""
+    """Return the mark of lists in brackets, if most cells are such. `(a);(b)` only begins and ends with one."""
     inner = [_without_quoted(match[match.lastindex or 0]) for match in map(_IN_BRACKETS.fullmatch, texts) if match]
     if 2 * sum(not re.match(r"[^\[({]*?[\])}]", text) for text in inner) <= len(texts):
         return None
@@ -50,7 +50,7 @@ def bracket_mark(texts: Sequence[str]) -> str | None:
 
 
 def change_places(lists: Iterable[Sequence[str]]) -> bool:
-    """Whether two members stand in one order in some list, and in the other order in another."""
+    """Return whether two members stand in one order in some list, and in the other order in another."""
     seen: set[tuple[str, ...]] = set()
     for members in itertools.islice(lists, 1000):
         pairs = set(itertools.combinations(dict.fromkeys(filter(None, map(str.strip, members[:_MOST_WORDS]))), 2))
@@ -69,7 +69,7 @@ def members_of(text: str, mark: str) -> list[str]:
 
 
 def _bracketed_members(text: str, joint: str) -> list[str]:
-    """As Python, numpy, JSON, R and PostgreSQL write them."""
+    """Return the members of a list as Python, numpy, JSON, R and PostgreSQL write it."""
     if not (match := _IN_BRACKETS.fullmatch(text)):
         raise InputError("is no list in brackets, as the other rows are")
     inner = _NUMPY_SCALAR.sub(r"\1", match[match.lastindex or 0])
@@ -85,7 +85,7 @@ def _bracketed_members(text: str, joint: str) -> list[str]:
 
 
 def _without_quoted(text: str) -> str:
-    """The apostrophe in `it's` opens no quotation."""
+    """Return the text without its quotations. The apostrophe in `it's` opens none."""
     return re.sub(rf"(?<!\w)(?:{_QUOTED})", "_", text)
 
 

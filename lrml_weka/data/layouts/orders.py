@@ -45,7 +45,7 @@ def read(table: Table, options: ReadOptions) -> Rankings | None:
 
 
 def _order_column(table: Table) -> int | None:
-    """The column that the header marks, or else the only one whose cells read `a > b`."""
+    """Return the column that the header marks, or else the only one whose cells read `a > b`."""
     if declared := declared_columns(table, "order"):
         return declared[-1]
     if declared_columns(table, "position"):
@@ -132,7 +132,7 @@ def _with_lone_labels(orders: list[str], data: Dataset) -> list[str]:
 
 
 def _cells_tell_labels(data: Dataset) -> bool:
-    """Whether a reader finds these labels in this order, and doubts none of them."""
+    """Return whether a reader finds these labels in this order, and doubts none of them."""
     return (
         list(data.labels) == sorted(data.labels, key=natural_order)
         and len({folded(label) for label in data.labels}) == len(data.labels)
@@ -146,7 +146,7 @@ FORMATS = {"xarff": Format(xarff_text), "order-csv": Format(orders_text, states_
 
 
 def has_glued_ties(texts: Iterable[str]) -> bool:
-    """Whether no cell repeats a letter, and the longer names are made of letters that other cells rank apart."""
+    """Return whether no cell repeats a letter, and the longer names are made of letters that other cells rank apart."""
     rows_glued, groups, alphabets = 0, set(), set()
     for text, rows in Counter(texts).items():
         parts = _parts(text)

@@ -36,12 +36,12 @@ _MORE_WINS = re.compile(r"win|won|goal|score|point|vote|chosen|prefer")
 
 
 def is_tie(winner: str) -> bool:
-    """Logs also write `tie (bothbad)` and `both_bad`."""
+    """Return whether a winner's cell says that nobody won. Logs also write `tie (bothbad)` and `both_bad`."""
     return folded(winner).replace("_", " ").partition(" ")[0] in TIE_WORDS
 
 
 def by_winner(table: Table, columns: Sequence[int], labels: Sequence[str], pairs: Ints) -> Floats:
-    """The winner is one of the row's labels, or the name of that label's column."""
+    """Return the outcomes. The winner is one of the row's labels, or the name of that label's column."""
     distinct, rows = table.coded(columns[2])
     texts = ["" if text is None or text in MISSING else text for text in distinct]
     numbers = {folded(label): at for at, label in enumerate(labels) if folded(label)}
@@ -112,7 +112,7 @@ def _refuse_swapped(table: Table, columns: Sequence[int]) -> None:
 
 
 def by_numbers(table: Table, columns: Sequence[int], options: ReadOptions) -> Floats:
-    """The higher number wins, or under `--values costs` the lower."""
+    """Return the outcomes. The higher number wins, or under `--values costs` the lower."""
     _refuse_swapped(table, columns)
     numbers = read_values(table, columns[2:], options.values or "scores", options.na)
     reading = f"one game a row, which the {'higher' if options.values in (None, 'scores') else 'lower'} number wins"
@@ -126,12 +126,12 @@ def by_numbers(table: Table, columns: Sequence[int], options: ReadOptions) -> Fl
 
 
 def are_two_sides(first: str, second: str) -> bool:
-    """Whether two headings, such as `model_a` and `model_b`, say nothing of who won."""
+    """Return whether two headings, such as `model_a` and `model_b`, say nothing of who won."""
     return set(words_of(first)) ^ set(words_of(second)) in _SIDES
 
 
 def outcome_columns(table: Table, pair: Sequence[int], candidates: Sequence[int]) -> list[int]:
-    """The column that seems to name the winner, or the two that seem to hold each side's score. Only for advice."""
+    """Return, for advice only, the column that seems to name the winner, or the two with each side's score."""
     names = {at: table.columns[at].name for at in (*pair, *candidates)}
     others = [at for at in candidates if at not in pair]
     first, second = (first_texts(table, at) for at in pair)

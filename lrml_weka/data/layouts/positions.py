@@ -39,7 +39,7 @@ from lrml_weka.orders.types import Floats
 
 
 def read(table: Table, options: ReadOptions) -> Rankings | None:
-    """The columns that the user names, that the header marks, or that are headed L1, L2, …"""
+    """Return the rankings in the columns that the user names, that the header marks, or that are L1, L2, …"""
     if options.labels:
         columns = named_columns(table, options.labels)
         return _read(table, columns, _label_names(table, columns, options.labels), options)
@@ -71,7 +71,7 @@ def _read(table: Table, columns: list[int], names: Sequence[str], options: ReadO
 
 
 def _label_names(table: Table, columns: list[int], given: Sequence[str]) -> Sequence[str]:
-    """A survey's grid asks one question about each label: `Question - bus`, or `Question [bus]`."""
+    """Return the labels. A survey's grid asks one question about each: `Question - bus`, or `Question [bus]`."""
     if table.is_headerless:
         return [f"L{at + 1}" for at in range(len(columns))]
     names = [table.columns[at].name for at in columns]

@@ -68,7 +68,7 @@ class Layout:
 def dense_truth(
     relations: Relations, ties: Relations | None = None, values: Values | None = None, listed: Bools | None = None
 ) -> Truth:
-    """Where nothing ties, the ties take no memory. `listed` is kept only if a label stands alone, and so in no pair."""
+    """Return a truth whose ties take no memory if there are none. `listed` is kept only if no pair shows it."""
     truth = Truth(Preferences.of(relations, ties if ties is not None and ties.any() else None), values)
     return truth if listed is None or (listed == truth.listed_labels).all() else replace(truth, mentioned=listed)
 
@@ -80,7 +80,7 @@ def named_columns(table: Table, names: Sequence[str]) -> list[int]:
 
 
 def free_columns(table: Table) -> list[int]:
-    """Those that could hold rankings. In ARFF every column has a type; in CSV a declared type makes a feature."""
+    """Return the columns that could hold rankings. In CSV a declared type makes a feature; in ARFF all have one."""
     columns = (at for at in range(len(table.columns)) if at not in table.aside)
     return [at for at in columns if table.relation is not None or table.columns[at].kind == "unknown"]
 
@@ -90,7 +90,7 @@ def declared_columns(table: Table, kind: Kind) -> list[int]:
 
 
 def numbered_columns(table: Table) -> list[tuple[int, int]]:
-    """The number and the place of each of the columns L1, L2, …"""
+    """Return the number and the place of each of the columns L1, L2, …"""
     matches = ((NUMBERED_LABEL.fullmatch(table.columns[at].name), at) for at in free_columns(table))
     return sorted((int(match[1]), at) for match, at in matches if match)
 
@@ -113,7 +113,7 @@ def refuse_cycles(table: Table, rankings: Rankings) -> None:
 
 
 def check_labels(table: Table, labels: Sequence[str], index: int, rows: int | None = None) -> None:
-    """`rows` is how many will hold a cell for every pair, if not all the table's."""
+    """Refuse too few labels, or too many. `rows` will hold a cell for every pair, if not all the table's."""
     if len(labels) < 2:
         found = f"only {quoted(labels)}" if labels else "none"
         raise table.header_error(f"a ranking needs at least two labels, but the file has {found}", index)

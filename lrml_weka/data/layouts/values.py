@@ -31,7 +31,7 @@ _OTHER_VALUES = "--values costs if the smallest number is best, or --values scor
 
 
 def ordinal(text: str) -> int | None:
-    """2 for `2nd choice`, `Second` or `Rank 2`."""
+    """Return 2 for `2nd choice`, `Second` or `Rank 2`."""
     if not (match := _ORDINAL.fullmatch(text)):
         return None
     if match["word"]:
@@ -40,7 +40,7 @@ def ordinal(text: str) -> int | None:
 
 
 def read_values(table: Table, columns: Sequence[int], values: str | None, na: Sequence[str] | None) -> Floats:
-    """A column of numbers for each of `columns`. `na` is what `--na` holds already."""
+    """Return a column of numbers for each of `columns`. `na` is what `--na` holds already."""
     plain = {index: plain_numbers(table, index) for index in columns}
     words = {index: _spelled_numbers(table, index, values) for index, numbers in plain.items() if numbers is None}
     if words and values in ("costs", "scores"):
@@ -70,7 +70,7 @@ def _spelled_numbers(table: Table, index: int, values: str | None) -> dict[str, 
 def _advice_on_words(
     table: Table, words: Mapping[int, Mapping[str, float]], values: str | None, na: Sequence[str] | None
 ) -> str:
-    """For the cells that are no numbers, by what else their columns hold."""
+    """Return advice for the cells that are no numbers, by what else their columns hold."""
     filled = {at: [text for text in table.coded(at)[0] if text and text not in MISSING] for at in words}
     unread = [text for at, texts in filled.items() for text in texts if text not in words[at]]
     if values in (None, "positions") and any(value_words(table, at) or _is_explained(filled[at]) for at in words):
@@ -94,14 +94,14 @@ def _is_explained(texts: Sequence[str]) -> bool:
 
 
 def has_words(table: Table, index: int) -> bool:
-    """Whether the column spells its positions out, which leaves no doubt about what they are."""
+    """Return whether the column spells its positions out, which leaves no doubt about what they are."""
     return any(text and text not in MISSING and ordinal(text) for text in table.coded(index)[0])
 
 
 def check_positions(
     table: Table, numbers: Floats, columns: Sequence[int], most: int | None, na: Sequence[str] | None
 ) -> None:
-    """`numbers` has a column for each of `columns`. With `most`, no position may be larger."""
+    """Refuse numbers that are no positions, or larger than `most`. They have a column for each of `columns`."""
     faults = {
         "is not a position: 1 is best, and an unranked label's cell is empty": numbers < 1,
         # Halves are the average ranks of tied labels. Anything finer is a score, whose direction is unknown.
@@ -145,7 +145,7 @@ def marks_best_and_worst(numbers: Floats, marks: tuple[int, int, int]) -> bool:
 
 
 def look_like_positions(numbers: Floats, rows: Preferences) -> bool:
-    """Whether no number is past the last label, and each tie is numbered in one of the usual ways."""
+    """Return whether no number is past the last label, and each tie is numbered in one of the usual ways."""
     if (numbers > numbers.shape[1]).any():
         return False
     tied = np.flatnonzero(rows.ties.any(axis=(1, 2)))

@@ -1,4 +1,4 @@
-"""Find a model's columns in a new table: exactly, or else aloud."""
+"""Find a model's columns in a new table. A match that is not exact comes with a warning."""
 
 import re
 from collections import Counter, defaultdict
@@ -34,7 +34,7 @@ class Matcher:
             self._asking[folded(column.caption)].append(at)
 
     def columns(self, names: Sequence[str]) -> dict[str, int]:
-        """Of those names that the table has."""
+        """Return the column of each of those names that the table has."""
         found = {name: at for name in names if (at := self._column(name)) is not None}
         table, columns = self._table, self._table.columns
         if len(owners := {at: name for name, at in found.items()}) < len(found):
@@ -87,7 +87,7 @@ class Matcher:
 
 
 def _is_code(column: Column) -> bool:
-    """Whether a survey's column has a name that another question could have too."""
+    """Return whether a survey's column has a name that another question could have too."""
     return column.caption not in ("", column.name) and not column.is_bookkeeping
 
 
@@ -95,7 +95,7 @@ _NUMBERED = re.compile(r"A?([0-9]{1,4})")
 
 
 def name_columns(table: Table, features: Sequence[str], labels: Sequence[str], remembered: ReadOptions) -> None:
-    """They are the training file's, or those without the rankings, or the features alone."""
+    """Name a headerless table's columns: as the training file's, those without the rankings, or the features."""
     width, shapes = len(table.columns), {"the model's features alone": list(features)}
     if remembered.no_header:
         columns, rankings = _training_columns(features, remembered)
@@ -123,7 +123,7 @@ def name_columns(table: Table, features: Sequence[str], labels: Sequence[str], r
 
 
 def _training_columns(features: Sequence[str], remembered: ReadOptions) -> tuple[list[str], list[str]]:
-    """All of them, and those of the rankings. For an older model, the fewest that its file can have had."""
+    """Return the training file's columns, and its rankings'. For an older model, the fewest it can have had."""
     if header := remembered.header:
         # Those that --per-label made are not in the file.
         return [name for name in header.columns if re.fullmatch("A[0-9]+", name)], list(header.rankings)
@@ -138,7 +138,7 @@ def _training_columns(features: Sequence[str], remembered: ReadOptions) -> tuple
 
 
 def _refuse_orders(table: Table, labels: Sequence[str], shape: str) -> None:
-    """If the rankings are still there, it is another column that is absent."""
+    """Refuse a table that still has its rankings, since then another column is absent."""
     for index in range(len(table.columns)):
         text = table.first_text(index)
         if len({name.strip() for name in re.split("[>≻=;]", text)}.intersection(labels)) > 1:

@@ -71,7 +71,7 @@ def _relabelled(data: Dataset, schema: Schema) -> Truth:
 
 
 def _label_places(data: Dataset, schema: Schema) -> Ints:
-    """Each of the data's labels' place among the schema's."""
+    """Return the place of each of the data's labels among the schema's."""
     if not (data.schema.named_labels and schema.named_labels) and not set(data.labels) <= set(schema.labels):
         if len(data.labels) != len(schema.labels):
             counts = f"{len(data.labels)} labels, but the training data have {len(schema.labels)}"

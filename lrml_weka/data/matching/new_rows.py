@@ -178,7 +178,7 @@ def _open(path: Path, request: _Request) -> Table:
 
 
 def _has_header(path: Path, names: Sequence[str], given: ReadOptions) -> bool:
-    """Whether a file has the names that the columns of a file without a header were given."""
+    """Return whether a file has the names that the columns of a file without a header were given."""
     # A pipe can be read only once.
     if path.is_file():
         with suppress(InputError), warnings.catch_warnings(action="ignore"):

@@ -32,7 +32,7 @@ class Loaded:
 
 
 def assembled(inputs: InputTables, rankings: Rankings) -> Loaded:
-    """Each table has a row for each ranking."""
+    """Return the data set, from tables that have a row for each ranking."""
     table, roles = inputs.main.table, inputs.main.roles
     ids = list(roles.id or rankings.ids)
     for role, columns in {**vars(roles), "id": ids}.items():
@@ -133,7 +133,7 @@ def _blank_features(features: Sequence[Feature], x: Rows, per_label: Mapping[str
 
 
 def _facts(inputs: InputTables, rankings: Rankings) -> tuple[dict[str, Any], dict[str, str]]:
-    """The groups, weights, counts and folds, and the names of their columns."""
+    """Return the groups, weights, counts and folds, and the names of their columns."""
     facts: dict[str, Any] = {} if rankings.folds is None else {"folds": rankings.folds}
     names = dict.fromkeys(facts, OWN_FOLDS)
     for part in inputs:

@@ -46,7 +46,7 @@ class Predictions(Loaded):
 
 
 def load(source: str | Path | Frame, options: ReadOptions = DEFAULTS, data_dir: Path | None = None) -> Dataset:
-    """A data frame, a file if there is one of that name, or else a data set of the catalogue."""
+    """Return the data set in a data frame, in a file if there is one of that name, or else in the catalogue."""
     return read(source, options, data_dir).data
 
 
@@ -61,7 +61,7 @@ def read(source: str | Path | Frame, options: ReadOptions = DEFAULTS, data_dir: 
 
 
 def load_test(source: str | Path, options: ReadOptions, train: Schema, data_dir: Path | None = None) -> Dataset:
-    """Data to test on, whose columns have the kinds that they have in `train`. `matching.datasets` does the rest."""
+    """Return data to test on, whose columns have the kinds that they have in `train`."""
     options = replace(options, folds=None)
     if not is_file(source):
         return load(source, options, data_dir)
@@ -78,12 +78,12 @@ def load_test(source: str | Path, options: ReadOptions, train: Schema, data_dir:
 def read_table(
     path: Path, options: ReadOptions = DEFAULTS, needed: Sequence[str] = ()
 ) -> tuple[tuple[Feature, ...], Rows]:
-    """The columns of a file without rankings. Those that are `needed` are never taken for IDs."""
+    """Return the columns of a file without rankings. Those that are `needed` are never taken for IDs."""
     return other_columns(open_inputs(path, options).main.table, (), options, needed=needed)
 
 
 def read_predictions(path: Path, options: ReadOptions = DEFAULTS, cyclic_rankings: bool = True) -> Predictions:
-    """Multi-label predictions, which may conflict, form cycles or be scores; a bit is a score of 0.5 or more.
+    """Return multi-label predictions, which may conflict, form cycles or be scores. From 0.5 on, a bit is set.
 
     A file of rankings reads as predictions that are certain. For MEKA's fold files, which name no label,
     `options.labels` gives the names.

@@ -39,7 +39,7 @@ def key_of(table: Table, ids: Sequence[str] | None) -> list[int]:
 
 
 def open_features(source: Path | Frame, main: Table, ids: Sequence[int]) -> tuple[Table, list[int]]:
-    """The table and its ID columns: those named as the main table's, or else its first."""
+    """Return the table and its ID columns: those named as the main table's, or else its first."""
     names = names_of(main, ids)
     table = open_source(source, names, row_names=True)
     key = table.find(names) if len(names) > 1 else present(table, names) or [0]
@@ -57,7 +57,7 @@ def open_features(source: Path | Frame, main: Table, ids: Sequence[int]) -> tupl
 
 
 def partners(main: Table, ids: Sequence[int], features: Table, key: Sequence[int]) -> Ints:
-    """For each row of `main`, its row in `features`, or -1."""
+    """Return for each row of `main` its row in `features`, or -1."""
     rows: dict[tuple[str, ...], int] = {}
     for row, texts in enumerate(_keys(features, key)):
         if not any(texts):

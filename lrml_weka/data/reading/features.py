@@ -29,7 +29,7 @@ _DAY = 24 * 60 * 60 * 1000
 def other_columns(
     table: Table, used: Collection[int], given: ReadOptions, text: Collection[int] = (), needed: Collection[str] = ()
 ) -> tuple[tuple[Feature, ...], Rows]:
-    """The columns of `text`, and those neither `used` nor set aside. Text that names its rows is set aside too."""
+    """Return as features the columns of `text`, and those neither `used`, set aside, nor naming their rows."""
     table.refuse_totals_row()
     indices = sorted({*text, *(set(range(len(table.columns))) - set(used) - table.aside)})
     features: list[Feature] = []
@@ -98,7 +98,7 @@ def _feature(table: Table, index: int, given: ReadOptions, is_needed: bool) -> t
 
 
 def _are_timestamps(times: Floats) -> bool:
-    """A time of day that differs in nearly every row says when the row was recorded."""
+    """Return whether a time of day differs in nearly every row, and so says when the row was recorded."""
     times = times[~np.isnan(times)]
     return bool((times % _DAY).any()) and limits.is_nearly_unique(len(np.unique(times)), len(times))
 

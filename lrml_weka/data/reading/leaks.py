@@ -24,7 +24,7 @@ _ID_NAME = re.compile(
 
 
 def likely_ids(data: Dataset) -> list[str]:
-    """Whole numbers that count the rows, or that are named as an ID."""
+    """Return the features whose whole numbers count the rows, or are named as an ID."""
     if len(data) < _LEAST_ROWS:
         return []
     data = without_text(data)
@@ -71,7 +71,7 @@ def _commonest_share(rows: Floats) -> float:
 
 
 def _is_position(column: Floats, positions: Floats) -> bool:
-    """Whether this is one label's position, counted from 0 or 1, or from the other end."""
+    """Return whether this is one label's position, counted from 0 or 1, or from the other end."""
     labels = positions.shape[1]
     if not np.isin(column[~np.isnan(column)], np.arange(labels + 1)).all() or _commonest_share(column) > 0.8:
         return False
@@ -81,7 +81,7 @@ def _is_position(column: Floats, positions: Floats) -> bool:
 
 
 def _ordered_alike(sample: Dataset, positions: Floats) -> Iterator[int]:
-    """As many numeric columns as labels, side by side or named after them, whose sizes rank as the labels do."""
+    """Yield numeric columns, side by side or named after the labels, whose sizes rank as the labels do."""
     labels = len(sample.labels)
     numeric = {folded(feature.name): at for at, feature in enumerate(sample.features) if feature.values is None}
     places = list(numeric.values())
@@ -100,13 +100,13 @@ def _ordered_alike(sample: Dataset, positions: Floats) -> Iterator[int]:
 
 
 def _agree(numbers: Floats, positions: Floats, share: float) -> bool:
-    """Whether each label has a column that takes its position, in whichever order the columns stand."""
+    """Return whether each label has a column that takes its position, in whichever order the columns stand."""
     found = np.nan_to_num(Preferences.from_positions(numbers).positions())
     return bool(((found[:, :, None] == np.nan_to_num(positions)[:, None, :]).mean(axis=0).max(axis=0) >= share).all())
 
 
 def _naming_labels(sample: Dataset, positions: Floats) -> Iterator[int]:
-    """Text columns that name the labels of some positions, such as the first choice or the whole order again."""
+    """Yield text columns that name the labels of some positions, such as the first choice or the whole order."""
     numbers = _names_of_labels(sample.labels)
     for at, (feature, column) in enumerate(zip(sample.features, sample.x.T, strict=True)):
         if not isinstance(feature, Nominal) or _commonest_share(column) > 0.8:
@@ -120,7 +120,7 @@ def _naming_labels(sample: Dataset, positions: Floats) -> Iterator[int]:
 
 
 def _names_of_labels(labels: Sequence[str]) -> dict[str, int]:
-    """In any case, and without what all labels share: `Red` names `red_votes`."""
+    """Return each label's place by its names: in any case, and without what all share, as `Red` for `red_votes`."""
     words = [words_of(label) for label in labels]
     shared = set(words[0]).intersection(*words)
     short = {" ".join(word for word in own if word not in shared): at for at, own in enumerate(words)}
@@ -130,7 +130,7 @@ def _names_of_labels(labels: Sequence[str]) -> dict[str, int]:
 
 
 def _labels_in(text: str, numbers: Mapping[str, int]) -> list[int]:
-    """The whole text, the members of a list, or the words of a phrase such as `Red gain from Blue`."""
+    """Return the labels named by a whole text, the members of a list, or a phrase such as `Red gain from Blue`."""
     for parts in ([text], re.split("[>≻=;,]", text), re.split(r"[\W_]+", text)):
         if found := [numbers[name] for name in map(folded, parts) if name and name in numbers]:
             return found
@@ -138,7 +138,7 @@ def _labels_in(text: str, numbers: Mapping[str, int]) -> list[int]:
 
 
 def _telling_ties(data: Dataset) -> list[str]:
-    """Columns that say which comparisons of a log were tied, such as `winner_tie`."""
+    """Return columns that say which comparisons of a log were tied, such as `winner_tie`."""
     is_tied = data.truth.tied > 0
     if not data.truth.is_log or min(is_tied.sum(), (~is_tied).sum()) < _LEAST_TIES:
         return []

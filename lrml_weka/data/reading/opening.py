@@ -42,7 +42,7 @@ class InputTables:
         return filter(None, (self.main, self.joined))
 
     def beside(self, rankings: Rankings) -> tuple["InputTables", Rankings]:
-        """Both tables with a row for each ranking. A ranking without a partner among the features is left out."""
+        """Return both tables with a row for each ranking. One without a partner among the features is left out."""
         rankings = replace(rankings, table=(table := rankings.table or self.main.table))
         if not self.joined:
             return replace(self, main=replace(self.main, table=table)), rankings
@@ -84,7 +84,7 @@ def _input(table: Table, options: ReadOptions, rankings: Sequence[str] | None = 
 
 
 def _shared_out(options: ReadOptions, main: Table, second: Table) -> tuple[ReadOptions, ReadOptions]:
-    """A flag's column may stand in either table. Where neither has it, the main one refuses it."""
+    """Return each table's options. A column may stand in either; where neither has it, the main one refuses it."""
     own: dict[str, Any] = {}
     other: dict[str, Any] = {}
     for flag in ("ignore", "text"):
@@ -98,7 +98,7 @@ def _shared_out(options: ReadOptions, main: Table, second: Table) -> tuple[ReadO
 
 
 def _without_absent(options: ReadOptions, table: Table) -> ReadOptions:
-    """A test file is read with the training file's flags, but need not have all the columns that they name."""
+    """Return the training file's options without those whose columns a test file lacks."""
     kept: dict[str, Any] = {"ignore": [pattern for pattern in options.ignore or () if present(table, [pattern])]}
     if not options.long and not present(table, options.id or ()):
         kept["id"] = None
