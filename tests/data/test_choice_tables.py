@@ -93,6 +93,11 @@ def test_choices_by_code_are_refused_beside_columns_by_name():
         read_dataset(frame.assign(took=frame["took"].map({"bus": 1, "rail": 2, "taxi": 3})), **WIDE)
 
 
+def test_a_wide_tables_columns_are_found_by_a_wildcard():
+    with pytest.raises(InputError, match=r'per_label="fare\*" takes its column for each label'):
+        read_dataset(MEANING / "wide-choices.csv", **WIDE | {"per_label": "fare"})
+
+
 def test_a_log_has_a_column_for_each_side():
     long = sample("long-answers")
     first, second = (long.iloc[side::2].reset_index(drop=True) for side in (0, 1))

@@ -11,7 +11,7 @@ from lrml_weka.data.layouts.rankings import Rankings
 from lrml_weka.data.options import ReadOptions
 from lrml_weka.data.roles import carried_columns, names_of, present
 from lrml_weka.data.schema import per_label_name
-from lrml_weka.data.tables.advice import spelled_words
+from lrml_weka.data.tables.advice import flag, spelled_words
 from lrml_weka.data.tables.selection import select
 from lrml_weka.data.tables.table import Table, folded, quoted, shown
 from lrml_weka.errors import warn
@@ -19,7 +19,7 @@ from lrml_weka.orders.types import Ints
 
 
 def columns_by_label(
-    table: Table, columns: Sequence[int], labels: Sequence[str], flag: str
+    table: Table, columns: Sequence[int], labels: Sequence[str], setting: str
 ) -> dict[str, dict[int, int]]:
     """Return each label's column for each thing that the headings tell, as `fare_bus` and `BUS_fare` do the fare."""
     spellings, found = _spellings(labels), dict[str, dict[int, int]]()
@@ -27,7 +27,7 @@ def columns_by_label(
         name = table.columns[index].name
         if not (parts := _split(name, spellings)):
             cause = (
-                f"{flag} takes columns whose names start or end with one of {quoted(labels)}, but {shown(name)} does "
+                f"{setting} takes columns whose names start or end with one of {quoted(labels)}, but {shown(name)} does "
                 "neither. If the rankings give codes, put the labels' names in their place; "
                 "a table with a row for each label needs --long"
             )
@@ -87,6 +87,10 @@ def per_label_columns(table: Table, rankings: Sequence[int], options: ReadOption
 
 def with_wide_features(table: Table, rankings: Rankings, options: ReadOptions) -> Rankings:
     """Return rankings that know each label's features. Those are the table's own columns, as far as it has them."""
+    for name in options.per_label or ():
+        if not present(table, [name]) and present(table, [f"{name}*"]):
+            advice = flag("per-label", [one for one in options.per_label or () if one != name], [f"{name}*"])
+            raise table.header_error(f"no column is named {shown(name)}; {advice} takes its column for each label")
     columns, labels = per_label_columns(table, rankings.columns, options), rankings.labels
     per_label = {
         topic: tuple(
