@@ -12,6 +12,7 @@ from scipy import sparse
 
 from lrml_weka.data.columns import NESTED, read_columns
 from lrml_weka.data.limits import check_size
+from lrml_weka.data.plain_frames import plain_rows
 from lrml_weka.data.schema import Feature, Numeric, Rows, Schema, feature_of
 from lrml_weka.data.tables.frame import table_as_it_stands
 from lrml_weka.data.tables.series import as_narwhals, as_pandas, columns_of, kind_of, numbers_of, texts_of
@@ -41,6 +42,8 @@ def column_names(table: Any) -> tuple[str, ...] | None:
 def read_features(X: Any) -> tuple[Schema, Rows]:
     """Return a caller's `X` as a schema that has no labels yet, and its rows."""
     frame, is_named = checked_frame(X), column_names(X) is not None
+    if plain := plain_rows(frame):
+        return Schema(plain[0], (), is_named, from_frame=is_named), plain[1]
     series = dict(zip(map(str, frame.columns), columns_of(frame), strict=True))
     features = tuple(_feature(name, column) for name, column in series.items())
     x = read_columns(features, table_as_it_stands(frame, "X"), range(len(features)))

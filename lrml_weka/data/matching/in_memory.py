@@ -5,15 +5,26 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from lrml_weka.data import frames
 from lrml_weka.data.dataset import Dataset
+from lrml_weka.data.plain_frames import plain_rows
 from lrml_weka.data.schema import Schema, Text
 from lrml_weka.data.tables.frame import open_frame, table_as_it_stands
 from lrml_weka.data.tables.series import columns_of, kind_of
 from lrml_weka.data.tables.surveys import UNTICKED
 from lrml_weka.data.tables.table import Column, Table
 from lrml_weka.errors import InputError
+from lrml_weka.orders.types import Floats
+
+
+def rows_as_they_are(X: Any, schema: Schema) -> Floats | None:
+    """Return the rows of a frame that has the very columns of the frame that was trained on, or else None."""
+    if not isinstance(X, pd.DataFrame) or schema.reading.header or schema.dates or X.empty:
+        return None
+    plain = plain_rows(X)
+    return plain[1] if plain and plain[0] == schema.features else None
 
 
 def table_of_frame(X: Any, schema: Schema, model: str) -> Table:

@@ -94,6 +94,8 @@ def matched(source: Any, schema: Schema, given: ReadOptions, unseen: str, model:
         return _finished(x, None, offers(schema, x, "X"), schema, schema)
     from lrml_weka.data.matching import in_memory  # Commands that read text files do without pandas.
 
+    if (plain := in_memory.rows_as_they_are(source, schema)) is not None:
+        return _finished(plain, None, offers(schema, plain, "X"), schema, schema)
     if not isinstance(source, Dataset):
         return _rows_in(in_memory.table_of_frame(source, schema, model), request)
     wider = schema.with_options(len(source.labels)) if schema.nameless_options else schema
