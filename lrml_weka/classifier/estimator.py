@@ -64,7 +64,9 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     ----------
     labels_ : tuple of str
         The labels' names, in the order of every prediction.
-    classes_, n_features_in_, feature_names_in_
+    classes_ : ndarray of shape (labels, 2)
+        Each label's values, 0 and 1.
+    n_features_in_, feature_names_in_
         As in scikit-learn.
 
     Examples
@@ -78,7 +80,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     schema_: Schema
     models_: WekaModels | ScikitModels
     labels_: tuple[str, ...]
-    classes_: list[NDArray[np.int64]]
+    classes_: NDArray[np.int64]
     n_features_in_: int
     feature_names_in_: NDArray[np.object_]
 
@@ -107,14 +109,14 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         self.protocol = protocol
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, Y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn which labels a row has.
 
         Parameters
         ----------
         X : array, sparse matrix or data frame of shape (rows, features)
             NaN is missing. Columns of text or categories are nominal.
-        Y : array, sparse matrix or data frame of shape (rows, labels)
+        y : array, sparse matrix or data frame of shape (rows, labels)
             0 or 1. br, cc and clr also take NaN, and train that label's models without the row.
         sample_weight : array of shape (rows,), default=None
             A row of weight 2 counts as two rows. A learner or base that cannot use weights refuses them.
@@ -123,7 +125,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         -------
         self
         """
-        schema, examples = inputs.training_rows(X, Y, sample_weight)
+        schema, examples = inputs.training_rows(X, y, sample_weight)
         check_settings(self, examples.labels)
         if self.learner not in BINARY_LEARNERS:
             inputs.refuse_gaps(schema, examples, self.learner)
@@ -256,8 +258,8 @@ def _check_learner(classifier: MultiLabelClassifier, labels: int) -> None:
             f"unknown learner {learner!r}: use {', '.join(MULAN_LEARNERS)}, "
             "or a MEKA command line such as meka.classifiers.multilabel.CC"
         )
-    if labels < (fewest := 3 if learner == "rakel" else 1 if learner in BINARY_LEARNERS else 2):
-        raise InputError(f"{learner} needs at least {fewest} labels, and Y has {labels}: use br")
+    if labels < (fewest := 4 if learner == "rakel" else 1 if learner in BINARY_LEARNERS else 2):
+        raise InputError(f"{learner} needs at least {fewest} labels, not {labels}: use br")
     if chain is not None and learner != "cc":
         raise InputError(f"chain is an option of cc, not of {learner}")
     if chain is not None and not (hasattr(chain, "__len__") and len(chain) == labels and {*chain} == {*range(labels)}):
@@ -275,7 +277,7 @@ def train(classifier: MultiLabelClassifier, schema: Schema, examples: Examples) 
 def keep_models(classifier: MultiLabelClassifier, schema: Schema, models: WekaModels | ScikitModels) -> None:
     """Set all that a fitted classifier has."""
     classifier.schema_, classifier.models_, classifier.labels_ = schema, models, schema.labels
-    classifier.classes_ = [np.array([0, 1])] * len(schema.labels)
+    classifier.classes_ = np.tile([0, 1], (len(schema.labels), 1))
     classifier.n_features_in_ = len(schema.features)
     classifier.__dict__.pop("feature_names_in_", None)
     if schema.named_features:

@@ -101,7 +101,7 @@ def test_frames_are_matched_by_name():
     x, y = load_dataset("iris")
     ranker = MultiLabelRanker().fit(x.assign(kind="plain"), y)
     assert ranker.score(x.assign(kind="plain"), y.iloc[:, ::-1]) == ranker.score(x.assign(kind="plain"), y)
-    with pytest.raises(InputError, match="lacks the columns 'kind'"):
+    with pytest.raises(InputError, match="no column is named 'kind'"):
         ranker.predict(x)
     with pytest.raises(InputError, match="'new' in column 'kind' is not among the values that the model knows"):
         ranker.predict(x.assign(kind="new"))
