@@ -108,3 +108,9 @@ def test_persons_that_nobody_declared_are_said_first(lrml, tmp_path):
     assert lrml("compare", path, "--learner", "mallows,consensus").out.startswith(f"{said}are kept together")
     assert lrml("evaluate", path, "--model", model).out.splitlines()[1].startswith(f"{said}count as one group")
     assert lrml("evaluate", path, "--learner", "mallows", "--group", "none").out.startswith("The features help")
+
+
+def test_durations_are_said_as_durations():
+    seconds = pd.DataFrame({"quick": [90.0] * 20, "slow": [3600.0] * 20}).apply(pd.to_timedelta, unit="s")
+    data = Dataset(np.arange(20)[:, None], seconds, values="costs")
+    assert "a mean cost of 0:01:30, against" in evaluate("consensus", data, folds=2, **QUIET).conclusion

@@ -6,8 +6,8 @@ from lrml_weka.experiments import significance
 from lrml_weka.experiments.results import Comparison
 from lrml_weka.measures.table import MEASURES
 from lrml_weka.report.evaluation import guarantees
-from lrml_weka.report.evaluation.score_sheets import with_deviation
-from lrml_weka.report.sheets import Best, Sheet, amount, figure, level_words, plain_columns
+from lrml_weka.report.evaluation.score_sheets import value_text, with_deviation
+from lrml_weka.report.sheets import Best, Sheet, figure, level_words, plain_columns
 
 
 def level_suffix(result: Comparison, missing: float | None) -> str:
@@ -39,7 +39,7 @@ def choice_sheets(result: Comparison) -> list[Sheet]:
         [
             one.dataset + level_words(one.missing),
             one.ranker,
-            *(amount(one.scores[name]) for name in shown),
+            *(value_text(one, one.scores[name]) for name in shown),
             figure(one.scores["gap_closed"], decimals=3),
         ]
         for one in result.results

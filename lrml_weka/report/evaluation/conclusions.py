@@ -1,5 +1,7 @@
 """What an evaluation comes to, in the sentences that it starts with."""
 
+from functools import partial
+
 import numpy as np
 
 from lrml_weka.data.tables.spelling import shown
@@ -7,7 +9,8 @@ from lrml_weka.experiments.results import Evaluation
 from lrml_weka.experiments.significance import ALPHA
 from lrml_weka.measures.table import MEASURES
 from lrml_weka.report.evaluation import guarantees
-from lrml_weka.report.sheets import amount, figure
+from lrml_weka.report.evaluation.score_sheets import value_text
+from lrml_weka.report.sheets import figure
 
 _NEARLY_COMPLETE = 0.99
 _BEST_SINGLE: dict[str | None, str] = dict.fromkeys(("absent", "unknown"), "the labels in the order of their means")
@@ -95,6 +98,7 @@ def _abstained(result: Evaluation) -> float:
 
 def _by_value(result: Evaluation) -> str:
     who, gap = f"{result.model or result.ranker} on {result.dataset}", result.scores["gap_closed"] or 0
+    amount = partial(value_text, result)
     chosen, single, oracle = (amount(result.scores[f"{name}_value"]) for name in ("chosen", "best_single", "oracle"))
     if result.interval:
         chosen += " (95% interval {} to {})".format(*map(amount, result.interval))
@@ -142,7 +146,8 @@ def _best_where_measured(result: Evaluation) -> list[str]:
         return []
     values = data.truth.values
     best = values.best_first(data.weights)[0]
-    mean, rows = amount(values.label_means(data.weights)[best]), int((~np.isnan(values.numbers[:, best])).sum())
+    mean = value_text(result, values.label_means(data.weights)[best])
+    rows = int((~np.isnan(values.numbers[:, best])).sum())
     return [
         f"The single label with the best mean is {data.labels[best]}: {mean} in the {rows:,} rows that measured it."
     ]
@@ -152,8 +157,8 @@ def _on_values(result: Evaluation) -> list[str]:
     error, plain = map((result.over_rows or result.scores).get, ("value_error", "label_mean_error"))
     if error is None or plain is None:
         return []
-    kind = f"Its expected {result.values} are off by {amount(error)} (root mean square)"
-    return [f"{kind}, against {amount(plain)} for each label's mean."]
+    kind = f"Its expected {result.values} are off by {value_text(result, error)} (root mean square)"
+    return [f"{kind}, against {value_text(result, plain)} for each label's mean."]
 
 
 def _next_step(result: Evaluation) -> str | None:

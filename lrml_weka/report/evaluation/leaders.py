@@ -10,6 +10,7 @@ from lrml_weka.experiments import significance
 from lrml_weka.experiments.results import Comparison
 from lrml_weka.measures.table import MEASURES
 from lrml_weka.report.evaluation import conclusions
+from lrml_weka.report.evaluation.score_sheets import value_text
 from lrml_weka.report.sheets import amount, level_words
 
 _OF_THE_FIRST_LABEL = ("top1", "regret", "gap_closed")
@@ -27,7 +28,9 @@ def of_comparison(result: Comparison) -> list[str]:
 def _leader(result: Comparison, share: float | None) -> str:
     standing, title = result.standings[share], MEASURES[result.measure].title
     leader, ranks, sets = standing.leader, standing.average_ranks, len(result.datasets)
-    mean = amount(fmean(result.result(data, leader, share).scores[result.measure] or 0 for data in result.datasets))
+    own = [result.result(data, leader, share) for data in result.datasets]
+    average = fmean(one.scores[result.measure] or 0 for one in own)
+    mean = value_text(own[0], average) if result.measure == "regret" and sets == 1 else amount(average)
     where = (result.datasets[0] if sets == 1 else f"{sets} data sets") + level_words(share)
     score = f"its {title} {'is' if sets == 1 else 'averages'} {mean}"
     if not standing.against_leader:

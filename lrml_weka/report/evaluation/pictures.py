@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from lrml_weka.experiments.results import Evaluation
 from lrml_weka.measures.coverage import fixed_list_coverages
 from lrml_weka.rankers.guarantees.statements import RowGuarantee
+from lrml_weka.report.evaluation.score_sheets import value_text
 from lrml_weka.report.figures import Picture, Plot, Point, Series, drawing, picture_of
-from lrml_weka.report.sheets import amount, level_words
+from lrml_weka.report.sheets import level_words
 
 
 def regret_plot(results: Sequence[Evaluation]) -> dict[str, Plot]:
@@ -39,16 +40,15 @@ def _value_picture(title: str, results: Sequence[Evaluation]) -> Picture:
     first, kind = results[0].scores, results[0].values or ""
     names = ["best single label", *(result.ranker for result in results), "each row's best"]
     means = [first["best_single_value"], *(one.scores["chosen_value"] for one in results), first["oracle_value"]]
+    texts = [value_text(results[0], mean) for mean in means]
     with drawing(3.6, 0.5 + 0.3 * len(names)) as figure:
         axes = figure.subplots()
         colours = ["#999999", *["#0b5fa5"] * len(results), "#999999"]
         bars = axes.barh(range(len(names)), [mean or 0 for mean in means], color=colours, tick_label=names)
-        axes.bar_label(bars, list(map(amount, means)), padding=3)
+        axes.bar_label(bars, texts, padding=3)
         axes.set(title=title, xlabel=f"mean {kind[:-1]} ({'higher' if kind == 'scores' else 'lower'} is better)")
         axes.invert_yaxis()
-        return picture_of(
-            figure, f"{title}: " + ", ".join(f"{n} {amount(m)}" for n, m in zip(names, means, strict=True))
-        )
+        return picture_of(figure, f"{title}: " + ", ".join(map(" ".join, zip(names, texts, strict=True))))
 
 
 def shortlist_plot(result: Evaluation) -> Plot | None:

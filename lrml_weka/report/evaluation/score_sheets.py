@@ -7,10 +7,17 @@ from typing import Any
 from lrml_weka.experiments.results import Evaluation
 from lrml_weka.measures.table import MEASURES
 from lrml_weka.report.details import detail_tables
-from lrml_weka.report.sheets import Sheet, figure, plain_columns
+from lrml_weka.report.prediction.formats import duration_text
+from lrml_weka.report.sheets import Sheet, amount, figure, plain_columns
 
 _HARDEST_PAIRS = 15
 _KINDS_OF_TAU = ("correctness", "product", "kendall_tau", "tau_x")
+
+
+def value_text(result: Evaluation, value: float | None) -> str:
+    """Return a cost or a score in the data's own units."""
+    values = result.tested_data.truth.values
+    return duration_text(value) if values and values.are_durations and value is not None else amount(value)
 
 
 def with_deviation(result: Evaluation, measure: str) -> str:
@@ -48,7 +55,9 @@ def score_sheet(result: Evaluation, merged: bool = False) -> Sheet:
         for names in (_equal_measures(result) if merged else [[name] for name in result.scores])
     ]
     rows.append(["rows with no decided pair", f"{result.scores.abstained_rows:,}", ""])
-    return Sheet("scores", title, plain_columns("measure", "mean ± deviation", "one fixed order"), rows)
+    values = result.tested_data.truth.values
+    note = "Values are in milliseconds." if values and values.are_durations else ""
+    return Sheet("scores", title, plain_columns("measure", "mean ± deviation", "one fixed order"), rows, note)
 
 
 def curve_sheet(result: Evaluation) -> Sheet | None:
