@@ -8,7 +8,8 @@ import numpy as np
 import openpyxl
 import pytest
 
-from lrml_weka import ConsensusRanker, RunError, predicting, read_dataset
+from lrml_weka import ConsensusRanker, RunError, read_dataset
+from lrml_weka.api import predicting
 from lrml_weka.data import truth
 from lrml_weka.orders.notation import format_order, parse_order
 from lrml_weka.report.prediction import workbook
