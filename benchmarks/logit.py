@@ -1,12 +1,15 @@
 """The logit model: whether its intervals cover, how well it chooses, and what it costs.
 
     python benchmarks/logit.py coverage [SAMPLES]
+    python benchmarks/logit.py tastes [SAMPLES]  whether a row's feature is found to change an option's
+    python benchmarks/logit.py ridge DATA...     how sure and how right it is of pairs, with a ridge of 1 and its own
     python benchmarks/logit.py choices FOLDER    five published tables, on their own folds
     python benchmarks/logit.py speed FOLDER      beside xlogit, which must be installed
     python benchmarks/logit.py log               describe on a million comparisons
 
-Targets: 95% intervals that cover in 92 to 98%; first choices within 0.01 of the reference; no more CPU time than
-xlogit, in 2 GB; ten times the rows in at most twelve times the time; the log within 4 GB.
+Targets: 95% intervals that cover in 92 to 98%; false effects in at most 10%; first choices within 0.01 of the
+reference; no more CPU time than xlogit, in 2 GB;
+ten times the rows in at most twelve times the time; the log within 4 GB.
 """
 
 import importlib
@@ -14,20 +17,24 @@ import resource
 import sys
 import tempfile
 import time
+import warnings
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from commands import capped
-from joblib import Parallel, delayed
+from sklearn.model_selection import KFold
 
 from lrml_weka import Dataset, LogitRanker, describe, evaluate, read_dataset
 
 #: The share of right first choices of a plain logit with the row's features for each label.
 REFERENCE = {"fishing": 0.456, "canada": 0.773, "yogurt": 0.517, "electricity": 0.470, "cars": 0.646}
 CONSTANTS, SLOPES = np.array([0, 0.5, -0.3, 0.2, -0.6]), np.array([-0.8, 0.4])
-KINDS = ("varying offers", "top three", "counts", "ten answers a person")
+KINDS = ("varying offers", "top three", "counts", "ten answers a person", "ties")
+#: Surveys of options without names, whose price and q have the same slopes.
+SURVEYS = ("none as zeros", "none as blanks", "missing prices", "an offered column")
+NONE_CONSTANT = -4.0
 
 
 def published(folder: str | Path, name: str, **keywords: Any) -> Dataset:
@@ -61,6 +68,8 @@ def simulated(kind: str, seed: int) -> Dataset:
     if kind == "top three":
         outcome = np.where(places < 3, places + 1, np.nan)[case, label]
         return read_dataset(table.assign(outcome=outcome), values="positions", unlisted="last", **keywords)
+    if kind == "ties":
+        return read_dataset(table.assign(outcome=((places + 1) // 2 + 1)[case, label]), values="positions", **keywords)
     table["outcome"] = (places == 0)[case, label].astype(int)
     if count is not None:
         return read_dataset(table.assign(n=count[case]), values="scores", count="n", **keywords)
@@ -75,9 +84,67 @@ def covered(kind: str, seed: int) -> float:
     return float(np.mean([abs(one["estimate"] - truth) <= 1.96 * one["error"] for one, truth in pairs]))
 
 
+def survey(kind: str, seed: int, taste: float = 0) -> Dataset:
+    """Return 600 tasks of four options. People over 50 like q more by `taste`, and their town changes nothing."""
+    random, shape = np.random.default_rng(seed), (600, 4)
+    price, q, is_offered = random.uniform(3, 7, shape).round(1), random.normal(size=shape), np.ones(shape, bool)
+    age, town = (np.repeat(random.integers(*ends, 100), 6)[:, None] for ends in ((20, 80), (0, 4)))
+    utilities = SLOPES[0] * price + (SLOPES[1] + taste * (age > 50)) * q
+    if kind.startswith("none"):
+        utilities[:, 3] = NONE_CONSTANT
+        price[:, 3] = q[:, 3] = 0 if kind == "none as zeros" else np.nan
+    elif kind == "missing prices":
+        price[random.random(shape) < 0.04 * (price - 2)] = np.nan  # Dear options more often hide their price.
+    elif kind == "an offered column":
+        is_offered[:, 2:] = random.random((600, 2)) < 0.5
+    liking = np.where(is_offered, utilities + random.gumbel(size=shape), -np.inf)
+    cells = {"task": np.arange(600)[:, None], "price": price, "q": q, "chosen": liking == liking.max(axis=1)[:, None]}
+    keywords: dict[str, Any] = {}
+    if kind == "an offered column":
+        cells["offered"], keywords["offered"] = is_offered, "offered"
+    elif kind == "people":
+        cells |= {"person": cells["task"] // 6, "age": age, "town": np.array(list("abcd"), object)[town]}
+        keywords["group"] = "person"
+    table = pd.DataFrame({name: np.broadcast_to(one * 1, shape).ravel() for name, one in cells.items()})
+    return read_dataset(table, id="task", long="chosen", values="scores", per_label="price,q", **keywords)
+
+
+def covered_in_survey(kind: str, seed: int) -> list[bool]:
+    """Return whether the intervals of price, q, the willingness to pay for q, and any "none" hold the truth."""
+    found = describe(survey(kind, seed), price="price").to_json()
+    terms = zip(found["logit"]["features"], [*SLOPES, NONE_CONSTANT], strict=False)
+    price, q, *none = (abs(one["estimate"] - truth) <= 1.96 * one["error"] for one, truth in terms)
+    low, high = found["willingness_to_pay"][0]["interval"]
+    return [price, q, low <= -SLOPES[1] / SLOPES[0] <= high, *none]
+
+
 def coverage(samples: str = "300") -> None:
+    seeds = range(int(samples))
     for kind in KINDS:
-        print(f"{kind}: {np.mean(Parallel(-1)(delayed(covered)(kind, seed) for seed in range(int(samples)))):.1%}")
+        print(f"{kind}: {np.mean([covered(kind, seed) for seed in seeds]):.1%}", flush=True)
+    for kind in SURVEYS:
+        shares = np.mean([covered_in_survey(kind, seed) for seed in seeds], axis=0)
+        named = zip(("price", "q", "willingness to pay", "none"), shares, strict=False)
+        print(f"{kind}:", ", ".join(f"{name} {share:.1%}" for name, share in named), flush=True)
+
+
+def tastes(samples: str = "200") -> None:
+    for taste in (0, 0.6):
+        effects = [describe(survey("people", seed, taste)).effects for seed in range(int(samples))]
+        planted = np.mean([[(one.feature, one.label) for one in found[:1]] == [("age", "q")] for found in effects])
+        print(f"A taste of {taste}: some effect in {np.mean(list(map(bool, effects))):.1%}, age on q in {planted:.1%}")
+
+
+def ridge(*sources: str) -> None:
+    for data in map(read_dataset, sources):
+        is_decided = data.relations | data.relations.transpose(0, 2, 1)
+        for ranker in (LogitRanker(ridge=1), LogitRanker()):
+            sure, start = np.empty(is_decided.shape), time.process_time()
+            for training, test in KFold(5, shuffle=True, random_state=0).split(data.x):
+                sure[test] = ranker.fit(data.take(training)).predict_pair_confidences(data.take(test))
+            said, seconds = is_decided & (sure > 0.5), time.process_time() - start
+            shares = f"{sure[said].mean():.1%} sure and {data.relations[said].mean():.1%} right"
+            print(f"{data.name}, {len(data.features)} features, ridge {ranker.ridge}: {shares}; {seconds:.1f} CPU s")
 
 
 def first_choices(folder: str | Path, name: str) -> float:
@@ -122,7 +189,8 @@ def log() -> None:
 
 
 if __name__ == "__main__":
-    PARTS: dict[str, Any] = {"coverage": coverage, "choices": choices, "speed": speed, "log": log}
+    PARTS: dict[str, Any] = {part.__name__: part for part in (coverage, tastes, ridge, choices, speed, log)}
+    warnings.simplefilter("ignore")
     if len(sys.argv) < 2 or sys.argv[1] not in PARTS:
         sys.exit(__doc__)
     PARTS[sys.argv[1]](*sys.argv[2:])

@@ -19,7 +19,7 @@ def conclusion_of(found: Description, shown: Shown) -> str:
 def _answer(found: Description, shown: Shown) -> str:
     if found.offer_doubt:
         return _on_offers(found.offer_doubt, shown)
-    features = list(_on_label_features(found.logit, shown)) if found.logit else []
+    features = list(_on_label_features(found, found.logit, shown)) if found.logit else []
     if found.doubt == "winner":
         question = (
             "Which label comes first depends on what it means that a row leaves a label out: "
@@ -33,7 +33,7 @@ def _answer(found: Description, shown: Shown) -> str:
     is_order_first = found.allows_for and found.logit and found.logit.converged
     sentences = [*order, *features] if is_order_first else [*features, *order]
     if not sentences:
-        return "No row has all its options' numbers and prefers one option to another."
+        return "No complete row prefers one option to another."
     return " ".join([*sentences, *_on_effects(found, shown)])
 
 
@@ -59,7 +59,7 @@ def _without_payments(found: Description, shown: Shown) -> str:
     return f"There is no willingness to pay, since {cause}."
 
 
-def _on_label_features(logit: Logit, shown: Shown) -> Iterator[str]:
+def _on_label_features(found: Description, logit: Logit, shown: Shown) -> Iterator[str]:
     if not (terms := logit.strongest_first):
         return
     if not logit.converged or all(one.estimate is None for one in terms):
@@ -69,7 +69,8 @@ def _on_label_features(logit: Logit, shown: Shown) -> Iterator[str]:
         yield f"The effect of {_some(lacking, 'and')} cannot be estimated; the notes say why."
     clear = [column for column in logit.columns if any(one.is_clear and not one.is_none for one in column)]
     if not clear:
-        yield f"No {'other feature' if lacking else 'feature'} of the options clearly changes what is preferred."
+        start = "Over all rows together, no" if any(one.split for one in found.effects) else "No"
+        yield f"{start} {'other feature' if lacking else 'feature'} of the options clearly changes what is preferred."
     for place, column in enumerate(clear[:_NAMED_FEATURES]):
         start = "Of the options' features, the strongest is" if len(clear) > 1 else "What matters is"
         yield f"{'Next is' if place else start} {shown(column[0].column)}: {_column_words(column, shown)}."
@@ -109,7 +110,7 @@ def _odds_change(term: Term) -> str:
 
 def _on_the_leader(found: Description, shown: Shown) -> Iterator[str]:
     (first, second), leader = map(shown, found.consensus[:2]), found.labels[0]
-    equal = f"at equal {_some([*map(shown, found.allows_for)], 'and')}" if found.allows_for else ""
+    equal = f"at equal {_some(_features_held_equal(found, shown), 'and')}" if found.allows_for else ""
     lead, is_ahead = "leads", round(found.steps[0].share, 9) > 0.5
     if found.ranked_by == "value" and (mean := leader.adjusted_value):
         best = "lowest" if found.values == "costs" else "highest"
@@ -172,7 +173,11 @@ def _on_effects(found: Description, shown: Shown) -> Iterator[str]:
 def allowance(found: Description, shown: Shown) -> str:
     """Return what the order allows for, and the raw order does not."""
     sides = ["the first side"] if found.logit and found.logit.has_sides else []
-    return _some([*map(shown, found.allows_for), *sides], "and")
+    return _some([*_features_held_equal(found, shown), *sides], "and")
+
+
+def _features_held_equal(found: Description, shown: Shown) -> list[str]:
+    return [*map(shown, found.allows_for)] if len(found.allows_for) <= 2 else ["features"]
 
 
 def value_noun(found: Description) -> str:

@@ -8,7 +8,7 @@ from samples import MEANING
 from scipy import stats
 
 from lrml_weka import describe, read_dataset
-from lrml_weka.report.description.pictures import order_picture
+from lrml_weka.report.description.pictures import label_pictures
 
 
 def long(name, id, long, per_label, **keywords):
@@ -69,7 +69,8 @@ def test_the_order_is_that_at_equal_length(tmp_path):
 def test_a_ladders_picture_shows_the_worths():
     found = describe(read_dataset(MEANING / "ladder.csv", pairs="a,b,winner"))
     assert found.consensus == tuple(f"rung{at}" for at in range(8))
-    assert "worth, with its 95% interval" in repr(order_picture(found))
+    (picture,) = label_pictures(found)
+    assert "worth, with its 95% interval" in repr(picture)
 
 
 def test_ties_are_counted_and_shares_are_of_the_decided_games():

@@ -118,6 +118,12 @@ def test_intervals_cover(kind):
     assert 0.92 <= np.mean([study.covered(kind, seed) for seed in range(60)]) <= 0.98
 
 
+@pytest.mark.parametrize("kind", study.SURVEYS)
+@pytest.mark.slow
+def test_a_surveys_intervals_cover(kind):
+    assert np.mean([study.covered_in_survey(kind, seed) for seed in range(40)]) >= 0.92
+
+
 def survey(tasks=400, most=4, seed=0):
     random = np.random.default_rng(seed)
     task = np.repeat(np.arange(tasks), random.integers(2, most + 1, tasks))

@@ -175,9 +175,10 @@ def _choices(pairs: ListedPairs, rows: Ints) -> tuple[tuple[Ints, Ints], list[Si
 
 def _mean_and_spread(sets: Any, odds: Floats, weights: Floats, terms: Any) -> tuple[Any, Floats]:
     """Return each set's mean terms, with its options weighed by their odds, and the weighted sum of covariances."""
-    sums = sets @ odds
-    means = scaled(sets @ scaled(terms, odds), 1 / sums)
-    return means, products(terms, odds * (weights / sums @ sets)) - products(means, weights)
+    shares = odds[sets.indices] / (sets @ odds).repeat(np.diff(sets.indptr))
+    chances = sparse.csr_array((shares, sets.indices, sets.indptr), sets.shape)
+    means = chances @ terms
+    return means, products(terms, weights @ chances) - products(means, weights)
 
 
 def dense(matrix: Any) -> Floats:

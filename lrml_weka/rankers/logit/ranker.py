@@ -96,32 +96,9 @@ class LogitRanker(Ranker):
         data = merged(with_relative_weights(data))
         design = Design.of(data, with_row_features=True)
         _check_size(design, data, self.ridge)
-        is_complete, is_ordered = design.complete_rows(data), data.truth.ordered > 0
-        incomplete, complete = (row_count(data, is_ordered & rows) for rows in (~is_complete, is_complete))
-        # Predictions from very few complete rows would be worse than those from all rows.
-        leaves_out = incomplete > 0 and complete >= min(incomplete, _FEWEST_ROWS_A_TERM * design.side)
         with serial_blas():
-            likelihood = Likelihood.of(design, data.take(is_complete) if leaves_out else data)
-            ridge, ridges = (
-                chosen_ridges(likelihood) if self.ridge is None else (self.ridge, ridges_of(design, self.ridge))
-            )
-            fit = Fit.of(likelihood, ridges)
-            self.design_, self.coefficients_ = design, fit.coefficients
-            self.summary_: dict[str, Any] = {"log_likelihood": fit.log_likelihood, "ridge": float(ridge)}
-            if leaves_out or not incomplete:
-                self.summary_ |= _estimates(fit)
-            if leaves_out:
-                # With all else as it is, the other rows tell what a missing number is worth in a prediction.
-                gaps = np.array([one.gap for one in design.label_features if not one.categories])
-                self.coefficients_ = Likelihood.of(design, data.take(~is_complete)).maximum(
-                    USUAL, fit.coefficients, gaps
-                )[0]
-            remarks = [*design.form.remarks(), *fit.problems()]
-        if incomplete:
-            outcome = "the estimates come from the others" if leaves_out else "logit predicts, but gives no estimates"
-            remarks.append(
-                f"An option lacks a number in {incomplete:,} of {complete + incomplete:,} rows, so {outcome}."
-            )
+            self.coefficients_, self.summary_, remarks = _trained(design, data, self.ridge)
+        self.design_ = design
         for remark in remarks:
             warn(remark)
 
@@ -159,6 +136,27 @@ class LogitRanker(Ranker):
         self.summary_ = dict(json.loads(parts["summary"]))
         if not (np.isfinite([*means, *scales, *self.coefficients_]).all() and (scales > 0).all()):
             raise ValueError("its numbers are not finite")
+
+
+def _trained(design: Design, data: Dataset, ridge: float | None) -> tuple[Floats, dict[str, Any], list[str]]:
+    """Return the coefficients, a summary of the fit, and what its user should be told."""
+    is_complete, is_ordered = design.complete_rows(data), data.truth.ordered > 0
+    incomplete, complete = (row_count(data, is_ordered & rows) for rows in (~is_complete, is_complete))
+    # Predictions from very few complete rows would be worse than those from all rows.
+    are_enough = complete >= min(incomplete, _FEWEST_ROWS_A_TERM * design.side)
+    likelihood = Likelihood.of(design, data.take(is_complete) if incomplete and are_enough else data)
+    ridge, ridges = chosen_ridges(likelihood) if ridge is None else (ridge, ridges_of(design, ridge))
+    fit = Fit.of(likelihood, ridges)
+    coefficients, remarks = fit.coefficients, [*design.form.remarks(), *fit.problems()]
+    summary = {"log_likelihood": fit.log_likelihood, "ridge": float(ridge), **(_estimates(fit) if are_enough else {})}
+    if incomplete:
+        outcome = "the estimates come from the others" if are_enough else "logit predicts, but gives no estimates"
+        remarks.append(f"An option lacks a number in {incomplete:,} of {complete + incomplete:,} rows, so {outcome}.")
+    if incomplete and are_enough:
+        # With all else as it is, the other rows tell what a missing number is worth in a prediction.
+        gaps = np.array([one.gap for one in design.label_features if not one.categories])
+        coefficients = Likelihood.of(design, data.take(~is_complete)).maximum(USUAL, coefficients, gaps)[0]
+    return coefficients, summary, remarks
 
 
 def _estimates(fit: Fit) -> dict[str, Any]:

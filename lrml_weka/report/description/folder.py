@@ -32,7 +32,7 @@ def write_description(found: Description, folder: Path, title: str | None) -> No
         conclusion=sentences.conclusion_of(found, partial(sheets.shortened, width=100)),
         labels=sheets.label_sheet(found, sheets.whole),
         steps=sheets.step_sheet(found),
-        label_pictures=[pictures.order_picture(found), pictures.first_picture(found)] if found.labels else [],
+        label_pictures=pictures.label_pictures(found),
         pictured_labels=pictures.MOST_LABELS,
         effects=found.effects[:_MOST_LISTED_EFFECTS],
         effect_picture=pictures.effect_picture(found) if found.effects and found.labels else None,

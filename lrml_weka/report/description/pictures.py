@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator
 
 from lrml_weka.description.results import Description, Estimate, Segment, Term
 from lrml_weka.description.sentences import rounded_size
@@ -15,6 +15,15 @@ MOST_LABELS, MOST_EFFECTS = 20, 8
 _BLUE, _ORANGE, _GREY, _INK = "#0b5fa5", "#c2500a", "#8a94a0", "#1d2126"
 _WIDTH, _ROW_HEIGHT, _NAME_WIDTH = 2.7, 0.27, 24
 _WIDEST_PLAIN_RATIO = 100
+
+
+def label_pictures(found: Description) -> list[Picture]:
+    """Return the picture of the order, and that of first places unless those follow the rivals or the features."""
+    if not found.labels:
+        return []
+    if found.extent == "comparisons" or found.allows_for:
+        return [order_picture(found)]
+    return [order_picture(found), first_picture(found)]
 
 
 def order_picture(found: Description) -> Picture:
@@ -115,6 +124,7 @@ def _mark_order_axes(axes: Axes, names: Sequence[str], found: Description) -> No
         if 0 < low < high / _WIDEST_PLAIN_RATIO:
             axes.set_xscale("log")
             axes.minorticks_off()
+            axes.xaxis.set_major_locator(LogLocator(subs=(1, 3) if high < 1000 * low else (1,), numticks=6))
         axes.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
 
 

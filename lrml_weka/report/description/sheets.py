@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from rich.cells import cell_len, set_cell_size
 
 from lrml_weka.description.effects import LEAST_SHIFT
-from lrml_weka.description.results import Description, Effect, Estimate, Logit, Term
+from lrml_weka.description.results import Description, Effect, Estimate, Logit, Payment, Term
 from lrml_weka.description.sentences import (
     Shown,
     allowance,
@@ -145,17 +145,16 @@ def _meaning(term: Term, shown: Shown) -> str:
 def payment_sheet(found: Description, shown: Shown) -> Sheet | None:
     if not found.willingness_to_pay:
         return None
-    rows = [
-        [
-            shown(one.term.name),
-            f"against {shown(one.term.against)}" if one.term.against else f"{one.term.step:,.12g} more",
-            with_interval(one.amount, lambda number, step=one.term.step: amount(number * step)),  # type: ignore[misc]
-        ]
-        for one in found.willingness_to_pay
-    ]
+    rows = [_payment_row(one, shown) for one in found.willingness_to_pay]
     title = f"Willingness to pay, in the units of {shown(found.price or '')}"
     note = "A rise in price by the amount would just undo the difference. Brackets are 95% intervals."
     return Sheet("payments", title, plain_columns("For", "Difference", "Amount"), rows, note)
+
+
+def _payment_row(payment: Payment, shown: Shown) -> list[str]:
+    term = payment.term
+    difference = f"against {shown(term.against)}" if term.against else f"{term.step:,.12g} more"
+    return [shown(term.name), difference, with_interval(payment.amount, lambda each: amount(each * term.step))]
 
 
 def constant_sheet(found: Description) -> Sheet | None:
