@@ -98,8 +98,7 @@ class RegretRanker(Ranker):
         return self._offered_values(new_rows(self, X))
 
     def check_settings(self, labels: int) -> None:
-        if self.values not in ("costs", "scores"):
-            raise InputError(f"values must be one of costs, scores, not {self.values!r}")
+        self._values_in_y()
         checks.whole_number("seed", self.seed, low=0)
         checks.threads(self.n_jobs)
 
@@ -140,6 +139,9 @@ class RegretRanker(Ranker):
         return expected if new.offered is None else np.where(new.offered, expected, np.nan)
 
     def _values_in_y(self) -> str:
+        # `y` is read before the other settings are checked.
+        if self.values not in ("costs", "scores"):
+            raise InputError(f"values must be one of costs, scores, not {self.values!r}")
         return self.values
 
     def _workload(self, data: Dataset) -> Workload:
