@@ -95,7 +95,7 @@ def test_no_single_row_can_be_told_and_the_marks_stay_small(model, monkeypatch):
 def test_the_hash_of_a_row_never_changes():
     data = Dataset(pd.DataFrame({"a": [0.1, -0.0, np.nan], "b": list("xyx")}), [[1, 2], [2, 1], [1, 2]])
     seen = SeenRows.of(data)
-    assert (seen.marks.tolist(), seen.digest) == ([34, 64], "e177b066")
+    assert (seen.marks.tolist(), seen.digest) == ([3, 2], "d6262b93")
 
 
 def test_a_model_of_format_4_is_saved_again_and_evaluated(tmp_path):

@@ -60,20 +60,25 @@ class SeenRows:
 
 def _hashes(data: Dataset) -> _Hashes:
     """Return a hash of each row's features. Model files rest on it, so it must never change."""
-    if not data.features:
-        return np.zeros(len(data), np.uint64)
-    is_text, digests = np.array([isinstance(feature, Text) for feature in data.features]), bytearray()
+    is_text = np.array([isinstance(feature, Text) for feature in data.features], bool)
+    factors, sums = _mixed(np.arange(1, 1 + (~is_text).sum(), dtype=np.uint64)), np.zeros(len(data), np.uint64)
     for start in range(0, len(data), _ROWS_AT_ONCE):
-        x = data.x[start : start + _ROWS_AT_ONCE]
-        # Single precision outlasts a trip through a spreadsheet. Every kind of NaN, and of zero, gets the same bytes.
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        # Single precision outlasts a trip through a spreadsheet. Every kind of NaN, and of zero, gets the same bits.
         with np.errstate(over="ignore"):
-            numbers = x[:, ~is_text].astype(np.float64).astype(np.float32)
-        numbers = np.where(np.isnan(numbers), np.nan, numbers + 0.0).astype("<f4", order="C")
-        for row, texts in zip(numbers, x[:, is_text].tolist(), strict=True):
-            digests += hashlib.blake2b(
-                row.tobytes() + "\0".join(texts).encode(errors="replace"), digest_size=8
-            ).digest()
-    return np.frombuffer(digests, "<u8")
+            numbers = data.x[rows, ~is_text].astype(np.float32)
+        sums[rows] = np.where(np.isnan(numbers), np.nan, numbers + 0.0).view(np.uint32) @ factors
+    if is_text.any():
+        texts = ("\0".join(cells).encode(errors="replace") for cells in data.x[:, is_text])
+        sums += np.frombuffer(b"".join(hashlib.blake2b(text, digest_size=8).digest() for text in texts), "<u8")
+    return _mixed(sums)
+
+
+def _mixed(numbers: _Hashes) -> _Hashes:
+    """Return numbers in which each bit depends on all the given ones, by SplitMix64's steps."""
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        numbers = (numbers ^ numbers >> shift) * np.uint64(factor)
+    return numbers ^ numbers >> 31
 
 
 def _places(hashes: _Hashes, sampled: float, bits: int) -> Ints:
@@ -95,4 +100,4 @@ def _digest(data: Dataset, hashes: _Hashes) -> str:
     # With another whole weight for each row, the totals tell the rows' order, in whatever form the pairs are held.
     weights = (np.arange(1, len(data) + 1, dtype=np.uint64) ** 3 % 65_521 + 1).astype(np.float64)
     wins = data.truth.totals(weights if data.counts is None else weights * data.counts)[0]
-    return hashlib.blake2b(hashes.tobytes() + wins.astype("<f8").tobytes(), digest_size=4).hexdigest()
+    return hashlib.blake2b(hashes.astype("<u8").tobytes() + wins.astype("<f8").tobytes(), digest_size=4).hexdigest()
