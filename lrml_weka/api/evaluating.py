@@ -67,6 +67,7 @@ def evaluate(
         Keep only each row's top labels, in training and test rows: a number, or a share such as "25%".
     groups : array of shape (rows,) or str, default=None
         Rows with equal values stay in one fold. A text names a column, which is then no feature.
+        By default a column of persons is looked for, and "none" turns that off.
     test : as `data`, default=None
         Train on all of `data`, and test on these rows.
     weight : array of shape (rows,) or str, default=None
