@@ -2,7 +2,8 @@
 
     python benchmarks/accuracy.py PART [DATA ...]
 
-A part is complete, missing, ties, files, abstention, repeats or scaling. `files` takes the paths of data files.
+A part is complete, missing, ties, files, abstention, repeats, scaling or calibration, which has its paper's five folds.
+`files` takes the paths of data files.
 Figures are added to docs/results/accuracy.json, and those that it holds are not measured again. Times mean
 something only with an empty fold store. Each data set has a process of its own, whose peak memory is given.
 """
@@ -18,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn.model_selection import KFold
 
 from lrml_weka import BlendRanker, ConsensusRanker, MultiLabelRanker, evaluate, load_dataset
 from lrml_weka.data.catalogue import benchmarks
@@ -73,6 +75,12 @@ def abstention(data: str) -> Figures:
     }
 
 
+def calibration(data: str) -> Figures:
+    rankers = {"blend": BlendRanker(), "br": MultiLabelRanker("br"), "br_100_trees": MultiLabelRanker("br", trees=100)}
+    folds = KFold(5, shuffle=True, random_state=42)
+    return {name: run(ranker, data, folds=folds).scores["calibration_error"] for name, ranker in rankers.items()}
+
+
 def repeats(data: str) -> Figures:
     folds = run(BlendRanker(decoder="total"), data, repeats=5).folds
     means = np.array([fold.scores["kendall_tau"] for fold in folds], float).reshape(5, -1).mean(axis=1)
@@ -100,6 +108,7 @@ PARTS: dict[str, tuple[Callable[[str], Figures], list[str]]] = {
     "abstention": (abstention, SETS),
     "repeats": (repeats, SMALL),
     "scaling": (scaling, ["elevators", "fried"]),
+    "calibration": (calibration, ["iris", "wine", "vowel", "authorship", "vehicle", "segment"]),
 }
 
 

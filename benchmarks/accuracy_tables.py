@@ -46,7 +46,12 @@ def accuracy_blocks(blend: Json, forests: Json, published: Json) -> dict[str, st
     missing = _tau_and_completeness(forests["30% missing"], forests["60% missing"])
     missing.append(["`blend decoder=total`", *(_mean(blend["missing"], share) for share in ("0.3", "0.6"))])
     top = _tau_and_completeness(forests["top label"], forests["top 25%"])
+    calibration = {
+        name: [best, *(blend["calibration"][name][ranker] for ranker in ("blend", "br", "br_100_trees"))]
+        for name, best in published["calibration"].items()
+    }
     return {
+        "calibration": _with_means(["data set", "published", "blend", "BR", "BR, 100 trees"], calibration),
         "complete": _with_means(["data set", "published", "blend", "standard error", "five repeats"], complete),
         "tied": _with_means(["data set", "published", "blend", "BR, 100 trees"], tied),
         "missing": table(["ranker", "30% deleted", "60% deleted"], missing),
