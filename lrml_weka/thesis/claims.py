@@ -153,6 +153,9 @@ def states_nothing(claim: Claim, figures: Figures) -> list[int]:
 
 def collapses(claim: Claim, figures: Figures) -> list[int]:
     (own,) = claim.learners
+    if run := figures.runs.get((own, TABLES[claim.table].setup)):
+        return [_compared(COLLAPSED, run.scores["completeness"] or 0)]
+    # The thesis prints only the change.
     before = _table_of(TABLES[claim.table].relative_to)
     return [_compared(COLLAPSED, sum(_cell(figures, table, own, "completeness") for table in (before, claim.table)))]
 

@@ -43,8 +43,8 @@ def summary_lines(result: Replication) -> list[str]:
     tested_on = [name for name in CATALOGUE if any(name in claim.datasets for claim in result.claims)]
     seeds, protocols = len(result.selection.seeds), result.selection.protocols
     lines = [
-        f"This run covers {len(result.claims)} of the thesis's {len(claims())} claims. On {_dataset_words(tested_on)}, "
-        f"with {f'{seeds} seeds' if seeds > 1 else 'one seed'}, {verdict_counts(result.claims)}."
+        f"This run covers {len(result.claims)} of the thesis's {len(claims())} claims, on {_dataset_words(tested_on)} "
+        f"with {f'{seeds} seeds' if seeds > 1 else 'one seed'}: {verdict_counts(result.claims)}."
     ]
     if seeds == 1:
         lines.append("To tell which are luck, add --repeats 5 (repeats=5 in Python).")

@@ -1,5 +1,6 @@
 """Where a replication's folds came from, and how it differs from an earlier one."""
 
+import re
 from datetime import datetime
 
 from lrml_weka.report.sheets import Sheet, figure, plain_columns
@@ -43,6 +44,11 @@ def against_line(against: Against) -> str:
     return " ".join(sentences)
 
 
+def _abridged(value: str) -> str:
+    """Return a checksum's first digits, and any other value whole."""
+    return value[:12] if re.fullmatch("[0-9a-f]{64}", value) else value
+
+
 def against_sheets(against: Against | None, in_full: bool) -> list[Sheet]:
     if against is None:
         return []
@@ -61,7 +67,7 @@ def against_sheets(against: Against | None, in_full: bool) -> list[Sheet]:
         columns = plain_columns("table", "data set", "learner", "measure", "protocol", "seed", "earlier", "now")
         sheets.append(Sheet("against", title, columns, rows))
     if against.environment:
-        rows = [[name, *values] for name, values in against.environment.items()]
+        rows = [[name, *map(_abridged, values)] for name, values in against.environment.items()]
         title = "What differs in the environment"
         sheets.append(Sheet("against-environment", title, plain_columns("part", "earlier", "now"), rows))
     return sheets
