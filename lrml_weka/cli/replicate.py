@@ -41,9 +41,7 @@ def replicate(
     """Run the thesis's experiments, compare each cell with the printed one, and test its claims.
 
     lrml replicate
-    lrml replicate --details --out report
-    lrml replicate --repeats 5 --protocol both --engine fast
-    lrml replicate --against report/replication.json --no-cache
+    lrml replicate --repeats 5 --protocol both --engine fast --out report
     lrml replicate --datasets all --engine fast
     """
     running = run.prepare()
