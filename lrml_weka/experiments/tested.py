@@ -1,12 +1,12 @@
 """Each tested row's prediction and scores, for analysis elsewhere."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from lrml_weka.data.dataset import Dataset
 from lrml_weka.measures.judged import Judged
@@ -23,8 +23,8 @@ class TestedRows:
 
     data: Dataset
     rows: Ints
-    #: The true relations and ties, then the predicted ones.
-    packed: NDArray[np.uint8]
+    #: The true relations and ties, then the predicted ones, as compressed bits.
+    packed: bytes
     tallies: Tallies
     #: The same before a guarantee holds any pair back.
     full_order: Tallies
@@ -36,14 +36,14 @@ class TestedRows:
         pairs = [part for said in (judged.truth, judged.predicted) for part in (said.relations, said.ties)]
         chosen, shortlists = judged.choices[:, 0].copy() if judged.values else None, judged.answers.shortlists
         members = shortlists.members if shortlists else None
-        return cls(data, rows, np.packbits(pairs), tallies | binned_tallies(judged), full_order, chosen, members)
+        packed = zlib.compress(np.packbits(pairs).tobytes(), level=1)
+        return cls(data, rows, packed, tallies | binned_tallies(judged), full_order, chosen, members)
 
     def columns(self) -> dict[str, Any]:
         labels = np.array(self.data.labels, object)
         shape = (2, 2, len(self.rows), len(labels), len(labels))
-        truth, said = (
-            Preferences(*pair) for pair in np.unpackbits(self.packed, count=np.prod(shape)).reshape(shape) == 1
-        )
+        bits = np.unpackbits(np.frombuffer(zlib.decompress(self.packed), np.uint8), count=np.prod(shape))
+        truth, said = (Preferences(*pair) for pair in bits.reshape(shape) == 1)
         columns: dict[str, Any] = {
             "truth": format_orders(truth.relations, self.data.labels, ties=truth.ties),
             "prediction": format_orders(said.relations, self.data.labels, ties=said.ties),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lrml_weka.measures.judged import Judged, Tally
+from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.types import Floats, Ints
 
 #: Of equal width, from 0 to 1.
@@ -37,10 +38,14 @@ class BinnedTally(Tally):
 
 def calibration_error(rows: Judged) -> Tally:
     """Return the pairs' expected calibration error. Each counts by the rows that know it, and a tie is half a win."""
-    row, first, second = known = np.nonzero(np.triu(rows.truth.known))
-    confidences, outcomes = rows.answers.confidences[known], rows.truth.relations[known] + rows.truth.ties[known] / 2
+    low, high = np.triu_indices(rows.truth.relations.shape[1], k=1)
+    row, pairs = np.nonzero(rows.truth.known[:, low, high])
+    # Only the known pairs are looked up, since a row of a log knows one of thousands.
+    claims = (rows.answers.predicted or PairBits.from_preferences(rows.predicted)).confidences
+    confidences = (1 + (claims[row, 2 * pairs] - claims[row, 2 * pairs + 1])) / 2
+    cells = row, low[pairs], high[pairs]
+    outcomes = rows.truth.relations[cells] + rows.truth.ties[cells] / 2
     weights = np.ones(len(row)) if rows.weights is None else rows.weights[row]
     # A forest's votes lie on the bins' edges, give or take their rounding.
     bins = np.clip((confidences * BINS + 1e-6).astype(np.int64), 0, BINS - 1)
-    pairs = second * (second - 1) // 2 + first
     return BinnedTally.summed((confidences - outcomes) * weights, weights, pairs * BINS + bins)
