@@ -180,6 +180,9 @@ def _next_step(result: Evaluation) -> str | None:
     if _is_clearly_ahead(result):
         if result.full_order:
             return "test on more rows, or ask for a weaker guarantee"
+        # A guarantee does not outlast a drift, and takes no weights.
+        if result.date or result.tested_data.weights is not None:
+            return "`lrml fit` keeps a model, and `lrml evaluate --model` checks it on new rows"
         return "`lrml fit` keeps a model, and --coverage 0.9 adds a shortlist that you can trust for each row"
     # A ranker that was picked by hand, or held back, may fail where the features do help.
     if result.learner != result.default_learner:
