@@ -77,12 +77,10 @@ def _label_cells(Y: Any) -> Any:
 
 
 def _bits(cells: Any, labels: tuple[str, ...]) -> NDArray[np.int8]:
-    bits = np.empty(cells.shape, np.int8)
-    for at, (_, column) in enumerate(cells.items()):
-        numbers = pd.to_numeric(column if column.dtype.kind in "biuf" else column.astype(object), errors="coerce")
-        is_missing = column.isna().to_numpy()
-        if (is_wrong := ~(numbers.isin((0, 1)).to_numpy() | is_missing)).any():
-            row = int(is_wrong.argmax())
-            raise InputError(f"Y, row {row}: {str(column.iloc[row])!r} in column {labels[at]!r} is not 0 or 1")
-        bits[:, at] = np.where(is_missing, UNKNOWN, numbers.to_numpy(float, na_value=0))
-    return bits
+    is_missing, given = cells.isna().to_numpy(), cells.to_numpy()
+    filled = np.where(is_missing, 0, given if given.dtype.kind in "biuf" else cells.to_numpy(object))
+    numbers = pd.to_numeric(filled.ravel(), errors="coerce").reshape(cells.shape)
+    if (wrong := np.argwhere((numbers != 0) & (numbers != 1))).size:
+        row, at = wrong[0]
+        raise InputError(f"Y, row {row}: {str(cells.iloc[row, at])!r} in column {labels[at]!r} is not 0 or 1")
+    return np.where(is_missing, UNKNOWN, numbers == 1)
