@@ -111,4 +111,4 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path):
 
 
 def test_a_column_of_very_many_texts_is_refused(refused):
-    refused("id,L1,L2\n" + "".join(f"row{row // 2},1,2\n" for row in range(2002)), 1, "identifier")
+    refused("note,L1,L2\n" + "".join(f"row{row // 2},1,2\n" for row in range(2002)), 1, "identifier")

@@ -109,7 +109,10 @@ def fetch(name: str, mirror: str | None = None, folder: Path | None = None) -> P
         return target
     mirror = mirror or os.environ.get("LRML_DATA_MIRROR")
     address = f"{mirror.rstrip('/')}/{entry.file}" if mirror else f"{_source(entry)}/{target.name}"
-    way_out = f"Put {target.name} into {target.parent}, or name a folder that holds {entry.file} with --data-dir."
+    way_out = (
+        f"Put {target.name} into {target.parent}, or name a folder that holds {entry.file} "
+        "with --data-dir or LRML_DATA_DIR."
+    )
     places = {address: target}
     if entry.name in ASLIB:
         places = {f"{address}/{file}": target / file for file in scenarios.published_files(entry.file)}

@@ -27,8 +27,8 @@ def columns_by_label(
         name = table.columns[index].name
         if not (parts := _split(name, spellings)):
             cause = (
-                f"{setting} takes columns whose names start or end with one of {quoted(labels)}, but {shown(name)} does "
-                "neither. If the rankings give codes, put the labels' names in their place; "
+                f"{setting} takes columns whose names start or end with one of {quoted(labels)}, but {shown(name)} "
+                "does neither. If the rankings give codes, put the labels' names in their place; "
                 "a table with a row for each label needs --long"
             )
             raise table.header_error(cause, index)
