@@ -10,7 +10,7 @@ from lrml_weka.data.schema import feature_from_json
 from lrml_weka.errors import HeapError, InputError, RunError
 
 FORMAT = "lrml_weka model"
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 
 
 @contextmanager

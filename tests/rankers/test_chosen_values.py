@@ -46,10 +46,16 @@ def test_the_guarantee_says_when_too_few_first_choices_were_measured():
         assert words in ConformalRanker(RegretRanker()).fit(data).guarantee_.sentence
 
 
-def test_a_model_of_format_4_keeps_its_intervals():
-    ranker = load_model(Path(__file__).parent / "kept_models/format-4/value-intervals.lrml")
-    ends = ranker.predict_value_intervals([[8, 5, "rain"]])
-    np.testing.assert_allclose(ends[0], [[0.2629, 1.8629], [0.8187, 5.6179], [0, 4.1294], [1.5526, 5.5163]], atol=1e-4)
+@pytest.mark.parametrize(
+    ("version", "expected"),
+    [
+        (4, [[0.2629, 1.8629], [0.8187, 5.6179], [0, 4.1294], [1.5526, 5.5163]]),
+        (5, [[1.03, 2.916], [2.6632, 4.356], [1.03, 3.8868], [2.9865, 4.4144]]),
+    ],
+)
+def test_a_stored_model_keeps_its_intervals(version, expected):
+    ranker = load_model(Path(__file__).parent / f"kept_models/format-{version}/value-intervals.lrml")
+    np.testing.assert_allclose(ranker.predict_value_intervals([[8, 5, "rain"]])[0], expected, atol=1e-4)
 
 
 def test_the_next_experiments_beat_random_ones():

@@ -64,7 +64,7 @@ def test_foreign_classes_are_not_saved(tmp_path):
 
 def test_the_manifest_says_what_made_the_model(saved):
     manifest, _ = read_archive(saved)
-    assert (manifest["format_version"], manifest["labels"]) == (4, ["L1", "L2", "L3"])
+    assert (manifest["format_version"], manifest["labels"]) == (5, ["L1", "L2", "L3"])
     assert (manifest["versions"]["weka"], manifest["versions"]["mulan"]) == ("3.7.10", "1.4.0")
 
 
