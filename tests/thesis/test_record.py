@@ -68,6 +68,12 @@ def test_format_1_can_be_compared_against():
     assert (result.passed, result.against.compared, result.against.only_earlier) == (True, 26, 0)
 
 
+def test_format_2_can_be_compared_against():
+    kept = KEPT.with_name("kept-replication-format-2.json")
+    result = replicate("iris", 3, repeats=2, against=kept, engine="fast", progress=False)
+    assert (result.passed, result.against.compared, result.against.only_earlier) == (True, 14, 0)
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
