@@ -141,7 +141,7 @@ def test_mekas_fold_files_of_vote_counts_read_as_our_own_prediction(learner, exp
         result.writeResultToFile(result, str(tmp_path / "results-0.txt"))
 
     mekas_own(exported, MEKA + learner, write_fold)
-    found = read_predictions(tmp_path / "predictions-0.arff")
+    found = read_predictions(tmp_path / "predictions-0.arff").predicted
     np.testing.assert_array_equal(found.confidences, ours(MEKA + learner).predict_bits(X[TRAIN:]).confidences)
     (tmp_path / "results-0.txt").unlink()
     arguments = tmp_path / "predictions-0.arff", "--to", "order-csv", "--out", tmp_path / "orders.csv"
