@@ -42,7 +42,7 @@ Weka = Annotated[Literal["thesis", "current"], Option(help="Weka 3.7.10, or 3.9.
 Decoder = Annotated[
     DecoderName | None,
     Option(
-        help=f"How pairs become an order: {', '.join(DECODERS)}. Default: pairwise.",
+        help=f"How pairs become an order: {', '.join(DECODERS)}. Default: pairwise, but acyclic for auto.",
         metavar="NAME",
         rich_help_panel=MODEL,
     ),
@@ -138,7 +138,8 @@ class SplitFlags:
     folds: Annotated[
         str | None,
         Option(
-            help="Their number, or the column that holds them. Default: the data's own, or 10.", rich_help_panel=RUN
+            help="Their number, or the column that holds them. Default: the data's own, or 10; with a date, 4.",
+            rich_help_panel=RUN,
         ),
     ] = None
     test: Annotated[str | None, Option(help="Train on all the data, and test on this file.", rich_help_panel=RUN)] = (
