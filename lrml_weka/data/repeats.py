@@ -41,19 +41,25 @@ def _copies_by_chance(data: Dataset) -> int:
     # The labels' features go together, since a survey shows the same offers to many.
     cases = row_kinds(np.delete(data.x, plain, axis=1))
     for at in plain:
-        kinds = row_kinds(data.x[:, [at]])
-        if cases.max() == len(data) - 1 or (kinds.max() >= _FINE_VALUES and _is_fine(data.features[at], data.x[:, at])):
+        if cases.max() == len(data) - 1:
             return 0
+        kinds = _kinds_by_chance(data.features[at], data.x[:, [at]])
         cases = np.unique(cases * len(data) + random.permutation(kinds), return_inverse=True)[1]
     return len(data) - int(cases.max()) - 1
 
 
-def _is_fine(feature: Feature, cells: Rows) -> bool:
-    """Return whether a feature is text, or has room for many numbers between its own, so that few are equal."""
-    if not isinstance(feature, Numeric):
-        return isinstance(feature, Text)
-    gaps = np.diff(np.unique(cells[cells == cells].astype(np.float64) / 4))
-    return bool(np.median(gaps) / 3 > gaps.min())
+def _kinds_by_chance(feature: Feature, column: Rows) -> Ints:
+    """Return numbers that are equal as often as this feature's cells would be in rows that each stand alone."""
+    kinds, rows = row_kinds(column), np.arange(len(column))
+    if kinds.max() < _FINE_VALUES or not isinstance(feature, Numeric | Text):
+        return kinds
+    if isinstance(feature, Text):
+        return rows
+    gaps = np.diff(np.unique(column[column == column].astype(np.float64) / 4))
+    if np.median(gaps) / 3 <= gaps.min():
+        return kinds
+    # Among rounded numbers with room between them, two are equal half as often as they are one step apart.
+    return rows % (len(rows) - np.count_nonzero(gaps / 1.5 < gaps.min()) // 2)
 
 
 def repeats_warning(data: Dataset) -> str | None:

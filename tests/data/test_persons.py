@@ -111,3 +111,11 @@ def test_coarse_features_repeat_without_a_warning():
     kinds = np.random.default_rng(0).integers(8, size=300)
     for features in ({"kind": kinds}, {f"is_{at}": kinds == at for at in range(8)}):
         assert repeats_warning(read_dataset(pd.DataFrame({**features, "ranking": "a>b"}))) is None
+
+
+def test_rounded_numbers_repeat_by_chance_but_not_twice_each():
+    sizes = np.random.default_rng(0).integers(1000, size=200)
+    assert len(sizes) - len(set(sizes)) > 15
+    assert repeats_warning(read_dataset(MEANING / "timeouts.csv", labels="bold,steady,slow", values="costs")) is None
+    assert repeats_warning(read_dataset(pd.DataFrame({"size": sizes, "ranking": "a>b"}))) is None
+    assert "of the 400 rows" in repeats_warning(read_dataset(pd.DataFrame({"size": sizes.repeat(2), "ranking": "a>b"})))
