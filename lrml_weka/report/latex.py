@@ -93,7 +93,7 @@ def _float(sheet: Sheet, blocks: list[list[list[str]]], is_last: bool) -> str:
     return "\n".join(
         [
             r"\begin{table}[htbp]\centering\small % Needs \usepackage{booktabs}.",
-            rf"\caption{{{escape(sheet.caption())}}}",
+            rf"\caption{{{escape(sheet.caption())}}}\smallskip",
             *([rf"\label{{tab:{sheet.name}}}"] if is_last else []),
             r"\providecommand{\resizebox}[3]{#3}% With graphicx, a wide table shrinks to the line.",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
