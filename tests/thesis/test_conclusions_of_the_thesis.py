@@ -152,3 +152,8 @@ def test_each_learner_is_timed_and_keeps_its_time_in_the_store(engine, tmp_path,
 
 def test_no_repeats_are_refused(lrml):
     assert "--repeats" in lrml("replicate", "--repeats", 0, status=2).err
+
+
+def test_a_run_of_few_data_sets_says_that_the_others_count_as_printed(lrml):
+    printed = lrml("replicate", "--tables", 3, "--engine", "fast", "--details").out
+    assert "those that were not run count as printed" in " ".join(printed.split())

@@ -70,6 +70,10 @@ def claim_sheets(result: Replication, verdicts: Sequence[str] = CLAIM_VERDICTS) 
     return [_sheet(result, verdict, judged) for verdict, judged in groups.items() if judged]
 
 
+def _rests_on_print(claim: JudgedClaim) -> bool:
+    return claim.stated is not None and claim.printed != claim.printed_on_all
+
+
 def _sheet(result: Replication, verdict: str, judged: Sequence[JudgedClaim]) -> Sheet:
     protocols, with_seeds = result.selection.protocols, len(result.selection.seeds) > 1 and verdict != "open"
     rows = [
@@ -95,6 +99,8 @@ def _sheet(result: Replication, verdict: str, judged: Sequence[JudgedClaim]) -> 
         for claim in judged
         if verdict == "miscounted" and (on_all := claim.printed_on_all)
     ]
+    if verdict != "miscounted" and any(_rests_on_print(claim) for claim in judged):
+        notes.append("Towards a claim's number of sets, those that were not run count as printed.")
     if with_seeds:
         notes.append("Each protocol has the count's range over the seeds, and the seeds with which the claim holds.")
     return Sheet(f"claims-{verdict}", _WORDS[verdict][2], columns, rows, " ".join(notes))
