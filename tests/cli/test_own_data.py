@@ -93,7 +93,7 @@ def test_repeats_seeds_and_truncation(lrml):
     twice, second = lrml(*command, "--repeats", "2"), lrml(*command, "--seed", "2")
     assert [fold["product"] for fold in twice["folds"][10:]] == [fold["product"] for fold in second["folds"]]
     assert round(lrml(*command, "--top", "1", "--protocol", "thesis")["correctness"], 4) == 0.8133
-    assert round(lrml(*command, "--top", "25%")["correctness"], 4) == 0.9690
+    assert round(lrml(*command, "--top", "25%", "--unranked", "abstain")["correctness"], 4) == 0.9690
 
 
 def test_a_point_of_the_curve_equals_a_run_at_that_threshold(lrml):
