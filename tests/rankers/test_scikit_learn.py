@@ -49,10 +49,7 @@ EXPECTED_FAILURES = dict.fromkeys(
     ["check_sample_weights_pandas_series", "check_sample_weights_not_an_array"],
     "They bring their own y of one column; see test_weights_in_a_series",
 )
-CANNOT_PROMISE = {
-    "check_fit2d_1sample": "It is refused, but in terms of rows rather than of samples",
-    "check_estimator_sparse_tag": "Its many rows of zeros are repeated cases; see test_sparse_rows",
-}
+CANNOT_PROMISE = {"check_fit2d_1sample": "It is refused, but in terms of rows rather than of samples"}
 
 
 def as_rankings(estimator, y):
