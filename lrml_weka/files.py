@@ -92,11 +92,17 @@ def move_together(moves: Mapping[Path, Path], removing: Iterable[Path] = ()) -> 
         pool.submit(move).result()
 
 
-def remove_scratch_files() -> None:
-    """Clean up in a process that is about to end without unwinding its threads. They can start no further file."""
-    _creating.acquire(timeout=5)
-    for scratch in list(_scratch_files):
-        _remove(scratch)
+@contextmanager
+def without_scratch_files() -> Iterator[None]:
+    """Clean up for a block that ends the process without unwinding its threads. They can start no further file."""
+    is_held = _creating.acquire(timeout=5)
+    try:
+        for scratch in list(_scratch_files):
+            _remove(scratch)
+        yield
+    finally:
+        if is_held:
+            _creating.release()
 
 
 def is_among(path: Path, others: Iterable[Path]) -> bool:

@@ -16,7 +16,7 @@ from lrml_weka.cli import data, describe, evaluate, models, replicate, support
 from lrml_weka.cli import options as flags
 from lrml_weka.cli.groups import with_flag_groups
 from lrml_weka.errors import InputError, LrmlError, LrmlWarning
-from lrml_weka.files import cache_dir, remove_scratch_files
+from lrml_weka.files import cache_dir, without_scratch_files
 from lrml_weka.version import __version__
 
 app = Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -137,6 +137,6 @@ def main() -> NoReturn:
 
 
 def _exit(status: int) -> NoReturn:
-    remove_scratch_files()
     # An ordinary exit could wait for, or trip over, threads that are still inside Java.
-    os._exit(status)
+    with without_scratch_files():
+        os._exit(status)
