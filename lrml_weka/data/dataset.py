@@ -123,7 +123,7 @@ class Dataset:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Unpickled arrays could be written to, so a copy is made by the constructor."""
-        return _dataset_from, ({one.name: getattr(self, one.name) for one in fields(self)},)
+        return partial(type(self), **{one.name: getattr(self, one.name) for one in fields(self)}), ()
 
     def take(self, rows: Any) -> "Dataset":
         """Choose rows.
@@ -252,10 +252,6 @@ class Dataset:
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name}: {len(self):,} rows, {len(self.features):,} features, {len(self.labels)} labels>"
-
-
-def _dataset_from(parts: dict[str, Any]) -> Dataset:
-    return Dataset(**parts)
 
 
 def dataset_of(
