@@ -85,7 +85,7 @@ def test_the_commands_say_what_the_choice_is_worth(lrml, tmp_path):
     runtimes()[0].to_csv(path := tmp_path / "times.csv", index=False)
     flags = [path, "--labels", "a,b,c", "--values", "costs", "--folds", 3, "--out", tmp_path]
     first = lrml("evaluate", *flags, "--learner", "mallows").out.splitlines()
-    assert ("of the gap" in first[0], "--learner regret" in first[2]) == (True, True)
+    assert ("of the gap" in first[0], "`lrml fit` keeps a model" in first[2]) == (True, True)
     assert "regret by K" in (tmp_path / "report.html").read_text(encoding="utf-8")
     printed = lrml("compare", *flags, "--learner", "consensus,mallows", "--measure", "gap_closed").out
     assert printed.startswith("mallows leads on times: its gap closed is 0.")

@@ -90,7 +90,7 @@ def test_a_test_set_is_matched_by_name(table, tmp_path, lrml):
     assert (result.scores["kendall_tau"], result.deviation("kendall_tau")) == (expected, None)
     flags = [tmp_path / "old.csv", "--test", tmp_path / "new.csv", "--id", "name", "--out", tmp_path]
     assert lrml("evaluate", *flags, "--learner", "mallows", "--json")["kendall_tau"] == expected
-    assert "one test set allows no test" in lrml("compare", *flags, "--learner", "mallows,consensus").out
+    assert "consensus is behind by more than chance" in lrml("compare", *flags, "--learner", "mallows,consensus").out
 
 
 @pytest.mark.parametrize(

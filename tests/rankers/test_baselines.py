@@ -9,6 +9,7 @@ from samples import learnable
 from scipy.optimize import minimize, minimize_scalar
 
 from lrml_weka import EnsembleRanker, InputError, LabelRankingForest, MallowsRanker, PairwiseRanker, PlackettLuceRanker
+from lrml_weka.data.examples import Prediction
 from lrml_weka.orders.encoding import PairBits
 from lrml_weka.orders.relations import from_positions
 from lrml_weka.rankers.baselines import mallows, plackett_luce
@@ -108,7 +109,7 @@ def test_soft_and_binary_voting_and_ties():
     confidences = np.array([[[0, 0.51, 0.51], [0.49, 0, 1], [0.49, 0, 0]], np.full((3, 3), 0.5)])
     answers = PairBits.from_matrices(confidences > 0.5, confidences)
     for voting, first_row in (("soft", [2, 1, 3]), ("binary", [1, 2, 3])):
-        ranked = PairwiseRanker(voting=voting)._combined(answers).relations()
+        ranked = PairwiseRanker(voting=voting)._pair_bits(Prediction(answers.bits, answers.confidences)).relations()
         assert (ranked == from_positions(np.array([first_row, [1, 2, 3]], float))).all()
 
 

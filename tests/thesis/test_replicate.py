@@ -58,8 +58,10 @@ def test_abstentions_on_vowel(lrml, kebi):
     assert [pair["measured"] for pair in found["pairs"] if pair["published"]] == [8, 8, 12, 12, 8]
     counts = {(run["learner"], run["base"]): run["abstentions_by_pair"] for run in result["runs"]}
     assert (len(counts), sum(counts["cc", "logistic"])) == (6, 94)
-    # Table 3 prints a completeness of 0.9026 over 528 rows.
-    assert sum(counts["clr", "forest"]) / (528 * 55) == pytest.approx(1 - 0.9026, abs=1e-4)
+    # Table 3 prints the mean over folds, which are of unequal size. The counts are over all 528 rows.
+    clr = lrml("evaluate", "vowel", "--learner", "clr", "--protocol", "thesis", "--data-dir", kebi, "--json")
+    assert round(clr["completeness"], 4) == 0.9026
+    assert sum(counts["clr", "forest"]) / (528 * 55) == pytest.approx(1 - clr["over_rows"]["completeness"])
     assert [claim["datasets"] for claim in result["claims"] if claim["section"] == "11.6"] == [["vowel"]] * 3
 
 
