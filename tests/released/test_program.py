@@ -27,6 +27,9 @@ def test_a_program_written_against_the_release_prints_the_same(tmp_path):
     program = (HERE / "program.py").read_text(encoding="utf-8")
     for words, flag in UPGRADE_STEPS.items():
         program = program.replace(words, f"{words} {flag}")
+    # The steps' settings now show in the rankers' names, since they are no defaults any more.
+    without_steps = 'out.getvalue().replace(" unranked=abstain", "").replace(" target=top", "")'
+    program = program.replace("return out.getvalue()", f"return {without_steps}")
     (tmp_path / "program.py").write_text(program, encoding="utf-8")
     printed, _ = run([sys.executable, "program.py"], cwd=tmp_path)
     for words, flag in UPGRADE_STEPS.items():
