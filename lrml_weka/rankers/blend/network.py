@@ -83,7 +83,7 @@ class DuelHead(Head):
 
 
 _WIDTH, _BATCH, _RATE = 96, 128, 0.01
-_EPOCHS, _FEWEST_STEPS = 70, 300
+_EPOCHS, _FEWEST_STEPS = 70, 100
 #: One duel tells far less than a ranking.
 _DUEL_BATCH, _DUEL_EPOCHS = 512, 8
 #: Steps times weights.
