@@ -63,7 +63,7 @@ def table(shared: str, *wanted: str) -> None:
 def beside_the_fixed_order(found: Evaluation) -> tuple[str, ...]:
     if found.is_judged_by_value:
         return "mean value", *(f"{found.scores[name]:.4g}" for name in ("chosen_value", "best_single_value"))
-    return "tau", *(f"{scores['kendall_tau']:.3f}" for scores in (found.scores, found.consensus) if scores)
+    return "tau", *(f"{scores['kendall_tau']:.4f}" for scores in (found.scores, found.consensus) if scores)
 
 
 def verdict(found: Evaluation) -> str:
@@ -72,8 +72,11 @@ def verdict(found: Evaluation) -> str:
     return "better" if found.beats_consensus else "worse"
 
 
-def planted(seed: int, rows: int = 300, shift: float = 0.7) -> Dataset:
-    """Return noisy rankings of four labels. One of five features draws two of the labels apart."""
+def planted(seed: int, rows: int = 300, shift: float = 1.0) -> Dataset:
+    """Return noisy rankings of four labels. One of five features draws two of the labels apart.
+
+    In steps of 0.1, the default shift is the smallest that `logit` finds in 20 of 20 samples.
+    """
     random = np.random.default_rng(seed)
     x = random.normal(size=(rows, 5))
     utilities = np.array([0.6, 0.4, 0.2, 0]) + shift * np.outer(x[:, 0], [1, 0, 0, -1]) + random.gumbel(size=(rows, 4))
