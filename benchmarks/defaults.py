@@ -50,7 +50,8 @@ TUTORIALS: Layouts = {
 
 def table(shared: str, *wanted: str) -> None:
     folders = (Path(shared, "published"), PUBLISHED), (Path(shared, "values"), VALUES), (EXAMPLES, TUTORIALS)
-    files = {str(folder / name): layout for folder, names in folders for name, layout in names.items()} | {"iris": {}}
+    files = {str(folder / name): layout for folder, names in folders for name, layout in names.items()}
+    files["iris"] = {}
     print("| Data | Learner | Measure | Default | Fixed order | Verdict | Seconds |\n|---|---|---|---|---|---|---|")
     for file, layout in files.items():
         if not wanted or Path(file).name in wanted:
@@ -91,4 +92,7 @@ def effect(samples: str = "20", *learners: str) -> None:
 
 
 if __name__ == "__main__":
-    {"table": table, "effect": effect}[sys.argv[1]](*sys.argv[2:])  # type: ignore[operator]
+    PARTS: dict[str, Any] = {"table": table, "effect": effect}
+    if len(sys.argv) < 2 or sys.argv[1] not in PARTS:
+        sys.exit(__doc__)
+    PARTS[sys.argv[1]](*sys.argv[2:])

@@ -52,7 +52,7 @@ def resolved(ranker: Ranker, data: Dataset) -> Ranker:
     """Return the ranker with the data's learner in the place of auto, also inside a guarantee or an ensemble."""
     if isinstance(ranker, Wrapper) and isinstance(ranker.ranker, Ranker):
         inner = resolved(ranker.ranker, data)
-        return ranker if inner is ranker.ranker else clone(ranker).set_params(ranker=inner)  # type: ignore[no-any-return]
+        return ranker if inner is ranker.ranker else clone(ranker).set_params(ranker=inner)
     if not isinstance(ranker, AutoRanker):
         return ranker
     learner, settings = learner_for(data), all_settings(ranker)

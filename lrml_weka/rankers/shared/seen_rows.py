@@ -78,7 +78,7 @@ def _mixed(numbers: _Hashes) -> _Hashes:
     """Return numbers in which each bit depends on all the given ones, by SplitMix64's steps."""
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         numbers = (numbers ^ numbers >> shift) * np.uint64(factor)
-    return numbers ^ numbers >> 31
+    return numbers ^ numbers >> np.uint64(31)
 
 
 def _places(hashes: _Hashes, sampled: float, bits: int) -> Ints:
