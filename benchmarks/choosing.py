@@ -49,7 +49,11 @@ PUBLISHED = {
         "sat18-exp": 0.511,
     },
 }
-TABLES = {"arylation-ligands": "scores", "isa-classifiers": "costs", "uk-2017-census": "scores"}
+TABLES = {
+    "arylation-ligands": "--values scores",
+    "isa-classifiers": "--values costs",
+    "uk-2017-census": "--values scores --unlisted absent",
+}
 VALUES = ("oracle_value", "best_single_value", "chosen_value")
 
 
@@ -83,9 +87,10 @@ def scenarios(out: str | None = None) -> None:
 
 def tables(folder: str) -> None:
     print("| Table | regret | blend |\n|---|---|---|")
-    for name, kind in TABLES.items():
-        flags = "--labels", "value:*", "--values", kind, "--learner", "regret,blend", "--repeats", 5
-        gaps = {result["ranker"]: result["gap_closed"] for result in compared(Path(folder, f"{name}.csv"), *flags)}
+    for name, layout in TABLES.items():
+        data = Path(folder, f"{name}.csv"), "--labels", "value:*", *layout.split()
+        results = compared(*data, "--learner", "regret,blend", "--repeats", 5)
+        gaps = {result["ranker"]: result["gap_closed"] for result in results}
         print(f"| {name} | {gaps['regret']:.3f} | {gaps['blend']:.3f} |", flush=True)
 
 
