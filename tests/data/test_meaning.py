@@ -215,3 +215,8 @@ def test_minneapolis(shared):
         ("DON SAMUELS", "CAM WINTON", (31_230, 12_942)),
     ):
         assert (wins.loc[a, b], wins.loc[b, a]) == votes
+
+
+def test_the_sample_that_is_cut_short_is_refused():
+    with pytest.raises(InputError, match="has 70 voters, but its header says '100'"):
+        read_dataset(MEANING / "cut-short.soc")

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from samples import benchmark
+from samples import MEANING, benchmark
 
-from lrml_weka import Dataset, InputError, MulanKFold, compare, evaluate
+from lrml_weka import Dataset, InputError, MulanKFold, compare, evaluate, read_dataset
 from lrml_weka.experiments.validation import Validation
 from lrml_weka.rankers.baselines.consensus import ConsensusRanker
 
@@ -65,6 +65,13 @@ def test_a_benchmark_and_the_users_folds_stay():
 def test_drift_does_not_flatter():
     reported, shuffled, following = np.mean([study.taus("tastes that last 20 days", seed) for seed in range(6)], axis=0)
     assert abs(reported - following) < 0.2 < shuffled - following
+
+
+@pytest.mark.slow
+def test_the_drifting_sample_is_not_said_to_gain_by_its_date():
+    data = read_dataset(MEANING / "drifting.csv", labels="ash,birch,cedar,elm")
+    assert "does no better than consensus" in evaluate("auto", data, curve=False, progress=False).conclusion
+    assert evaluate("br", data, MulanKFold(), curve=False, progress=False).scores["kendall_tau"] > 0.6
 
 
 def test_the_first_line_says_so(lrml, tmp_path):
