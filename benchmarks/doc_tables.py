@@ -8,13 +8,13 @@ from statistics import fmean
 
 import numpy as np
 from accuracy_tables import accuracy_blocks, table
+from claims import claim_blocks
 
 from lrml_weka.experiments.results import Json
 from lrml_weka.measures.scores import Scores
 from lrml_weka.orders.tables import PROTOCOLS
 from lrml_weka.report.replication import tables
 from lrml_weka.report.replication.faults import faults
-from lrml_weka.report.replication.unprinted import unprinted_sheets
 from lrml_weka.report.sheets import Pair, Sheet, figure
 from lrml_weka.thesis.cells import JudgedCell
 from lrml_weka.thesis.measured import MeasuredRun
@@ -109,18 +109,12 @@ def replication_blocks(result: Replication) -> dict[str, str]:
         for (number, dataset, measure), change in new.items()
         if measure == "correctness"
     ]
-    sheets = {sheet.name: sheet for sheet in (*tables.further_sheets(result), *unprinted_sheets(result))}
-    by_ridge = [
-        [learner, *(f"{fmean(map(float, map(str, column))):.3f}" for column in list(zip(*rows, strict=True))[1:])]
-        for learner in ("BR", "CC")
-        if (rows := [row for row in sheets["ridge"].rows if str(row[0]).endswith(learner)])
-    ]
+    sheets = {sheet.name: sheet for sheet in tables.further_sheets(result)}
     return {
         "verdict": tables.verdict_lines(result)[0] + "\n",
         "new-cells": table(["table", "data set", "correctness", "completeness"], changes),
         "quoted": markdown(sheets["quoted"], slice(-1, None)).replace("data set", "", 1),
         "slides": markdown(sheets["slides"]),
-        "ridge": table(["ridge", *(heading for _, heading in sheets["ridge"].columns[1:])], by_ridge),
         **{fault.sheet.name: f"{fault.finding}\n\n{means_by_protocol(fault.sheet)}" for fault in faults(result)},
     }
 
@@ -131,6 +125,7 @@ def filled_pages() -> dict[Path, str]:
 
     blocks = {
         **replication_blocks(replication_from(stored("replication"))),
+        **claim_blocks(stored("claims")),
         **comparison_blocks(*map(stored, ("comparison", "comparison-small", "comparison-ps"))),
         **accuracy_blocks(*map(stored, ("accuracy", "incomplete", "published"))),
     }
