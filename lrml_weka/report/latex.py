@@ -92,7 +92,7 @@ def _float(sheet: Sheet, blocks: list[list[list[str]]], is_last: bool) -> str:
         body[-1] = rf"\midrule {body[-1]}"
     return "\n".join(
         [
-            r"\begin{table}[htbp]\centering\small % Needs \usepackage{booktabs}.",
+            r"\begin{table}[htbp]\centering\small\setlength{\tabcolsep}{4pt} % Needs \usepackage{booktabs}.",
             rf"\caption{{{escape(sheet.caption())}}}\smallskip",
             *([rf"\label{{tab:{sheet.name}}}"] if is_last else []),
             r"\providecommand{\resizebox}[3]{#3}% With graphicx, a wide table shrinks to the line.",
