@@ -12,6 +12,8 @@ CORRECTED = {
     # The ridge sweep has gained CLR, and runs under both protocols.
     "  ridge: 407c438805457e3e": "  ridge: 0e0251bf4f9e26c0",
     "  runs: ad3aed406a178f55": "  runs: 716ed2781e5dbef3",
+    # The planned run "lr-rf target=ranking" is now just "lr-rf".
+    "  planned: 00b9d77a88835509": "  planned: 7b4e2340ba78f163",
 }
 #: The steps of docs/upgrading.md that keep what an earlier default did.
 UPGRADE_STEPS = {
